@@ -1,0 +1,23 @@
+const MIB = 1024 * 1024;
+const GIB = 1024 * MIB;
+
+/** What Dispatch will read. docs/limits.md gives the reason for each. */
+export const LIMITS = {
+  files: 10_000,
+  fileBytes: 64 * GIB,
+  unpackedBytes: 16 * GIB,
+  archiveNesting: 3,
+  recordBytes: 16 * MIB,
+  /** One message under reassembly: an SCTP user message, an HTTP header block or a body. */
+  messageBytes: 16 * MIB,
+  /** Everything under reassembly at one moment, over all connections. */
+  reassemblyBytes: 256 * MIB,
+  /** Containers inside containers, in NAS and PFCP. */
+  messageNesting: 8,
+} as const;
+
+export function formatBytes(bytes: number): string {
+  if (bytes >= GIB) return `${Number((bytes / GIB).toFixed(1))} GiB`;
+  if (bytes >= MIB) return `${Number((bytes / MIB).toFixed(1))} MiB`;
+  return `${bytes} bytes`;
+}

@@ -1,0 +1,59 @@
+// The classic capture format: draft-ietf-opsawg-pcap, sections 4 and 5.
+import { u32, u32le } from './bytes';
+import type { FileWindow } from './file-window';
+import { LIMITS } from './limits';
+import type { Packet, PacketFormat, ReadResult } from './packet';
+
+const TICKS_BY_MAGIC: ReadonlyMap<number, number> = new Map([
+  [0xa1b2c3d4, 1e6],
+  [0xa1b23c4d, 1e9],
+]);
+const FILE = { linkType: 20, size: 24 } as const;
+const RECORD = { seconds: 0, ticks: 4, captured: 8, original: 12, size: 16 } as const;
+
+export function isPcap(head: Buffer): boolean {
+  return head.length >= 4 && (TICKS_BY_MAGIC.has(u32(head, 0)) || TICKS_BY_MAGIC.has(u32le(head, 0)));
+}
+
+export class Pcap implements PacketFormat {
+  private littleEndian = false;
+  private ticksPerSecond = 0;
+  private linkType = 0;
+
+  constructor(private readonly window: FileWindow) {}
+
+  next(packet: Packet): ReadResult {
+    const { window } = this;
+    if (this.ticksPerSecond === 0 && !this.readFileHeader()) return 'cut';
+    if (!window.has(RECORD.size)) return window.remaining === 0 ? 'end' : 'cut';
+    const captured = this.word(RECORD.captured);
+    const original = this.word(RECORD.original);
+    // A file padded with zeros, as a crash leaves it, would otherwise read as a run of empty packets from 1970.
+    if (captured > LIMITS.recordBytes || (captured === 0 && original === 0)) return 'damaged';
+    if (!window.has(RECORD.size + captured)) return 'cut';
+    packet.time = this.word(RECORD.seconds) + this.word(RECORD.ticks) / this.ticksPerSecond;
+    packet.linkType = this.linkType;
+    packet.bytes = window.bytes;
+    packet.start = window.at + RECORD.size;
+    packet.end = packet.start + captured;
+    packet.snapped = original > captured ? original - captured : 0;
+    packet.frame++;
+    window.at = packet.end;
+    return 'packet';
+  }
+
+  private readFileHeader(): boolean {
+    const { window } = this;
+    if (!window.has(FILE.size)) return false;
+    this.littleEndian = TICKS_BY_MAGIC.has(u32le(window.bytes, window.at));
+    this.ticksPerSecond = TICKS_BY_MAGIC.get(this.word(0)) ?? 1e6;
+    this.linkType = this.word(FILE.linkType) & 0xffff;
+    window.at += FILE.size;
+    return true;
+  }
+
+  private word(offset: number): number {
+    const { bytes, at } = this.window;
+    return this.littleEndian ? u32le(bytes, at + offset) : u32(bytes, at + offset);
+  }
+}

@@ -1,0 +1,188 @@
+// RFC 9293, section 3.1.
+import type { AddressBook, Endpoint } from './address';
+import type { Budget } from './budget';
+import { i32, u8, u16 } from './bytes';
+import type { Datagram } from './ip';
+import { type Origin, originOf } from './packet';
+import { TcpStream } from './tcp-stream';
+
+const HEADER = {
+  sourcePort: 0,
+  destinationPort: 2,
+  sequence: 4,
+  acknowledgement: 8,
+  offset: 12,
+  flags: 13,
+  size: 20,
+} as const;
+const FLAG = { fin: 0x01, syn: 0x02, reset: 0x04, ack: 0x10 } as const;
+/** Past this many, connections that are closed or carry no signalling are forgotten, so that a port scan costs little. */
+const CONNECTIONS_KEPT = 20_000;
+
+export type Ending =
+  | { readonly kind: 'reset' | 'closed'; readonly by: TcpStream; readonly origin: Origin }
+  | { readonly kind: 'unfinished' };
+
+export class TcpConnection {
+  /** Set once the connection is known to carry signalling. */
+  wanted = false;
+  ended = false;
+  onEnd: ((ending: Ending) => void) | undefined;
+  /** The side that sent SYN, and how often, if the capture has it. */
+  opener: TcpStream | undefined;
+  syns = 0;
+  initialSequence = 0;
+  lastSyn = 0;
+  nextInBucket: TcpConnection | undefined;
+
+  constructor(
+    readonly forward: TcpStream,
+    readonly backward: TcpStream,
+    readonly first: Origin,
+    readonly forwardAddress: number,
+    readonly backwardAddress: number,
+  ) {}
+
+  other(stream: TcpStream): TcpStream {
+    return stream === this.forward ? this.backward : this.forward;
+  }
+}
+
+export interface TcpListener {
+  /** The first payload of a connection is about to be delivered: the listener sets the streams' sinks. */
+  carriesData(connection: TcpConnection): void;
+  /** A SYN was answered with a reset at `refusal`, or sent several times and never answered. */
+  connectFailed(client: Endpoint, server: Endpoint, attempt: Origin, refusal: Origin | undefined): void;
+}
+
+/** Sorts segments into connections. */
+export class Tcp {
+  private buckets = new Map<number, TcpConnection>();
+  private count = 0;
+  private sweepAt = CONNECTIONS_KEPT;
+
+  constructor(
+    private readonly addresses: AddressBook,
+    private readonly budget: Budget,
+    private readonly listener: TcpListener,
+  ) {}
+
+  segment(datagram: Datagram, origin: Origin): void {
+    const { bytes, start, end, missing } = datagram;
+    if (end - start < HEADER.size) return;
+    const payload = start + (u8(bytes, start + HEADER.offset) >> 4) * 4;
+    if (payload < start + HEADER.size || payload > end + missing) return;
+    const source = this.addresses.id(datagram.header, datagram.sourceAt, datagram.addressSize);
+    const destination = this.addresses.id(datagram.header, datagram.destinationAt, datagram.addressSize);
+    const sourcePort = u16(bytes, start + HEADER.sourcePort);
+    const destinationPort = u16(bytes, start + HEADER.destinationPort);
+    const flags = u8(bytes, start + HEADER.flags);
+    const sequence = i32(bytes, start + HEADER.sequence);
+    const hash = (Math.imul(source ^ destination, 0x9e3779b1) + Math.imul(sourcePort, destinationPort)) & 0x3fffffff;
+
+    let connection = this.buckets.get(hash);
+    let stream: TcpStream | undefined;
+    for (; connection; connection = connection.nextInBucket) {
+      const { forward, backward, forwardAddress, backwardAddress } = connection;
+      if (forward.sender.port === sourcePort && backward.sender.port === destinationPort) {
+        if (forwardAddress === source && backwardAddress === destination) stream = forward;
+      }
+      if (backward.sender.port === sourcePort && forward.sender.port === destinationPort) {
+        if (backwardAddress === source && forwardAddress === destination) stream = backward;
+      }
+      if (stream) break;
+    }
+
+    const opening = (flags & (FLAG.syn | FLAG.ack)) === FLAG.syn;
+    // A new SYN on the same ports is a new connection, which hides the old one in the bucket.
+    if (connection && opening && (connection.opener !== stream || connection.initialSequence !== sequence)) {
+      this.end(connection, { kind: 'unfinished' });
+      connection = undefined;
+    }
+    if (!connection || !stream) {
+      if (++this.count > this.sweepAt) this.sweep();
+      stream = new TcpStream(this.addresses.endpoint(source, sourcePort), this.budget);
+      const back = new TcpStream(this.addresses.endpoint(destination, destinationPort), this.budget);
+      connection = new TcpConnection(stream, back, originOf(origin), source, destination);
+      connection.nextInBucket = this.buckets.get(hash);
+      this.buckets.set(hash, connection);
+    }
+    if (connection.ended) return;
+
+    const reverse = connection.other(stream);
+    if (flags & FLAG.reset) {
+      this.end(connection, { kind: 'reset', by: stream, origin });
+      return;
+    }
+    stream.packets++;
+    if (flags & FLAG.syn) stream.open(sequence);
+    if (opening) this.countSyn(connection, stream, sequence, origin);
+    if (flags & FLAG.ack) reverse.acknowledge(i32(bytes, start + HEADER.acknowledgement));
+    if (payload < end + missing) {
+      if (!connection.onEnd) this.listener.carriesData(connection);
+      const captured = payload < end ? payload : end;
+      const first = flags & FLAG.syn ? (sequence + 1) | 0 : sequence;
+      if (stream.sink) stream.segment(first, bytes, captured, end, missing - (payload - captured), origin);
+    }
+    if (flags & FLAG.fin) {
+      stream.finished = true;
+      if (reverse.finished) this.end(connection, { kind: 'closed', by: reverse, origin });
+    }
+  }
+
+  finish(): void {
+    for (const first of this.buckets.values()) {
+      for (let each: TcpConnection | undefined = first; each; each = each.nextInBucket)
+        this.end(each, { kind: 'unfinished' });
+    }
+  }
+
+  private countSyn(connection: TcpConnection, stream: TcpStream, sequence: number, { time }: Origin): void {
+    // Linux repeats a SYN after a second; anything much sooner is a second copy of the same packet.
+    if (connection.syns === 0 || time - connection.lastSyn > 0.1) connection.syns++;
+    connection.opener = stream;
+    connection.initialSequence = sequence;
+    connection.lastSyn = time;
+  }
+
+  private end(connection: TcpConnection, ending: Ending): void {
+    if (connection.ended) return;
+    connection.ended = true;
+    const { opener, forward, backward } = connection;
+    forward.flush();
+    backward.flush();
+    connection.onEnd?.(ending);
+    connection.onEnd = undefined;
+    forward.sink = undefined;
+    backward.sink = undefined;
+    if (!opener) return;
+    const server = connection.other(opener);
+    if (server.packets > 0 || opener.packets > connection.syns * 4) return;
+    if (ending.kind === 'reset' && ending.by === server) {
+      this.listener.connectFailed(opener.sender, server.sender, connection.first, originOf(ending.origin));
+    } else if (connection.syns > 1) {
+      this.listener.connectFailed(opener.sender, server.sender, connection.first, undefined);
+    }
+  }
+
+  private sweep(): void {
+    const kept = new Map<number, TcpConnection>();
+    this.count = 0;
+    for (const [hash, first] of this.buckets) {
+      let last: TcpConnection | undefined;
+      for (let each: TcpConnection | undefined = first; each; each = each.nextInBucket) {
+        if (each.ended || !each.wanted) {
+          this.end(each, { kind: 'unfinished' });
+          continue;
+        }
+        if (last) last.nextInBucket = each;
+        else kept.set(hash, each);
+        last = each;
+        this.count++;
+      }
+      if (last) last.nextInBucket = undefined;
+    }
+    this.buckets = kept;
+    this.sweepAt = this.count * 2 + CONNECTIONS_KEPT;
+  }
+}

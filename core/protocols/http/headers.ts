@@ -1,0 +1,45 @@
+/** The header fields that triage reads. In a connection joined midway any of them can be unknown. */
+export class Headers {
+  method: string | undefined;
+  path: string | undefined;
+  status: number | undefined;
+  authority: string | undefined;
+  userAgent: string | undefined;
+  location: string | undefined;
+  contentType: string | undefined;
+  contentEncoding: string | undefined;
+  /** Only an SCP is told where to send a request on (TS 29.500, clause 5.2.3.2). */
+  targetApiRoot: string | undefined;
+  discoveryTarget: string | undefined;
+  /** Some field could not be resolved, or the block was cut short. */
+  partial = false;
+  /** Every field that could be known, when the decoder was asked to keep them. */
+  all: [name: string, value: string][] | undefined;
+}
+
+export type Setter = (headers: Headers, value: string) => void;
+
+const set =
+  (field: Exclude<keyof Headers, 'status' | 'partial' | 'all'>): Setter =>
+  (headers, value) => {
+    headers[field] = value;
+  };
+
+export const SETTERS: ReadonlyMap<string, Setter> = new Map<string, Setter>([
+  [':method', set('method')],
+  [':path', set('path')],
+  [':authority', set('authority')],
+  ['host', set('authority')],
+  ['user-agent', set('userAgent')],
+  ['location', set('location')],
+  ['content-type', set('contentType')],
+  ['content-encoding', set('contentEncoding')],
+  ['3gpp-sbi-target-apiroot', set('targetApiRoot')],
+  ['3gpp-sbi-discovery-target-nf-type', set('discoveryTarget')],
+  [
+    ':status',
+    (headers, value) => {
+      headers.status = /^[1-5]\d\d$/.test(value) ? Number(value) : undefined;
+    },
+  ],
+]);

@@ -1,0 +1,43 @@
+import type { Endpoint } from '../capture/address';
+import type { Unreachable } from '../capture/icmp';
+import type { Origin } from '../capture/packet';
+import type { HttpAbort, HttpRequest, HttpResponse } from './http/exchange';
+import type { NgapPdu } from './ngap/ngap';
+import type { PfcpPdu } from './pfcp/pfcp';
+
+export type Plane = 'n2' | 'n4' | 'sbi';
+
+export interface NgapMessage extends Origin {
+  readonly association: number;
+  readonly source: Endpoint;
+  readonly destination: Endpoint;
+  readonly fromAmf: boolean;
+  readonly pdu: NgapPdu;
+}
+
+export interface PfcpMessage extends Origin {
+  readonly source: Endpoint;
+  readonly destination: Endpoint;
+  readonly pdu: PfcpPdu;
+}
+
+/** An attempt to reach a peer that the transport turned away, or that nothing answered. */
+export interface ConnectFailure {
+  readonly plane: Plane;
+  readonly client: Endpoint;
+  readonly server: Endpoint;
+  readonly attempt: Origin;
+  readonly refusal: Origin | undefined;
+  /** Set when ICMP gave the reason. */
+  readonly reason?: Unreachable['reason'];
+}
+
+/** What the decoders produce, in the order of the capture. Bodies are valid only during the call. */
+export interface MessageListener {
+  ngap(message: NgapMessage): void;
+  pfcp(message: PfcpMessage): void;
+  request(request: HttpRequest): void;
+  response(response: HttpResponse): void;
+  abort(abort: HttpAbort): void;
+  connectFailed(failure: ConnectFailure): void;
+}

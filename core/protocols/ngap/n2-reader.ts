@@ -1,0 +1,94 @@
+import type { Origin } from '../../capture/packet';
+import type { SctpFlow } from '../../capture/sctp';
+import type { Losses } from '../losses';
+import { Malformed } from '../malformed';
+import type { MessageListener } from '../messages';
+import { type Ciphering, decodeNas } from '../nas/nas';
+import { type DecodedNgap, decodeNgap } from './ngap';
+import { NGAP, sentByAmf } from './procedures';
+
+/** TS 38.412, clause 7. Some stacks forget to put the payload protocol identifier in network order. */
+const NGAP_PROTOCOLS: readonly number[] = [60, 0x3c000000];
+export const NGAP_PORT = 38412;
+/** S1AP, X2AP, XnAP, E1AP and F1AP have the same outer encoding. */
+const SIBLING_PORTS: readonly number[] = [36412, 36422, 38422, 38462, 38472];
+
+interface Association {
+  amf: SctpFlow['source'] | undefined;
+  /** By RAN UE NGAP ID. */
+  readonly ciphering: Map<number, Ciphering>;
+}
+
+/** Recognises NGAP among SCTP messages, and reads the NAS inside it under each UE's own security context. */
+export class N2Reader {
+  private readonly associations = new Map<number, Association>();
+
+  constructor(
+    private readonly listener: MessageListener,
+    private readonly losses: Losses,
+  ) {}
+
+  /** False if the message is not NGAP. */
+  message(
+    flow: SctpFlow,
+    protocol: number,
+    bytes: Buffer,
+    start: number,
+    end: number,
+    whole: boolean,
+    origin: Origin,
+  ): boolean {
+    const { source, destination } = flow;
+    let association = this.associations.get(flow.association.id);
+    const declared = NGAP_PROTOCOLS.includes(protocol) || source.port === NGAP_PORT || destination.port === NGAP_PORT;
+    const certain = declared || association !== undefined;
+    if (!certain && (protocol !== 0 || SIBLING_PORTS.includes(source.port) || SIBLING_PORTS.includes(destination.port)))
+      return false;
+    const decoded = decodeNgap(bytes, start, end, whole);
+    if (!decoded || (!certain && !isUnmistakable(decoded))) {
+      if (certain) this.losses.malformed('NGAP', origin);
+      return certain;
+    }
+    if (!association) {
+      association = { amf: undefined, ciphering: new Map() };
+      this.associations.set(flow.association.id, association);
+    }
+
+    const { pdu } = decoded;
+    this.readNas(decoded, association);
+    if (pdu.damaged) this.losses.malformed('NGAP', origin);
+    if (pdu.cipheredBytes > 0) this.losses.ciphered(origin);
+    let fromAmf = sentByAmf(pdu.procedureCode, pdu.kind);
+    if (fromAmf !== undefined) association.amf ??= fromAmf ? source : destination;
+    const { amf } = association;
+    fromAmf ??= amf ? amf.port === source.port && amf.address === source.address : source.port === NGAP_PORT;
+    const { file, frame, time } = origin;
+    this.listener.ngap({ file, frame, time, association: flow.association.id, source, destination, fromAmf, pdu });
+    return true;
+  }
+
+  private readNas({ pdu, nasPdus }: DecodedNgap, { ciphering }: Association): void {
+    const ue = pdu.ranUeId ?? -1;
+    const released = pdu.procedureCode === NGAP.contextRelease && pdu.kind === 'successful';
+    if (released || pdu.procedureCode === NGAP.initialUeMessage) ciphering.delete(ue);
+    for (const { bytes, at, end } of nasPdus) {
+      try {
+        if (!decodeNas(bytes, at, end, ciphering.get(ue) ?? 'unknown', pdu.nas)) {
+          pdu.cipheredBytes = Math.max(pdu.cipheredBytes, end - at);
+        }
+      } catch (error) {
+        if (!(error instanceof Malformed)) throw error;
+        pdu.damaged = true;
+      }
+    }
+    for (const nas of pdu.nas)
+      if (nas.ciphering !== undefined) ciphering.set(ue, nas.ciphering === 0 ? 'null' : 'ciphered');
+  }
+}
+
+/** With nothing but the bytes to go by: a clean message with an element that only NGAP numbers this way. */
+function isUnmistakable({ pdu }: DecodedNgap): boolean {
+  if (pdu.damaged) return false;
+  if (pdu.procedureCode === NGAP.ngSetup) return pdu.served !== undefined;
+  return pdu.ranUeId !== undefined && (pdu.amfUeId !== undefined || pdu.location !== undefined);
+}

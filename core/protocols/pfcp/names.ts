@@ -1,0 +1,72 @@
+// TS 29.244: message types in table 7.3-1, causes in table 8.2.1-1.
+
+export const PFCP = {
+  heartbeatRequest: 1,
+  associationSetupRequest: 5,
+  associationReleaseRequest: 9,
+  versionNotSupported: 11,
+  establishmentRequest: 50,
+  modificationRequest: 52,
+  deletionRequest: 54,
+  reportRequest: 56,
+} as const;
+
+/** Causes under this one accept the request. */
+export const FIRST_REJECTION = 64;
+
+export const PFCP_NAMES: Readonly<Record<number, string>> = {
+  1: 'PFCP Heartbeat Request',
+  2: 'PFCP Heartbeat Response',
+  3: 'PFCP PFD Management Request',
+  4: 'PFCP PFD Management Response',
+  5: 'PFCP Association Setup Request',
+  6: 'PFCP Association Setup Response',
+  7: 'PFCP Association Update Request',
+  8: 'PFCP Association Update Response',
+  9: 'PFCP Association Release Request',
+  10: 'PFCP Association Release Response',
+  11: 'PFCP Version Not Supported Response',
+  12: 'PFCP Node Report Request',
+  13: 'PFCP Node Report Response',
+  14: 'PFCP Session Set Deletion Request',
+  15: 'PFCP Session Set Deletion Response',
+  16: 'PFCP Session Set Modification Request',
+  17: 'PFCP Session Set Modification Response',
+  50: 'PFCP Session Establishment Request',
+  51: 'PFCP Session Establishment Response',
+  52: 'PFCP Session Modification Request',
+  53: 'PFCP Session Modification Response',
+  54: 'PFCP Session Deletion Request',
+  55: 'PFCP Session Deletion Response',
+  56: 'PFCP Session Report Request',
+  57: 'PFCP Session Report Response',
+};
+
+export const PFCP_CAUSES: Readonly<Record<number, string>> = {
+  1: 'Request accepted',
+  2: 'More Usage Report to send',
+  3: 'Request partially accepted',
+  64: 'Request rejected',
+  65: 'Session context not found',
+  66: 'Mandatory IE missing',
+  67: 'Conditional IE missing',
+  68: 'Invalid length',
+  69: 'Mandatory IE incorrect',
+  70: 'Invalid Forwarding Policy',
+  71: 'Invalid F-TEID allocation option',
+  72: 'No established PFCP Association',
+  73: 'Rule creation / modification failure',
+  74: 'PFCP entity in congestion',
+  75: 'No resources available',
+  76: 'Service not supported',
+  77: 'System failure',
+  78: 'Redirection Requested',
+  79: 'All dynamic addresses are occupied',
+  80: 'Unknown Pre-defined Rule',
+  81: 'Unknown Application ID',
+  82: 'L2TP tunnel Establishment failure',
+  83: 'L2TP session Establishment failure',
+  84: 'L2TP tunnel release',
+  85: 'L2TP session release',
+  86: 'PFCP session restoration failure',
+};

@@ -1,0 +1,147 @@
+// TS 29.244: the header in clause 7.2.2, information elements in clause 8.
+import { formatAddress } from '../../capture/address';
+import { u8, u16, u24, u32 } from '../../capture/bytes';
+import { LIMITS } from '../../capture/limits';
+import { readDigits, tunnelOf } from '../identities';
+import { PFCP, PFCP_NAMES } from './names';
+
+const FLAG = { seid: 0x01, followOn: 0x04, versionAndSpare: 0xf8, version1: 0x20 } as const;
+const HEADER = { type: 1, length: 2, seid: 4, node: 8, session: 16 } as const;
+const IE = {
+  createPdr: 1,
+  pdi: 2,
+  createdPdr: 8,
+  cause: 19,
+  teid: 21,
+  offending: 40,
+  userPlaneFeatures: 43,
+  seid: 57,
+  controlPlaneFeatures: 89,
+  ueAddress: 93,
+  recovery: 96,
+  userPlaneResources: 116,
+  userId: 141,
+} as const;
+
+export class PfcpPdu {
+  /** The receiver's session, from the header. */
+  seid: string | undefined;
+  /** The sender's session, from its F-SEID. */
+  senderSeid: string | undefined;
+  cause: number | undefined;
+  offendingIe: number | undefined;
+  /** When the sender last started, in NTP seconds. */
+  recovery: number | undefined;
+  /** Told by the features that it announces. */
+  senderRole: 'smf' | 'upf' | undefined;
+  supi: string | undefined;
+  ueAddress: string | undefined;
+  tunnels: string[] = [];
+  damaged = false;
+  followedByAnother = false;
+
+  constructor(
+    readonly type: number,
+    readonly sequence: number,
+    /** Of the whole message. */
+    readonly length: number,
+  ) {}
+
+  get name(): string {
+    return PFCP_NAMES[this.type] ?? `PFCP message ${this.type}`;
+  }
+
+  get isRequest(): boolean {
+    // Type 11 answers nothing in particular, and shifts the odd and even numbering after it.
+    return (
+      this.type % 2 === (this.type < PFCP.versionNotSupported + 1 ? 1 : 0) && this.type !== PFCP.versionNotSupported
+    );
+  }
+}
+
+/** Strict enough to find PFCP on any port: version, type, the S flag and the length must all agree. */
+export function looksLikePfcp(bytes: Buffer, start: number, end: number, missing: number): boolean {
+  if (end - start < HEADER.node || (u8(bytes, start) & FLAG.versionAndSpare) !== FLAG.version1) return false;
+  const type = u8(bytes, start + HEADER.type);
+  return (
+    PFCP_NAMES[type] !== undefined &&
+    (u8(bytes, start) & FLAG.seid) === (type >= PFCP.establishmentRequest ? 1 : 0) &&
+    start + 4 + u16(bytes, start + HEADER.length) === end + missing
+  );
+}
+
+export function decodePfcp(bytes: Buffer, start: number, end: number): PfcpPdu | undefined {
+  if (end - start < HEADER.node || u8(bytes, start) >> 5 !== 1) return undefined;
+  const flags = u8(bytes, start);
+  const body = start + (flags & FLAG.seid ? HEADER.session : HEADER.node);
+  const length = 4 + u16(bytes, start + HEADER.length);
+  if (body > end || body > start + length) return undefined;
+  const pdu = new PfcpPdu(u8(bytes, start + HEADER.type), u24(bytes, body - 4), length);
+  pdu.followedByAnother = (flags & FLAG.followOn) !== 0;
+  pdu.damaged = start + length > end;
+  if (flags & FLAG.seid) pdu.seid = seidAt(bytes, start + HEADER.seid);
+  readIes(pdu, bytes, body, Math.min(end, start + length), 0);
+  return pdu;
+}
+
+function seidAt(bytes: Buffer, at: number): string {
+  const [high, low] = [u32(bytes, at), u32(bytes, at + 4)];
+  return high === 0 ? `0x${low.toString(16)}` : `0x${high.toString(16)}${low.toString(16).padStart(8, '0')}`;
+}
+
+function readIes(pdu: PfcpPdu, bytes: Buffer, start: number, end: number, depth: number): void {
+  let at = start;
+  while (at + 4 <= end && at + 4 + u16(bytes, at + 2) <= end && depth <= LIMITS.messageNesting) {
+    const size = u16(bytes, at + 2);
+    if (size > 0) readIe(pdu, u16(bytes, at), bytes, at + 4, size, depth);
+    at += 4 + size;
+  }
+  if (at !== end) pdu.damaged = true;
+}
+
+function readIe(pdu: PfcpPdu, type: number, bytes: Buffer, at: number, size: number, depth: number): void {
+  const flags = u8(bytes, at);
+  switch (type) {
+    case IE.createPdr:
+    case IE.pdi:
+    case IE.createdPdr:
+      readIes(pdu, bytes, at, at + size, depth + 1);
+      break;
+    case IE.cause:
+      pdu.cause = flags;
+      break;
+    case IE.offending:
+      if (size >= 2) pdu.offendingIe = u16(bytes, at);
+      break;
+    case IE.recovery:
+      if (size >= 4) pdu.recovery = u32(bytes, at);
+      break;
+    case IE.userPlaneFeatures:
+    case IE.userPlaneResources:
+      pdu.senderRole = 'upf';
+      break;
+    case IE.controlPlaneFeatures:
+      pdu.senderRole = 'smf';
+      break;
+    case IE.seid:
+      if (size >= 9) pdu.senderSeid = seidAt(bytes, at + 1);
+      break;
+    case IE.teid: {
+      // Clause 8.2.3: V4, V6, and CH, which leaves the choice to the UPF and carries no address.
+      const addressSize = flags & 1 ? 4 : 16;
+      if (flags & 3 && !(flags & 4) && size >= 5 + addressSize) {
+        const tunnel = tunnelOf(formatAddress(bytes, at + 5, addressSize), u32(bytes, at + 1));
+        if (!pdu.tunnels.includes(tunnel)) pdu.tunnels.push(tunnel);
+      }
+      break;
+    }
+    case IE.ueAddress:
+      if (flags & 2 && size >= 5) pdu.ueAddress ??= formatAddress(bytes, at + 1, 4);
+      break;
+    case IE.userId:
+      if (flags & 1 && size >= 2 && size >= 2 + u8(bytes, at + 1)) {
+        pdu.supi = `imsi-${readDigits(bytes, at + 2, at + 2 + u8(bytes, at + 1))}`;
+      }
+      break;
+  }
+}

@@ -1,0 +1,41 @@
+// TS 29.501, clause 4.4.1: a resource is {apiRoot}/{apiName}/{apiVersion}/…, and the API's name starts with its NF.
+
+const NF_TYPES = 'amf|smf|upf|ausf|udm|udr|pcf|nssf|nrf|scp|bsf|sepp|chf|nef|nwdaf|smsf|lmf|udsf|nssaaf|nsacf|gmlc';
+const SERVICE = new RegExp(`^/?(?:[^?]*?/)??(n(${NF_TYPES})-[a-z0-9-]+|n5g-eir-eic|n32[cf]-[a-z]+)/`, 'i');
+const USER_AGENT = new RegExp(`^(${NF_TYPES})(?:$|-)`, 'i');
+
+export interface Service {
+  readonly name: string;
+  /** The NF that offers it. */
+  readonly role: string;
+}
+
+const known = new Map<string, Service>();
+const MOST_KNOWN = 1000;
+
+export function serviceOf(path: string): Service | undefined {
+  const firstSegment = path.slice(1, path.indexOf('/', 1));
+  const cached = known.get(firstSegment);
+  if (cached) return cached;
+  const [, name, role] = SERVICE.exec(path) ?? [];
+  if (!name) return undefined;
+  const service = { name: name.toLowerCase(), role: role?.toLowerCase() ?? (name.startsWith('n32') ? 'sepp' : 'eir') };
+  if (name === firstSegment && known.size < MOST_KNOWN) known.set(name, service);
+  return service;
+}
+
+/** TS 29.500, table 5.2.2.2-1: User-Agent starts with the caller's NF type. */
+export function roleOfUserAgent(userAgent: string | undefined): string | undefined {
+  return userAgent === undefined ? undefined : USER_AGENT.exec(userAgent)?.[1]?.toLowerCase();
+}
+
+/** A request without what varies from one subscriber or resource to the next: `GET /nudm-sdm/v2/{id}/am-data`. */
+export function operationOf(method: string | undefined, path: string | undefined): string {
+  const template = path
+    ?.replace(/\?.*/s, '')
+    .replace(
+      /\/(?:(?:imsi|suci|nai|msisdn|imei|imeisv|5g-guti)-[^/]*|urn:[^/]*|[0-9a-f-]{32,}|\d+)(?=\/|$)/gi,
+      '/{id}',
+    );
+  return [method, template ?? '(path not in the capture)'].filter(Boolean).join(' ');
+}
