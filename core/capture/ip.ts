@@ -82,7 +82,7 @@ export class Datagram {
 
   private setPayload(start: number, declaredEnd: number, capturedEnd: number): boolean {
     this.start = start;
-    this.end = declaredEnd < capturedEnd ? declaredEnd : capturedEnd;
+    this.end = Math.min(declaredEnd, capturedEnd);
     this.missing = declaredEnd - this.end;
     return start <= this.end;
   }

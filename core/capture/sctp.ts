@@ -7,7 +7,7 @@ import { type Origin, originOf } from './packet';
 import { SctpSender } from './sctp-sender';
 
 const HEADER = { sourcePort: 0, destinationPort: 2, tag: 4, size: 12 } as const;
-const CHUNK = { data: 0, init: 1, initAck: 2, sack: 3, abort: 6 } as const;
+const CHUNK = { data: 0, init: 1, initAck: 2, sack: 3, abort: 6, shutdown: 7 } as const;
 const DATA = { flags: 1, length: 2, tsn: 4, protocol: 12, size: 16, first: 0x02, last: 0x01 } as const;
 const INIT = { tag: 4, size: 20 } as const;
 
@@ -35,6 +35,8 @@ export interface SctpListener {
   ): void;
   /** An INIT was answered with ABORT at `refusal`, or sent several times and never answered. */
   connectFailed(client: Endpoint, server: Endpoint, attempt: Origin, refusal: Origin | undefined): void;
+  /** The sender of `flow` aborted its association or began to shut it down. */
+  ended(flow: SctpFlow, origin: Origin): void;
   malformed(origin: Origin): void;
 }
 
@@ -80,6 +82,7 @@ export class Sctp {
       else if (type === CHUNK.sack && at + 8 <= end) this.pairByAcknowledgement(datagram, i32(bytes, at + 4));
       else if (type === CHUNK.init && at + INIT.size <= end) this.init(datagram, i32(bytes, at + INIT.tag), origin);
       else if (type === CHUNK.initAck || type === CHUNK.abort) this.answer(datagram, type, origin);
+      if (type === CHUNK.abort || type === CHUNK.shutdown) this.end(datagram, origin);
       at += (length + 3) & ~3;
     }
   }
@@ -167,6 +170,11 @@ export class Sctp {
     if (attempt && type === CHUNK.abort) {
       this.listener.connectFailed(attempt.client, attempt.server, attempt.origin, originOf(origin));
     }
+  }
+
+  private end({ bytes, start }: Datagram, origin: Origin): void {
+    const direction = this.byPorts.get(i32(bytes, start + HEADER.sourcePort))?.get(i32(bytes, start + HEADER.tag));
+    if (direction) this.listener.ended(direction, origin);
   }
 
   private endpoints({ header, sourceAt, destinationAt, addressSize, bytes, start }: Datagram): [Endpoint, Endpoint] {

@@ -120,7 +120,7 @@ export class Tcp {
     if (flags & FLAG.ack) reverse.acknowledge(i32(bytes, start + HEADER.acknowledgement));
     if (payload < end + missing) {
       if (!connection.onEnd) this.listener.carriesData(connection);
-      const captured = payload < end ? payload : end;
+      const captured = Math.min(payload, end);
       const first = flags & FLAG.syn ? (sequence + 1) | 0 : sequence;
       if (stream.sink) stream.segment(first, bytes, captured, end, missing - (payload - captured), origin);
     }

@@ -74,6 +74,7 @@ class Decoder {
         message: (...message) => this.n2.message(...message),
         connectFailed: (client, server, attempt, refusal) =>
           listener.connectFailed({ plane: 'n2', client, server, attempt, refusal }),
+        ended: (flow, origin) => this.n2.ended(flow, origin),
         malformed: (origin) => this.losses.malformed('SCTP', origin),
       },
       wantsUdp: (bytes, start, end, missing, ports) =>

@@ -94,6 +94,7 @@ export function describing(emit: (message: DecodedMessage) => void): MessageList
       }),
     request: (request) => http(request, true),
     response: (response) => http(response, false),
+    associationEnded: () => {},
     abort: () => {},
     connectFailed: () => {},
   };

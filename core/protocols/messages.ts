@@ -15,6 +15,13 @@ export interface NgapMessage extends Origin {
   readonly pdu: NgapPdu;
 }
 
+/** One end of an N2 association aborted it or shut it down. */
+export interface AssociationEnd extends Origin {
+  readonly association: number;
+  readonly source: Endpoint;
+  readonly byAmf: boolean;
+}
+
 export interface PfcpMessage extends Origin {
   readonly source: Endpoint;
   readonly destination: Endpoint;
@@ -35,6 +42,7 @@ export interface ConnectFailure {
 /** What the decoders produce, in the order of the capture. Bodies are valid only during the call. */
 export interface MessageListener {
   ngap(message: NgapMessage): void;
+  associationEnded(end: AssociationEnd): void;
   pfcp(message: PfcpMessage): void;
   request(request: HttpRequest): void;
   response(response: HttpResponse): void;

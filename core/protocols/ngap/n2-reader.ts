@@ -67,6 +67,14 @@ export class N2Reader {
     return true;
   }
 
+  ended({ association, source }: SctpFlow, { file, frame, time }: Origin): void {
+    const amf = this.associations.get(association.id)?.amf;
+    if (!amf) return;
+    this.associations.delete(association.id);
+    const byAmf = amf.port === source.port && amf.address === source.address;
+    this.listener.associationEnded({ file, frame, time, association: association.id, source, byAmf });
+  }
+
   private readNas({ pdu, nasPdus }: DecodedNgap, { ciphering }: Association): void {
     const ue = pdu.ranUeId ?? -1;
     const released = pdu.procedureCode === NGAP.contextRelease && pdu.kind === 'successful';

@@ -1,0 +1,107 @@
+// What the NRF's traffic says about each NF instance (TS 29.510, clause 5.2).
+import type { Origin } from '../capture/packet';
+import { itemsOf, jsonOf, memberOf, textOf } from '../protocols/sbi/body';
+import type { Horizon, Ledger } from './ledger';
+
+const INSTANCE_ID = /\/nf-instances\/([^/?]+)$/;
+/** After this many missed heartbeats an NRF gives an instance up. */
+const MISSED_BEATS = 2.5;
+
+interface Instance {
+  nf: string | undefined;
+  address: string | undefined;
+  lastBeat: Origin | undefined;
+  /** Seconds between its heartbeats. */
+  interval: number | undefined;
+  gone: boolean;
+}
+
+export class Registry {
+  private readonly instances = new Map<string, Instance>();
+  /** The latest heartbeat of any instance. */
+  private lastBeat = 0;
+
+  constructor(private readonly ledger: Ledger) {}
+
+  /** A request on an instance's own resource: its registration, a heartbeat, or its leaving. */
+  profileRequest(
+    path: string,
+    method: string | undefined,
+    body: string,
+    caller: string | undefined,
+    from: string,
+    origin: Origin,
+  ): void {
+    if (method === 'GET' || (method === undefined && body === '')) return;
+    const instance = this.instance(INSTANCE_ID.exec(path)?.[1] ?? '');
+    if (caller !== 'scp') instance.nf ??= caller;
+    instance.address ??= from;
+    if (method === 'DELETE') {
+      if (!instance.gone)
+        this.ledger.happenings.push({ kind: 'left-nrf', origin, nf: instance.nf, address: instance.address });
+      instance.gone = true;
+      return;
+    }
+    if (body.includes('"nfType"')) {
+      this.profile(jsonOf(body));
+    } else if (instance.lastBeat && origin.time - instance.lastBeat.time >= 1) {
+      instance.interval = origin.time - instance.lastBeat.time;
+    }
+    instance.gone = false;
+    instance.lastBeat = origin;
+    this.lastBeat = origin.time;
+  }
+
+  /** Any body that may hold profiles: a registration's answer, a search result or a status notice. */
+  profiles(body: string, origin: Origin): void {
+    const json = jsonOf(body);
+    for (const profile of [json, memberOf(json, 'nfProfile'), ...itemsOf(memberOf(json, 'nfInstances'))])
+      this.profile(profile);
+    if (textOf(json, 'event') !== 'NF_DEREGISTERED') return;
+    const instance = this.instance(INSTANCE_ID.exec(textOf(json, 'nfInstanceUri') ?? '')?.[1] ?? '');
+    if (!instance.gone)
+      this.ledger.happenings.push({ kind: 'dropped-by-nrf', origin, nf: instance.nf, address: instance.address });
+    instance.gone = true;
+  }
+
+  /** Whose registration a request is about. */
+  ownerOf(path: string): string | undefined {
+    return this.instances.get(INSTANCE_ID.exec(path)?.[1] ?? '')?.nf;
+  }
+
+  /** An instance has stopped only if the others go on: when all stop at once, the fault is in what they share. */
+  finish(horizon: Horizon): void {
+    for (const { nf, address, lastBeat, interval, gone } of this.instances.values()) {
+      if (gone || !lastBeat || !interval) continue;
+      const silence = Math.min(horizon(lastBeat.file), this.lastBeat) - lastBeat.time;
+      if (silence > interval * MISSED_BEATS)
+        this.ledger.happenings.push({ kind: 'heartbeats-stopped', origin: lastBeat, nf, address });
+    }
+  }
+
+  private profile(profile: unknown): void {
+    const [id, nf] = [textOf(profile, 'nfInstanceId'), textOf(profile, 'nfType')?.toLowerCase()];
+    if (!id || !nf || !/^[a-z0-9_]{2,12}$/.test(nf)) return;
+    const instance = this.instance(id);
+    instance.nf = nf;
+    const services = [...itemsOf(memberOf(profile, 'nfServices')), ...itemsOf(memberOf(profile, 'nfServiceList'))];
+    for (const point of services.flatMap((service) => itemsOf(memberOf(service, 'ipEndPoints')))) {
+      const [address, port] = [textOf(point, 'ipv4Address') ?? textOf(point, 'ipv6Address'), memberOf(point, 'port')];
+      if (address && typeof port === 'number') this.ledger.peers.at('sbi', { address, port }).served.add(nf);
+    }
+    for (const address of itemsOf(memberOf(profile, 'ipv4Addresses'))) {
+      if (typeof address !== 'string') continue;
+      instance.address = address;
+      this.ledger.peers.claim(address, nf);
+    }
+  }
+
+  private instance(id: string): Instance {
+    let instance = this.instances.get(id);
+    if (!instance) {
+      instance = { nf: undefined, address: undefined, lastBeat: undefined, interval: undefined, gone: false };
+      this.instances.set(id, instance);
+    }
+    return instance;
+  }
+}
