@@ -1,5 +1,6 @@
 /** `input`: bad usage or something unreadable. `refused`: understood, but not allowed now. */
-export type FaultKind = 'input' | 'refused' | 'cancelled' | 'failed';
+export const FAULT_KINDS = ['input', 'refused', 'cancelled', 'failed'] as const;
+export type FaultKind = (typeof FAULT_KINDS)[number];
 
 /** An error whose message is written for the analyst: it names the thing, the cause and the way out. */
 export class DispatchError extends Error {

@@ -7,11 +7,15 @@ export const LIMITS = {
   fileBytes: 64 * GIB,
   unpackedBytes: 16 * GIB,
   archiveNesting: 3,
+  /** An event, stub, baseline or runbook. */
+  documentBytes: 16 * MIB,
   recordBytes: 16 * MIB,
   /** One message under reassembly: an SCTP user message, an HTTP header block or a body. */
   messageBytes: 16 * MIB,
   /** Everything under reassembly at one moment, over all connections. */
   reassemblyBytes: 256 * MIB,
+  /** What the worker may hold about subscribers and procedures. */
+  heapBytes: 3 * GIB,
   /** Containers inside containers, in NAS and PFCP. */
   messageNesting: 8,
 } as const;

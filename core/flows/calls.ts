@@ -3,6 +3,7 @@ import type { Origin } from '../capture/packet';
 import type { Plane } from '../protocols/messages';
 import type { Peer } from './peers';
 import type { Cause } from './procedure';
+import type { Step } from './sbi-call';
 import type { Subscriber } from './subscribers';
 
 /**
@@ -24,6 +25,7 @@ export interface FailedCall {
   /** Without what varies by subscriber. Absent when the connection itself failed. */
   readonly operation?: string;
   readonly path?: string;
+  readonly step?: Step;
   caller?: string;
   /** The NF that it was meant for, which an SCP in between does not change. */
   callee?: string;

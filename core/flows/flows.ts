@@ -27,7 +27,7 @@ export interface Flows extends DecodeResult {
   readonly peers: Peers;
   readonly subscribers: Subscribers;
   readonly subscriptions: Subscriptions;
-  readonly lastSuccess: ReadonlyMap<string, Origin>;
+  readonly registered: ReadonlyMap<string, Origin>;
 }
 
 export function followCaptures(files: readonly CaptureFile[], onProgress?: (bytesRead: number) => void): Flows {
@@ -63,7 +63,7 @@ export function followCaptures(files: readonly CaptureFile[], onProgress?: (byte
     peers,
     subscribers,
     subscriptions: sbi.subscriptions,
-    lastSuccess: sbi.lastSuccess,
+    registered: sbi.registered,
   };
 }
 

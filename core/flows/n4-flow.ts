@@ -53,6 +53,7 @@ export class N4Flow {
       receiver.declared ??= role === 'smf' ? 'upf' : 'smf';
     }
     if (pdu.recovery !== undefined) this.noteRecovery(sender, pdu.recovery, origin);
+    if (pdu.isRequest) sender.lastRequest = origin;
     if (pdu.isRequest) this.request(message, receiver, origin);
     else this.response(message, sender, origin);
   }

@@ -9,7 +9,7 @@ const CALLS: Readonly<Record<string, readonly string[]>> = {
   ausf: ['udm'],
   udm: ['udr'],
   pcf: ['udr', 'bsf'],
-  udr: ['mongodb'],
+  udr: ['mongodb', 'mysql'],
 };
 
 /** Every SBI call can pass through these, or be looked up in them. */
@@ -33,7 +33,7 @@ export const CORE_NFS: readonly string[] = [
 ];
 
 /** Everything that a restart can be proposed for. */
-export const RESTARTABLE: readonly string[] = [...CORE_NFS, 'mongodb', 'gnb'];
+export const RESTARTABLE: readonly string[] = [...CORE_NFS, 'mongodb', 'mysql', 'gnb'];
 
 export function calledBy(nf: string): readonly string[] {
   return CALLS[nf] ?? [];
@@ -59,7 +59,7 @@ export function depthOf(nf: string | null): number {
   return PLUMBING.includes(nf) ? 8 : Math.max(-1, ...callers.map(depthOf)) + 1;
 }
 
-const LABELS: Readonly<Record<string, string>> = { gnb: 'gNB', mongodb: 'MongoDB' };
+const LABELS: Readonly<Record<string, string>> = { gnb: 'gNB', mongodb: 'MongoDB', mysql: 'MySQL' };
 
 /** The name as engineers write it. */
 export function nfLabel(nf: string | null | undefined): string {

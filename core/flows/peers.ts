@@ -16,6 +16,8 @@ export class Peer {
   lastAnswer: Origin | undefined;
   lastAsked = 0;
   firstAnswer: Origin | undefined;
+  /** Its latest request, where its requests can be told from others'. */
+  lastRequest: Origin | undefined;
   /** The subscriber behind each resource that it created, by path. */
   readonly resources = new Map<string, Subscriber>();
   /** Seconds from request to answer, for subscribers' calls. */

@@ -22,8 +22,8 @@ const PATIENCE = { pending: 5, cancelled: 1 } as const;
 export class SbiFlow {
   messages = 0;
   readonly subscriptions = new Subscriptions();
-  /** When a request of each kind last went well, by `${caller} ${callee}`, for the NRF's services. */
-  readonly lastSuccess = new Map<string, Origin>();
+  /** Each NF's latest registration or heartbeat that the NRF accepted. */
+  readonly registered = new Map<string, Origin>();
   private readonly registry: Registry;
   private readonly procedures: SbiProcedures;
   private readonly pending: HttpAbort[] = [];
@@ -152,14 +152,15 @@ export class SbiFlow {
 
   private registryResponse(request: HttpRequest, call: SbiCall, response: HttpResponse, body: string): void {
     const origin = originOf(response);
-    if (call.step === 'profile') this.lastSuccess.set(`${this.callerOf(request, call)} nrf`, origin);
+    const isOwnProfile = call.step === 'profile' && !['GET', 'DELETE'].includes(request.headers.method ?? '');
+    const owner = isOwnProfile ? this.registry.ownerOf(call.path) : undefined;
+    if (owner) this.registered.set(owner, origin);
     if (body === '') return;
     this.registry.profiles(body, origin);
     if (call.step !== 'discover') return;
     const json = jsonOf(body);
     if (json === undefined) return;
     if (itemsOf(memberOf(json, 'nfInstances')).length === 0) this.fail(request, 'not-discovered', origin);
-    else this.lastSuccess.set(`${this.callerOf(request, call)} ${targetOf(call.path)}`, origin);
   }
 
   private callerOf({ headers }: HttpRequest, { step, path, service }: SbiCall): string | undefined {
@@ -191,6 +192,7 @@ export class SbiFlow {
       end,
       operation: operationOf(method, request.headers.path),
       path,
+      step,
       caller: this.callerOf(request, call),
       callee: nothingFound ? targetOf(path) : isCallback ? undefined : service?.role,
       subscriber: call.subscriber,

@@ -142,7 +142,12 @@ export class UeContext {
         registration.slice = message.slices?.join(', ');
         const home = message.identity?.homePlmn;
         const { location } = this;
-        if (location) registration.values = { plmn: location.plmn, tac: `${location.tac}`, ...(home && { home }) };
+        const suci = /^suci-0-\d+-\d+-0-(\w)-(\d+)/.exec(message.identity?.subscriber ?? '');
+        registration.values = {
+          ...(location && { plmn: location.plmn, tac: `${location.tac}` }),
+          ...(home && { home }),
+          ...(suci && { suci_key: `scheme ${suci[1]}, key ${suci[2]}` }),
+        };
         return;
       }
       case MM.serviceRequest:

@@ -1,0 +1,97 @@
+// The SMF has no address to give: its pool is used up, or the DNN has none. The cores say the same for both.
+import { nfLabel } from '../../flows/nf';
+import { type Family, type Hypothesis, reconfigure, rival, SESSION, WEIGHT } from '../hypothesis';
+import { type Item, type Scene, valueIn } from '../scene';
+
+const INSUFFICIENT_RESOURCES = /^5GSM (26|67|69)$/;
+
+export const addressPool: Family = (scene) => {
+  const stated = scene
+    .of('no-subnet', 'pool-exhausted')
+    .sort((a, b) => Number(b.signal === 'no-subnet') - Number(a.signal === 'no-subnet'));
+  const rejects = scene.failures(SESSION, INSUFFICIENT_RESOURCES);
+  const answers = scene
+    .of('error-response')
+    .filter((item) => rejects.some(({ during }) => during.includes(item.index)));
+  const fromUpf = scene.of('error-response').filter(({ cause }) => cause === 'PFCP 79');
+  const causes = [
+    ...stated,
+    ...fromUpf,
+    ...answers.filter(({ about }) => about === 'smf'),
+    ...(stated.length > 0 ? [] : rejects),
+  ];
+  return causes.length === 0 ? [] : [judge(scene, causes, rejects, stated.length + fromUpf.length > 0, answers)];
+};
+
+function judge(
+  scene: Scene,
+  causes: readonly Item[],
+  rejects: readonly Item[],
+  stated: boolean,
+  answers: readonly Item[],
+): Hypothesis {
+  const nf =
+    causes.some(({ about, signal }) => about === 'upf' && signal !== 'failed') &&
+    !causes.some(({ reporter, source }) => source === 'log' && reporter === 'smf')
+      ? 'upf'
+      : 'smf';
+  const requests = scene.alongside(causes, 'requested').filter(({ procedure }) => procedure === SESSION);
+  const dnn = valueIn([...causes, ...rejects, ...requests], 'dnn');
+  const sessions = scene.completions(SESSION);
+  const workedBefore = sessions.filter(
+    ({ values }) => dnn === undefined || values.dnn === undefined || values.dnn === dnn,
+  );
+  const noSubnet =
+    causes.some(({ signal }) => signal === 'no-subnet') || (sessions.length > 0 && workedBefore.length === 0);
+  const noUpf = scene.troublesAbout('upf').length > 0 && !causes.some(({ signal }) => signal === 'no-subnet');
+  const deeper = answers.some(({ about, cause }) => about !== 'smf' && cause !== 'PFCP 79');
+  const aborts = scene.alongside(causes, 'crash').filter(({ about }) => about === nf);
+  const name = dnn ? `DNN "${dnn}"` : 'the DNN';
+  const label = nfLabel(nf);
+  return {
+    nf,
+    category: noSubnet ? 'dnn-without-subnet' : 'pool-exhausted',
+    title: noSubnet ? `${label} has no subnet for the DNN` : `${label} has no address left`,
+    summary: `${noSubnet ? `The ${label} has no address pool for ${name}${sessions.length > 0 ? ', while other DNNs work' : ''}` : `The ${label} has no free address for ${name}${workedBefore.length > 0 ? ': earlier sessions have used up its pool' : ''}`}${aborts.length > 0 ? ', and this release aborts when that happens' : ''}.`,
+    weight:
+      noUpf || (deeper && !stated)
+        ? WEIGHT.excused
+        : stated
+          ? WEIGHT.stated
+          : answers.length > 0 || (sessions.length > 0 && scene.sees('sbi'))
+            ? WEIGHT.inferred
+            : sessions.length > 0
+              ? WEIGHT.likely
+              : WEIGHT.hinted,
+    excuse: noUpf
+      ? 'The SMF says the same when it has no UPF to allocate from.'
+      : 'The SMF only passed on an error from further down.',
+    causes,
+    explains: [...rejects, ...aborts, ...(aborts.length > 0 ? scene.troublesAbout(nf) : [])],
+    support: [...requests.filter(({ values }) => values.dnn === dnn), ...sessions],
+    breaks: [SESSION],
+    comparison:
+      noSubnet && dnn && sessions.length > 0
+        ? [
+            { holder: 'Asked for', value: dnn, odd: false },
+            {
+              holder: `DNNs that get an address`,
+              value: [...new Set(sessions.flatMap(({ values }) => values.dnn ?? []))].join(', '),
+              odd: true,
+            },
+          ]
+        : [],
+    rivals: [
+      noSubnet
+        ? rival('udr', `The subscription should not allow ${name}`, 'It was allowed on purpose more often than not.')
+        : rival('upf', 'No UPF is associated', 'Nothing shows the UPF to be away.'),
+    ],
+    collect: stated ? [] : [`The ${label}'s log, for its own reason.`],
+    remedy: reconfigure(
+      nf,
+      noSubnet
+        ? `Add a subnet for ${name}, on the SMF and on the UPF.`
+        : `Enlarge the subnet for ${name}, on the SMF and on the UPF, and look for sessions that are never released.`,
+    ),
+  };
+}

@@ -1,0 +1,47 @@
+import type { Family } from '../hypothesis';
+import { addressPool } from './address-pool';
+import { capacity } from './capacity';
+import { crash } from './crash';
+import { database } from './database';
+import { foreignPlmn } from './foreign-plmn';
+import { lostAssociation } from './lost-association';
+import { misbehavingUe } from './misbehaving-ue';
+import { missingNf } from './missing-nf';
+import { ngSetup } from './ng-setup';
+import { registrationSlice } from './registration-slice';
+import { restartedPeer } from './restarted-peer';
+import { securityAlgorithms } from './security-algorithms';
+import { sessionSubscription } from './session-subscription';
+import { silentPeer } from './silent-peer';
+import { sliceSelection } from './slice-selection';
+import { slowHop } from './slow-hop';
+import { startUp } from './start-up';
+import { subscriberKeys } from './subscriber-keys';
+import { subscriberRecord } from './subscriber-record';
+import { suciKeys } from './suci-keys';
+import { userPlane } from './user-plane';
+
+/** Between equal claims, the earlier family wins. */
+export const FAMILIES: readonly Family[] = [
+  database,
+  addressPool,
+  startUp,
+  crash,
+  foreignPlmn,
+  lostAssociation,
+  silentPeer,
+  sliceSelection,
+  missingNf,
+  restartedPeer,
+  subscriberRecord,
+  subscriberKeys,
+  suciKeys,
+  sessionSubscription,
+  registrationSlice,
+  ngSetup,
+  securityAlgorithms,
+  capacity,
+  userPlane,
+  misbehavingUe,
+  slowHop,
+];

@@ -1,0 +1,59 @@
+// Failures on the radio side of N2, while the core does its part.
+import { type Family, type Hypothesis, manual, rival, WEIGHT, whom } from '../hypothesis';
+import { namesOthers, type Scene, supisOf } from '../scene';
+
+export const misbehavingUe: Family = (scene) => [...breaksProtocol(scene), ...findsNoCell(scene)];
+
+function breaksProtocol(scene: Scene): Hypothesis[] {
+  const failures = scene.of('failed');
+  const silent = failures.filter(({ about, cause }) => about === 'ue' && cause === 'unanswered');
+  const faults = scene
+    .of('ue-protocol')
+    .filter(({ cause, index }) => cause === undefined && failures.some(({ during }) => during.includes(index)));
+  const causes = [...faults, ...silent];
+  if (causes.length === 0) return [];
+  const registered = scene.completions('registration');
+  const othersWork = namesOthers(registered, supisOf(causes));
+  return [
+    {
+      nf: 'ue',
+      category: 'misbehaving-ue',
+      title: faults.length > 0 ? 'Phone breaks the protocol' : 'Phone stops answering',
+      summary: `The phone of ${whom(causes)} ${faults.length > 0 ? 'sends what the AMF cannot accept' : 'stops answering the AMF midway'}${othersWork ? ', while others register' : ''}.`,
+      weight: othersWork ? WEIGHT.likely : WEIGHT.hinted + 0.05,
+      causes,
+      support: registered,
+      breaks: ['registration', 'service_request'],
+      rivals: [
+        rival(
+          'gnb',
+          'The radio link loses its messages',
+          othersWork ? 'Other phones get through.' : 'Nothing in the core can tell the two apart.',
+        ),
+      ],
+      collect: ["The phone's or the gNB's log."],
+      remedy: manual('Change nothing in the core. Check the phone and its radio conditions.'),
+    },
+  ];
+}
+
+function findsNoCell(scene: Scene): Hypothesis[] {
+  const causes = scene.of('no-cell');
+  if (causes.length === 0) return [];
+  return [
+    {
+      nf: 'gnb',
+      category: 'no-cell',
+      title: 'Phones find no usable cell',
+      summary: 'The phones find no cell that they may use: the gNB is down, has no AMF, or broadcasts another PLMN.',
+      weight: WEIGHT.hinted,
+      causes,
+      breaks: ['registration'],
+      rivals: [rival('ue', 'The phones look for the wrong PLMN or gNB', "The gNB's log would tell.")],
+      collect: ["The gNB's log."],
+      remedy: manual(
+        'Check that the gNB is running and has completed NG Setup, and that its PLMN is the one on the SIMs.',
+      ),
+    },
+  ];
+}

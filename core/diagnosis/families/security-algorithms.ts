@@ -1,0 +1,50 @@
+// The UE will not take the algorithms that the AMF selects (TS 33.501, clause 6.7.2).
+import { type Family, manual, reconfigure, rival, WEIGHT } from '../hypothesis';
+import { namesOthers, supisOf, valueIn } from '../scene';
+
+export const securityAlgorithms: Family = (scene) => {
+  const rejects = scene
+    .failures('registration')
+    .filter(
+      ({ stage, cause, about }) =>
+        /^5GMM 2[34]$/.test(cause ?? '') || (stage === 'security' && cause !== 'unanswered' && about !== 'amf'),
+    );
+  const causes = [...scene.of('algorithm-refused'), ...rejects];
+  if (causes.length === 0) return [];
+  const [integrity, ciphering] = [valueIn(causes, 'integrity'), valueIn(causes, 'ciphering')];
+  const registered = scene.completions('registration');
+  const isNull = integrity === 'NIA0';
+  const onlyThisUe =
+    !isNull &&
+    namesOthers(
+      registered.filter(({ end }) => causes.some(({ start }) => end > start - 60)),
+      supisOf(causes),
+    );
+  const selected = [integrity, ciphering].filter(Boolean).join(' and ');
+  return [
+    {
+      nf: onlyThisUe ? 'ue' : 'amf',
+      category: 'security-algorithms',
+      title: 'Security algorithms do not match',
+      summary: isNull
+        ? 'The AMF selects null integrity (NIA0), which is allowed only for emergency service.'
+        : `The phone and the AMF cannot agree on security algorithms${selected && ` (the AMF selected ${selected})`}${onlyThisUe ? ', while other phones can' : ''}.`,
+      weight: isNull ? WEIGHT.shown : WEIGHT.likely,
+      causes,
+      support: registered,
+      breaks: ['registration'],
+      rivals: [
+        onlyThisUe
+          ? rival('amf', "The AMF's algorithm lists", 'Other phones accept them.')
+          : rival(
+              'ue',
+              'The phone supports too few algorithms',
+              isNull ? 'It is right to refuse NIA0.' : 'No other phone is seen to do better.',
+            ),
+      ],
+      remedy: onlyThisUe
+        ? manual("Enable NIA2 and NEA2 in the phone, or add an algorithm that it supports to the AMF's lists.")
+        : reconfigure('amf', 'Put NIA2 first in its integrity list, and take NIA0 out.'),
+    },
+  ];
+};

@@ -1,0 +1,19 @@
+import { type Family, manual, WEIGHT } from '../hypothesis';
+
+export const userPlane: Family = (scene) => {
+  const causes = scene.of('user-plane');
+  if (causes.length === 0) return [];
+  return [
+    {
+      nf: 'upf',
+      category: 'user-plane',
+      title: 'UPF drops user packets',
+      summary: "The UPF cannot hand the phones' packets to its TUN device, so sessions come up and carry nothing.",
+      weight: WEIGHT.likely,
+      causes,
+      breaks: [],
+      collect: ['A ping from a phone, captured on N3 and on the TUN device.'],
+      remedy: manual("Check that the UPF's TUN device is up, and has an address in the session's subnet."),
+    },
+  ];
+};

@@ -1,0 +1,258 @@
+import { distinct } from '../evidence/citation';
+import type { Link } from '../evidence/correlate';
+import { overlap } from '../evidence/evidence';
+import type { Facts } from '../evidence/facts';
+import { episodesOf } from '../evidence/relevance';
+import { depthOf } from '../flows/nf';
+import { isConcealed, isSupi } from '../protocols/identities';
+import { unique } from '../wording';
+import type { Diagnosis, Rival, RootCause } from './diagnosis';
+import { FAMILIES } from './families';
+import { generalWalk, nothingWrong } from './general-walk';
+import { type Hypothesis, manual, WEIGHT } from './hypothesis';
+import { DIRECT, endOf, INDIRECT, type Item, Scene, startOf, supisOf } from './scene';
+
+const BY_DEPENDENCY = 0.7;
+/** A failure can surface this long after its cause, when a timer has to run out first. */
+const LAG_SECONDS = 20;
+const MOST_RIVALS = 4;
+const MOST_CITATIONS = 48;
+
+/** The built-in investigator: every family makes its case, and each symptom goes to the strongest claim on it. */
+export function investigate(facts: Facts): Diagnosis {
+  const episodes = episodesOf(facts.evidence.filter(({ alarm, placeholder }) => alarm && !placeholder));
+  const [latest = [], ...earlier] = episodes.map((episode) => explain(new Scene(facts, episode)));
+  const [root_cause = nothingWrong(facts), ...other_causes] = latest;
+  return {
+    investigator: 'built-in',
+    root_cause,
+    other_causes,
+    earlier_episodes: earlier.flatMap((causes) => causes.slice(0, 1)),
+  };
+}
+
+function explain(scene: Scene): RootCause[] {
+  const symptoms = scene.items.filter(({ alarm }) => alarm);
+  const hypotheses = merged([...FAMILIES.flatMap((family) => family(scene)), ...generalWalk(scene)]);
+  const winners = new Map<Item, Hypothesis>();
+  for (const symptom of symptoms) {
+    const claims = hypotheses.map((hypothesis) => ({
+      hypothesis,
+      strength: claimOn(symptom, hypothesis) * hypothesis.weight,
+    }));
+    const best = claims.reduce((a, b) => (b.strength > a.strength ? b : a), {
+      hypothesis: hypotheses[0],
+      strength: 0,
+    } as (typeof claims)[number]);
+    if (best.strength > 0) winners.set(symptom, best.hypothesis);
+  }
+  adoptEchoes(winners);
+  return [...Map.groupBy(winners.keys(), (symptom) => winners.get(symptom) as Hypothesis)]
+    .map(([hypothesis, won]) => ({
+      hypothesis,
+      cause: conclude(
+        scene,
+        hypothesis,
+        won,
+        hypotheses.filter((other) => ![...winners.values()].includes(other)),
+      ),
+    }))
+    .sort(
+      (a, b) =>
+        Number(a.cause.healed) - Number(b.cause.healed) ||
+        rank(b.hypothesis, b.cause) - rank(a.hypothesis, a.cause) ||
+        a.cause.since - b.cause.since,
+    )
+    .map(({ cause }) => cause);
+}
+
+/** What is known comes before what is guessed, and what hurts subscribers before what does not yet. */
+function rank({ weight }: Hypothesis, { affected_supis, affected_concealed, procedure }: RootCause): number {
+  return (
+    (weight >= WEIGHT.likely ? 1e9 : 0) + (procedure ? 1e8 : 0) + affected_supis.length + affected_concealed + weight
+  );
+}
+
+/** Subscribers who fail in the same way at the same element are one cause. */
+function merged(hypotheses: readonly Hypothesis[]): Hypothesis[] {
+  return [...Map.groupBy(hypotheses, ({ nf, category, summary }) => `${nf} ${category} ${summary}`).values()].map(
+    (same) => ({
+      ...same.reduce((a, b) => (b.weight > a.weight ? b : a)),
+      causes: unique(same.flatMap(({ causes }) => causes)),
+      explains: unique(same.flatMap(({ explains = [] }) => explains)),
+      breaks: unique(same.flatMap(({ breaks }) => breaks)),
+    }),
+  );
+}
+
+function claimOn(symptom: Item, { causes, explains = [], breaks, forEveryone, healed }: Hypothesis): number {
+  if (causes.includes(symptom) || explains.includes(symptom)) return 1;
+  const own = [...causes, ...explains];
+  if (own.some(({ index }) => symptom.during.includes(index))) return 1;
+  if (symptom.signal === 'no-cell') return breaks.includes('ng_setup') ? BY_DEPENDENCY : 0;
+  if (symptom.signal !== 'failed' || !symptom.procedure || !breaks.includes(symptom.procedure)) return 0;
+  const near = own.filter((item) =>
+    overlap(item, symptom, item.source === 'pcap' && symptom.source === 'pcap' ? 1 : LAG_SECONDS),
+  );
+  if (near.some((item) => shared(item, symptom))) return symptom.source === 'pcap' ? BY_DEPENDENCY : 0.99;
+  if (forEveryone)
+    return symptom.end >= startOf(causes) - LAG_SECONDS && (!healed || symptom.start <= endOf(own) + LAG_SECONDS)
+      ? BY_DEPENDENCY
+      : 0;
+  // Where either side lacks a SUPI, nothing says that they are different subscribers.
+  const unnamed = (item: Item): boolean => !item.subscribers.some(isSupi);
+  const fits = (item: Item): boolean =>
+    (unnamed(symptom) || unnamed(item)) && agree(item, symptom, 'slice') && agree(item, symptom, 'dnn');
+  return near.some(fits) &&
+    (unnamed(symptom) || symptom.source === 'log' || near.every(unnamed) || causes.some(unnamed))
+    ? BY_DEPENDENCY
+    : 0;
+}
+
+function shared(a: Item, b: Item): string | undefined {
+  const names = new Set(a.subscribers);
+  return b.subscribers.find((subscriber) => names.has(subscriber));
+}
+
+function agree(a: Item, b: Item, name: string): boolean {
+  return b.procedure === 'registration' || !a.values[name] || !b.values[name] || a.values[name] === b.values[name];
+}
+
+/** One failure shows in the capture, the AMF's log and the UE's. Its weakly explained copies follow the best-explained one. */
+function adoptEchoes(winners: Map<Item, Hypothesis>): void {
+  for (const [symptom, winner] of [...winners].sort((a, b) => b[1].weight - a[1].weight)) {
+    if (symptom.signal !== 'failed' || winner.weight >= WEIGHT.likely) continue;
+    const twins = [...winners].filter(([other, theirs]) => {
+      if (theirs.weight <= winner.weight || other.procedure !== symptom.procedure || !overlap(other, symptom))
+        return false;
+      const otherView =
+        other.source !== symptom.source ||
+        other.reporter !== symptom.reporter ||
+        other.values.plane !== symptom.values.plane;
+      const named = supisOf([other]).length > 0 && supisOf([symptom]).length > 0;
+      return otherView && (named ? shared(other, symptom) !== undefined : true);
+    });
+    const [best] = twins.sort((a, b) => b[1].weight - a[1].weight);
+    if (best) winners.set(symptom, best[1]);
+  }
+}
+
+function conclude(
+  scene: Scene,
+  hypothesis: Hypothesis,
+  won: readonly Item[],
+  losers: readonly Hypothesis[],
+): RootCause {
+  const { nf, category, title, summary, weight, causes, support = [], healed = false } = hypothesis;
+  const failures = won.filter(({ signal }) => signal === 'failed');
+  // A call that went unanswered is not yet a failed procedure, unless a log says which procedure it cost.
+  const suffered = won.filter(
+    ({ signal, procedure }) => procedure || ![...DIRECT, ...INDIRECT, 'error-response'].includes(signal),
+  );
+  const affected = supisOf(suffered);
+  const concealed = unique(suffered.flatMap(({ subscribers }) => subscribers.filter(isConcealed))).length;
+  const chain = chainOf(scene, causes, won);
+  const beneath = failures.flatMap((failure) => scene.during(failure)).filter(({ alarm }) => !alarm);
+  const kpis = scene
+    .of('low-success')
+    .filter(({ procedure }) => failures.some((failure) => failure.procedure === procedure));
+  const evidence = unique([...chain, ...causes, ...support, ...won, ...beneath, ...kpis]);
+  const cited = [
+    ...evidence.flatMap(({ citations }) => citations.slice(0, 2)),
+    ...causes.flatMap(({ citations }) => citations.slice(2)),
+  ];
+  const beaten = losers.filter(
+    (other) =>
+      other.nf !== nf && other.nf !== null && other.causes.some((item) => won.includes(item) || beneath.includes(item)),
+  );
+  const rivals: Rival[] = [
+    ...(hypothesis.rivals ?? []),
+    ...beaten
+      .sort((a, b) => b.weight - a.weight)
+      .map((other) => ({
+        nf: other.nf,
+        summary: other.title,
+        lost_because: other.excuse ?? `It rests on less, and “${title}” accounts for the same evidence.`,
+      })),
+  ];
+  return {
+    nf,
+    address: causes.find((item) => item.about === nf && item.address)?.address,
+    category,
+    title,
+    summary,
+    confidence: weight >= WEIGHT.inferred ? 'high' : weight >= WEIGHT.likely ? 'medium' : 'low',
+    procedure:
+      (failures.find(({ source }) => source === 'pcap') ?? won.find(({ procedure }) => procedure))?.procedure ?? null,
+    affected_supis: affected,
+    // A UE's own log names the subscribers whom the capture conceals.
+    affected_concealed: affected.length > 0 && failures.some(({ reporter }) => reporter === 'ue') ? 0 : concealed,
+    since: startOf(
+      [...causes, ...won].filter(
+        ({ source }, _, all) => source !== 'kpi' || all.every((each) => each.source === 'kpi'),
+      ),
+    ),
+    until: endOf([...causes, ...won]),
+    healed,
+    chain: chain.map(({ index }) => index),
+    evidence: evidence.map(({ index }) => index),
+    citations: distinct(cited).slice(0, MOST_CITATIONS),
+    comparison: [...(hypothesis.comparison ?? [])],
+    rivals: [...new Map(rivals.toReversed().map((each) => [each.nf, each])).values()]
+      .sort((a, b) => rivals.indexOf(a) - rivals.indexOf(b))
+      .slice(0, MOST_RIVALS),
+    collect: [...(hypothesis.collect ?? [])],
+    remedy:
+      healed && hypothesis.remedy.kind !== 'manual'
+        ? manual('It has already recovered, so change nothing now. Find out why it happened, before it does again.')
+        : hypothesis.remedy,
+  };
+}
+
+/** One way from the fault to a subscriber's failure: the packets' where there is one, through each element in between. */
+function chainOf(scene: Scene, causes: readonly Item[], won: readonly Item[]): Item[] {
+  const failures = won.filter(({ signal }) => signal === 'failed' || signal === 'no-cell');
+  const score = (failure: Item): number =>
+    (causes.some(({ index }) => failure.during.includes(index)) ? 4 : 0) +
+    (failure.source === 'pcap' ? 8 : 0) +
+    (failure.values.plane === 'n2' ? 8 : 0) +
+    (failure.cause && failure.cause !== 'unanswered' ? 1 : 0);
+  const failure = failures.reduce<Item | undefined>((a, b) => (!a || score(b) > score(a) ? b : a), undefined);
+  const [lead] = causes;
+  const direct = causes.find(({ index, source }) => source === failure?.source && failure.during.includes(index));
+  const root =
+    direct && lead && direct.signal === lead.signal
+      ? [direct]
+      : unique([lead, direct]).filter((item) => item !== undefined);
+  const between = (failure ? scene.during(failure) : [])
+    .filter(
+      (item) =>
+        item.source === failure?.source &&
+        item.about !== null &&
+        item.signal !== 'error' &&
+        !root.some(({ about }) => about === item.about),
+    )
+    .sort((a, b) => depthOf(b.about) - depthOf(a.about));
+  const second = failure ? [] : won.filter((item) => !root.includes(item) && item.signal !== lead?.signal).slice(0, 1);
+  return unique([
+    ...root,
+    ...new Map(between.map((item) => [item.about, item])).values(),
+    ...second,
+    ...(failure ? [failure] : []),
+  ]);
+}
+
+/** The graph's third kind of edge. Its key is what joins the two items: a subscriber, or else an element. */
+export function causalLinks({ root_cause, other_causes }: Diagnosis, { evidence }: Facts): Link[] {
+  return [root_cause, ...other_causes].flatMap(({ chain, nf }) =>
+    chain.slice(1).map((to, at): Link => {
+      const from = chain[at] as number;
+      const [cause, effect] = [evidence[from], evidence[to]];
+      const subscriber = cause?.subscribers.find((each) => effect?.subscribers.includes(each));
+      const joint = subscriber
+        ? { key: isSupi(subscriber) ? 'supi' : 'suci', value: subscriber }
+        : { key: 'depends on', value: cause?.about ?? nf ?? 'an unknown element' };
+      return { kind: 'cause', from, to, ...joint };
+    }),
+  );
+}

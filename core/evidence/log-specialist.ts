@@ -1,0 +1,162 @@
+import { basename } from 'node:path';
+import type { Flows } from '../flows/flows';
+import { nfLabel } from '../flows/nf';
+import type { Finding } from '../logs/findings';
+import type { LogReading } from '../logs/reader';
+import { elementNamed } from '../logs/writers';
+import { counted, unique } from '../wording';
+import { type Citation, distinct } from './citation';
+import type { Observation } from './evidence';
+import type { Element, Source } from './facts';
+import { alignClocks } from './log-clocks';
+import { withoutIdentities } from './pcap-calls';
+
+const LONGEST_ENTRY = 220;
+/** Below this share of lines in a known format, a log is mentioned in the notes. */
+const WELL_UNDERSTOOD = 0.9;
+
+export interface LogReport {
+  readonly observations: Observation[];
+  readonly sources: Source[];
+  readonly elements: Element[];
+  readonly notes: string[];
+}
+
+export function observeLogs(logs: readonly LogReading[], flows: Flows | undefined): LogReport {
+  const revealed = logs.length > 0 ? flows?.subscribers.revealed() : undefined;
+  const supiOf = (identity: string): string => revealed?.get(identity) ?? identity;
+  const { offsets, notes } = alignClocks(logs, flows, supiOf);
+  const roleAt = addressBook(logs, flows);
+  const observations = logs.flatMap((log) =>
+    log.findings
+      .filter(({ values }) => !values.listens)
+      .map((finding) => observe(finding, log.name, finding.zoned ? 0 : (offsets.get(log) ?? 0), supiOf, roleAt)),
+  );
+  return {
+    observations,
+    sources: logs.map((log) => sourceOf(log, offsets.get(log))),
+    elements: elementsOf(logs),
+    notes: [...notes, ...logs.flatMap(notesOn)],
+  };
+}
+
+function reporterOf({ element, phrase, writer }: Finding): string | undefined {
+  return element ?? writer.element ?? phrase.by;
+}
+
+function observe(
+  finding: Finding,
+  file: string,
+  offset: number,
+  supiOf: (identity: string) => string,
+  roleAt: (address: string, port: string | undefined) => string | undefined,
+): Observation {
+  const { phrase, template, message, subscriber, cause, count, lines, last } = finding;
+  const { reason, address, port, list: _, ...values } = finding.values;
+  const reporter = reporterOf(finding);
+  const relative: Record<string, string | undefined> = {
+    self: reporter,
+    'pfcp-peer': reporter === 'upf' ? 'smf' : 'upf',
+  };
+  const named = finding.about !== undefined && finding.about in relative ? relative[finding.about] : finding.about;
+  const listening = address === undefined || finding.about === 'self' ? undefined : roleAt(address, port);
+  // A request that dies on its way to an SCP names the service that it was for, and the SCP's address.
+  const relayed = listening === 'scp' && named !== undefined && phrase.signal === 'unanswered';
+  const text = withoutIdentities(message.replace(/ \(\.\.\/[\w./-]+:\d+\)$/, '')).slice(0, LONGEST_ENTRY);
+  const citations: Citation[] = distinct([...lines, last].map(({ number, text }) => ({ file, line: number, text })));
+  return {
+    source: 'log',
+    signal: phrase.signal,
+    entry: `${reporter ? nfLabel(reporter) : finding.writer.name || basename(file)} log: ${text}`,
+    group: template,
+    start: finding.start && finding.start - offset,
+    end: finding.end && finding.end - offset,
+    count,
+    reporter: reporter ?? null,
+    about: (relayed ? named : (listening ?? named)) ?? null,
+    address: relayed ? undefined : address,
+    subscriber: subscriber && supiOf(subscriber),
+    procedure: phrase.procedure,
+    stage: phrase.stage,
+    cause,
+    values: { ...values, ...(port && !relayed && { port }), ...(reason && phrase.signal !== 'benign' && { reason }) },
+    citations,
+    harmless: phrase.signal === 'benign' ? reason : undefined,
+  };
+}
+
+/** Who listens where: from the captures, from each NF's own start-up lines, or from a host's name. */
+function addressBook(
+  logs: readonly LogReading[],
+  flows: Flows | undefined,
+): (address: string, port: string | undefined) => string | undefined {
+  const listeners = new Map<string, string | undefined>();
+  for (const finding of logs.flatMap(({ findings }) => findings)) {
+    const { listens, address, port } = finding.values;
+    if (listens) listeners.set(`${address} ${port}`, reporterOf(finding));
+  }
+  for (const { endpoint, declared } of flows?.peers.all() ?? []) {
+    if (declared) listeners.set(`${endpoint.address} ${endpoint.port}`, declared);
+  }
+  return (address, port) =>
+    listeners.get(`${address} ${port ?? 80}`) ??
+    flows?.peers.roleAt(address) ??
+    (address.includes(':') ? undefined : elementNamed(address));
+}
+
+function sourceOf(
+  { name, lines, lastLine, understood, formats, start, end }: LogReading,
+  offset: number | undefined,
+): Source {
+  const shift = start?.zoned ? 0 : (offset ?? 0);
+  return {
+    kind: 'log',
+    name,
+    lines: lastLine,
+    understood: lines === 0 ? 1 : understood / lines,
+    elements: unique(
+      [...formats.keys()].flatMap((writer) => (writer.signed.size > 0 ? [...writer.signed] : (writer.element ?? []))),
+    ).sort(),
+    software: unique([...formats.values()].map(({ software }) => software)),
+    offset: start?.zoned ? 0 : (offset ?? null),
+    start: start ? start.time - shift : 0,
+    end: end ? end.time - shift : 0,
+  };
+}
+
+function elementsOf(logs: readonly LogReading[]): Element[] {
+  const elements = new Map<string, Element>();
+  for (const { formats, findings } of logs) {
+    for (const [writer, { software, configFile }] of formats) {
+      for (const nf of writer.signed.size > 0 ? writer.signed : writer.element ? [writer.element] : []) {
+        if (!elements.has(nf)) elements.set(nf, { nf, addresses: [], software, config: configFile(nf) });
+      }
+    }
+    for (const finding of findings) {
+      const element = elements.get(reporterOf(finding) ?? '');
+      const { file, listens, address } = finding.values;
+      const name = basename(file ?? '');
+      const isConfig = finding.phrase.signal === 'started' || finding.phrase.signal === 'config-invalid';
+      if (element && isConfig && /^\w[\w.-]*\.(ya?ml|conf)$/.test(name)) element.config = name;
+      if (element && listens && address) element.addresses = unique([...element.addresses, address]);
+    }
+  }
+  return [...elements.values()];
+}
+
+function notesOn({ name, lines, understood, droppedFindings }: LogReading): string[] {
+  const notes: string[] = [];
+  if (understood < lines * WELL_UNDERSTOOD) {
+    const share = Math.round((1 - understood / lines) * 100);
+    notes.push(
+      understood === 0
+        ? `${name} is neither a capture nor a log in a known format: 100% of its ${counted(lines, 'line')} were not understood, and were searched only for errors.`
+        : `${name}: ${share}% of its ${counted(lines, 'line')} are in no known format, and were searched only for errors.`,
+    );
+  }
+  if (droppedFindings > 0)
+    notes.push(
+      `${name} says so many different things that its ${counted(droppedFindings, 'oldest finding')} were left out.`,
+    );
+  return notes;
+}

@@ -1,0 +1,66 @@
+/**
+ * What a message or a log line can mean, whichever core sent or wrote it. The specialists translate into these, and the
+ * fault families reason over nothing else.
+ * - `symptom`: raises an incident by itself, unless it is shown to have done no harm.
+ * - `clue`: explains a symptom. `context`: says what was normal, and is evidence only beside a symptom.
+ */
+export const SIGNALS = {
+  // Procedures
+  failed: 'symptom',
+  completed: 'context',
+  requested: 'context',
+  'low-success': 'clue',
+  slow: 'symptom',
+  // One element as another sees it
+  unanswered: 'symptom',
+  undelivered: 'symptom',
+  refused: 'symptom',
+  'not-discovered': 'symptom',
+  'not-registered': 'symptom',
+  dropped: 'symptom',
+  restarted: 'symptom',
+  'no-upf': 'symptom',
+  'error-response': 'clue',
+  left: 'clue',
+  'association-ended': 'clue',
+  alive: 'context',
+  discovered: 'context',
+  // Subscribers and what they may use
+  'subscriber-unknown': 'symptom',
+  'subscriber-incomplete': 'symptom',
+  'key-mismatch': 'symptom',
+  'sqn-stuck': 'symptom',
+  'suci-undecodable': 'symptom',
+  'suci-key-invalid': 'symptom',
+  'algorithm-refused': 'symptom',
+  'slice-refused': 'symptom',
+  'slice-unserved': 'symptom',
+  'dnn-refused': 'symptom',
+  'no-subnet': 'symptom',
+  'pool-exhausted': 'symptom',
+  'capacity-reached': 'symptom',
+  'area-unserved': 'symptom',
+  'plmn-foreign': 'symptom',
+  'no-cell': 'symptom',
+  'user-plane': 'symptom',
+  'ue-protocol': 'clue',
+  subscription: 'context',
+  offer: 'context',
+  // An element's own life
+  'config-invalid': 'symptom',
+  'bind-failed': 'symptom',
+  'device-failed': 'symptom',
+  'module-missing': 'symptom',
+  'database-unreachable': 'symptom',
+  'startup-failed': 'symptom',
+  crash: 'symptom',
+  started: 'context',
+  ready: 'context',
+  // The rest
+  error: 'clue',
+  benign: 'clue',
+  placeholder: 'context',
+} as const;
+
+export type Signal = keyof typeof SIGNALS;
+export const SIGNAL_NAMES = Object.keys(SIGNALS) as [Signal, ...Signal[]];
