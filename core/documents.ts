@@ -39,7 +39,7 @@ export function checked<Schema extends z.ZodType>(value: unknown, schema: Schema
 }
 
 export function describeIssue({ path, message }: z.core.$ZodIssue): string {
-  const problem = /received undefined$/.test(message)
+  const problem = /received undefined$|^is missing$/.test(message)
     ? 'is missing'
     : message.replace(/^Invalid (?:input|option): /, '');
   return path.length > 0 ? `${path.join('.')}${problem === 'is missing' ? '' : ':'} ${problem}` : problem;

@@ -73,7 +73,9 @@ function fromCall(scene: Scene, { about, cause, values, source }: Item): Finding
     nf: about,
     category: 'refused-request',
     title: `${label} answers with an error`,
-    summary: `The deepest call that failed is to the ${label}, which answered ${error}${values.detail ? ` (${values.detail})` : ''}.`,
+    summary: cause?.startsWith('NGAP')
+      ? `The ${label} ended the procedure with ErrorIndication, ${error}.`
+      : `The deepest call that failed is to the ${label}, which answered ${error}${values.detail ? ` (${values.detail})` : ''}.`,
     weight:
       source === 'pcap' && !values.relayed && (about === 'upf' || scene.sees('sbi'))
         ? WEIGHT.hinted + 0.1

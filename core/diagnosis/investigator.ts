@@ -9,7 +9,7 @@ import { unique } from '../wording';
 import type { Diagnosis, Rival, RootCause } from './diagnosis';
 import { FAMILIES } from './families';
 import { generalWalk, nothingWrong } from './general-walk';
-import { type Hypothesis, manual, WEIGHT } from './hypothesis';
+import { type Hypothesis, manual, SESSION, WEIGHT } from './hypothesis';
 import { DIRECT, endOf, INDIRECT, type Item, Scene, startOf, supisOf } from './scene';
 
 const BY_DEPENDENCY = 0.7;
@@ -96,7 +96,8 @@ function claimOn(symptom: Item, { causes, explains = [], breaks, forEveryone, he
   );
   if (near.some((item) => shared(item, symptom))) return symptom.source === 'pcap' ? BY_DEPENDENCY : 0.99;
   if (forEveryone)
-    return symptom.end >= startOf(causes) - LAG_SECONDS && (!healed || symptom.start <= endOf(own) + LAG_SECONDS)
+    return symptom.end >= startOf(causes) - LAG_SECONDS &&
+      (!healed || symptom.start <= endOf(own) + (symptom.source === 'log' ? LAG_SECONDS : 1))
       ? BY_DEPENDENCY
       : 0;
   // Where either side lacks a SUPI, nothing says that they are different subscribers.
@@ -149,7 +150,7 @@ function conclude(
   const suffered = won.filter(
     ({ signal, procedure }) => procedure || ![...DIRECT, ...INDIRECT, 'error-response'].includes(signal),
   );
-  const affected = supisOf(suffered);
+  const affected = supisOf([...suffered, ...unfinished(scene, hypothesis, won)]);
   const concealed = unique(suffered.flatMap(({ subscribers }) => subscribers.filter(isConcealed))).length;
   const chain = chainOf(scene, causes, won);
   const beneath = failures.flatMap((failure) => scene.during(failure)).filter(({ alarm }) => !alarm);
@@ -209,6 +210,29 @@ function conclude(
   };
 }
 
+/** Logs often refuse a session without saying whose. Its owner asked for one at that moment, and is never seen to get it. */
+function unfinished(scene: Scene, { breaks, nf }: Hypothesis, won: readonly Item[]): Item[] {
+  const unnamed = won.filter(
+    ({ source, subscribers, signal }) => source === 'log' && subscribers.length === 0 && !DIRECT.includes(signal),
+  );
+  const outcomesShow =
+    nf === 'nssf' || scene.facts.elements.some((element) => element.nf === 'smf' && element.software);
+  if (!breaks.includes(SESSION) || !outcomesShow) return [];
+  return scene
+    .alongside(unnamed, 'requested')
+    .filter(
+      (request) =>
+        request.procedure === SESSION &&
+        unnamed.every((item) => agree(item, request, 'slice') && agree(item, request, 'dnn')),
+    )
+    .map((request) => ({
+      ...request,
+      subscribers: request.subscribers.filter((_, at) =>
+        unnamed.some((item) => overlap(item, { start: request.spans[at]?.[0] ?? 0, end: request.spans[at]?.[1] ?? 0 })),
+      ),
+    }));
+}
+
 /** One way from the fault to a subscriber's failure: the packets' where there is one, through each element in between. */
 function chainOf(scene: Scene, causes: readonly Item[], won: readonly Item[]): Item[] {
   const failures = won.filter(({ signal }) => signal === 'failed' || signal === 'no-cell');
@@ -233,7 +257,16 @@ function chainOf(scene: Scene, causes: readonly Item[], won: readonly Item[]): I
         !root.some(({ about }) => about === item.about),
     )
     .sort((a, b) => depthOf(b.about) - depthOf(a.about));
-  const second = failure ? [] : won.filter((item) => !root.includes(item) && item.signal !== lead?.signal).slice(0, 1);
+  // Where the packets show nothing in between, the caller's own log may say that it gave up.
+  const reaction = (item: Item): boolean =>
+    failure
+      ? between.length === 0 &&
+        item.source === 'log' &&
+        item.reporter === root.at(-1)?.reporter &&
+        root.at(-1)?.source === 'pcap' &&
+        DIRECT.includes(item.signal)
+      : item.signal !== lead?.signal;
+  const second = won.filter((item) => !root.includes(item) && reaction(item)).slice(0, 1);
   return unique([
     ...root,
     ...new Map(between.map((item) => [item.about, item])).values(),
@@ -243,7 +276,7 @@ function chainOf(scene: Scene, causes: readonly Item[], won: readonly Item[]): I
 }
 
 /** The graph's third kind of edge. Its key is what joins the two items: a subscriber, or else an element. */
-export function causalLinks({ root_cause, other_causes }: Diagnosis, { evidence }: Facts): Link[] {
+export function causalLinks({ root_cause, other_causes }: Diagnosis, { evidence }: Pick<Facts, 'evidence'>): Link[] {
   return [root_cause, ...other_causes].flatMap(({ chain, nf }) =>
     chain.slice(1).map((to, at): Link => {
       const from = chain[at] as number;

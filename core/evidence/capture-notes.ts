@@ -1,12 +1,13 @@
 import type { Flows } from '../flows/flows';
 import { PROCEDURES, type Procedure } from '../flows/procedure';
+import type { DecodeResult } from '../protocols/decoder';
 import type { Tally } from '../protocols/losses';
 import { counted, listed, unique } from '../wording';
 
 const where = ({ first }: Tally): string => `first in ${first.file} frame ${first.frame}`;
 
 /** Everything about the captures that the analyst should know was not, or not wholly, read. */
-export function captureNotes({ captures, losses, procedures }: Flows): string[] {
+export function lossNotes({ captures, losses }: DecodeResult): string[] {
   const notes: string[] = [];
   for (const { name, frames, ending, snappedFrames } of captures) {
     if (ending === 'cut')
@@ -38,7 +39,12 @@ export function captureNotes({ captures, losses, procedures }: Flows): string[] 
     notes.push(
       `TLS hides ${counted(tls.count, 'connection')} that may be SBI, on port ${listed([...tls.ports].map(String))} (${where(tls)}).`,
     );
-  const open = procedures.filter(({ outcome, echo }) => outcome === 'open' && !echo).length;
+  return notes;
+}
+
+export function captureNotes(flows: Flows): string[] {
+  const notes = lossNotes(flows);
+  const open = flows.procedures.filter(({ outcome, echo }) => outcome === 'open' && !echo).length;
   if (open > 0)
     notes.push(
       `${counted(open, 'procedure was', 'procedures were')} still within the protocol's timer when the capture ended, and counted neither way.`,

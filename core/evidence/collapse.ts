@@ -12,7 +12,12 @@ const SAME_ATTEMPT_SECONDS = 0.5;
 
 /** Makes one item of every run of repeats. Failures that went wrong in different ways underneath stay apart. */
 export function collapse(observations: readonly Observation[]): Evidence[] {
-  const sorted = observations.toSorted((a, b) => a.start - b.start || kindOf(a).localeCompare(kindOf(b)));
+  const sorted = observations.toSorted(
+    (a, b) =>
+      Number(a.source === 'kpi') - Number(b.source === 'kpi') ||
+      a.start - b.start ||
+      kindOf(a).localeCompare(kindOf(b)),
+  );
   const concurrent = whatRanDuring(sorted);
   const groups: Observation[][] = [];
   const open = new Map<string, { members: Observation[]; end: number }>();
@@ -105,6 +110,7 @@ function itemOf(members: readonly [Observation, ...Observation[]], during: numbe
     const [since, until] = spans.get(member.subscriber) ?? [member.start, 0];
     spans.set(member.subscriber, [since, Math.max(until, member.end)]);
   }
+  const named = [...spans].sort(([a], [b]) => (a < b ? -1 : 1));
   const keys = new Map(
     members
       .slice(0, MOST_KEYS)
@@ -126,8 +132,8 @@ function itemOf(members: readonly [Observation, ...Observation[]], during: numbe
     stage,
     cause,
     values: Object.fromEntries(Object.entries(first.values ?? {}).map(([name, value]) => [name, printable(value)])),
-    subscribers: [...spans.keys()],
-    spans: [...spans.values()],
+    subscribers: named.map(([subscriber]) => subscriber),
+    spans: named.map(([, span]) => span),
     keys: [...keys.values()],
     citations: citationsOf(members),
     during,

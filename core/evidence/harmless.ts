@@ -10,6 +10,8 @@ const UNREACHABLE: readonly Signal[] = ['unanswered', 'undelivered', 'refused', 
 const START_UP_SECONDS = 120;
 /** A voice-centric phone gives a network this many tries before it looks for another. */
 const TRIES_BEFORE_LEAVING = 3;
+const STRAY_ATTEMPTS = 3;
+const STOPPING_SECONDS = 5;
 
 class Surroundings {
   private readonly bySubscriber: Map<string | undefined, Observation[]>;
@@ -129,6 +131,38 @@ const shutDown: Rule = (item, around) => {
   );
 };
 
+/** Servers close idle connections, and a request can be on its way when they do. A dead one refuses the next connection too. */
+const lostRace: Rule = (item, around) =>
+  item.signal === 'refused' &&
+  item.values?.reset !== undefined &&
+  !around.cost(item) &&
+  around.completesAfter(item) &&
+  !around
+    .of('refused')
+    .some(({ address, values, start }) => address === item.address && !values?.reset && start >= item.start) &&
+  'one connection was reset, and the procedures completed';
+
+const strayAttempt: Rule = (item, around) =>
+  item.signal === 'refused' &&
+  item.about === null &&
+  !around.cost(item) &&
+  around.completesAfter(item) &&
+  around
+    .of('refused')
+    .filter(({ address }) => address === item.address)
+    .reduce((sum, { count }) => sum + (count ?? 1), 0) <= STRAY_ATTEMPTS &&
+  'it was soon given up, and no procedure needed it';
+
+const dyingWords: Rule = (item, around) =>
+  item.signal === 'crash' &&
+  around
+    .of('left')
+    .some(
+      ({ source, about, end }) =>
+        source === 'log' && about === item.about && item.start >= end && item.start - end < STOPPING_SECONDS,
+    ) &&
+  'it had been told to stop, and was shutting down';
+
 const optionalLookUp: Rule = (item, around) => {
   if (item.signal !== 'not-discovered' && item.signal !== 'slice-unserved' && item.signal !== 'subscriber-unknown')
     return undefined;
@@ -165,7 +199,7 @@ const costlessError: Rule = (item, around) => {
 /** Rules about failed procedures come first, since the rest ask whether any failed. */
 const RULES: readonly (readonly Rule[])[] = [
   [refusedVoice, alreadyGone, askedToRegister],
-  [powerOnSearch, startUpRetry, shutDown, optionalLookUp, costlessError],
+  [powerOnSearch, startUpRetry, lostRace, strayAttempt, dyingWords, shutDown, optionalLookUp, costlessError],
 ];
 
 export function markHarmless(observations: readonly Observation[]): void {

@@ -27,9 +27,13 @@ export function observeLogs(logs: readonly LogReading[], flows: Flows | undefine
   const supiOf = (identity: string): string => revealed?.get(identity) ?? identity;
   const { offsets, notes } = alignClocks(logs, flows, supiOf);
   const roleAt = addressBook(logs, flows);
+  const instances = instanceBook(logs);
   const observations = logs.flatMap((log) =>
     log.findings
-      .filter(({ values }) => !values.listens)
+      .filter(({ values }) => !values.listens && !values.names)
+      .map((finding) =>
+        finding.phrase.signal === 'dropped' ? { ...finding, about: instances.get(finding.values.instance) } : finding,
+      )
       .map((finding) => observe(finding, log.name, finding.zoned ? 0 : (offsets.get(log) ?? 0), supiOf, roleAt)),
   );
   return {
@@ -52,7 +56,7 @@ function observe(
   roleAt: (address: string, port: string | undefined) => string | undefined,
 ): Observation {
   const { phrase, template, message, subscriber, cause, count, lines, last } = finding;
-  const { reason, address, port, list: _, ...values } = finding.values;
+  const { reason, address, port, list: _, instance: __, ...values } = finding.values;
   const reporter = reporterOf(finding);
   const relative: Record<string, string | undefined> = {
     self: reporter,
@@ -62,7 +66,9 @@ function observe(
   const listening = address === undefined || finding.about === 'self' ? undefined : roleAt(address, port);
   // A request that dies on its way to an SCP names the service that it was for, and the SCP's address.
   const relayed = listening === 'scp' && named !== undefined && phrase.signal === 'unanswered';
-  const text = withoutIdentities(message.replace(/ \(\.\.\/[\w./-]+:\d+\)$/, '')).slice(0, LONGEST_ENTRY);
+  const text = withoutIdentities(
+    message.replace(/^\d{4}[-/][\d/-]+[T ][\d:.,+Z-]+ *| \(\.\.\/[\w./-]+:\d+\)$/g, ''),
+  ).slice(0, LONGEST_ENTRY);
   const citations: Citation[] = distinct([...lines, last].map(({ number, text }) => ({ file, line: number, text })));
   return {
     source: 'log',
@@ -81,6 +87,8 @@ function observe(
     cause,
     values: { ...values, ...(port && !relayed && { port }), ...(reason && phrase.signal !== 'benign' && { reason }) },
     citations,
+    // The NRF also forgets the instances that restarted NFs leave behind.
+    alarm: phrase.signal === 'dropped' && named === undefined ? false : undefined,
     harmless: phrase.signal === 'benign' ? reason : undefined,
   };
 }
@@ -102,6 +110,19 @@ function addressBook(
     listeners.get(`${address} ${port ?? 80}`) ??
     flows?.peers.roleAt(address) ??
     (address.includes(':') ? undefined : elementNamed(address));
+}
+
+/** Which NF each NRF instance id is: the one that registered under it, or the type that another was told. */
+function instanceBook(logs: readonly LogReading[]): Map<string | undefined, string | undefined> {
+  const named = logs
+    .flatMap(({ findings }) => findings)
+    .filter(({ values, phrase }) => values.instance && phrase.signal === 'alive');
+  return new Map(
+    named.flatMap((finding) => {
+      const nf = finding.values.names ? finding.about : reporterOf(finding);
+      return nf && nf !== 'nrf' ? [[finding.values.instance, nf]] : [];
+    }),
+  );
 }
 
 function sourceOf(

@@ -13,6 +13,8 @@ import type { Observation } from './evidence';
 
 /** How long a caller commonly waits, for a call whose end the capture does not show. */
 const USUAL_WAIT_SECONDS = 10;
+/** How long a core takes to be stopped, one NF after another. */
+const STOPPING_SECONDS = 30;
 
 export function observeCalls(flows: Flows): Observation[] {
   const troubled = new Set([
@@ -24,11 +26,31 @@ export function observeCalls(flows: Flows): Observation[] {
   const gone = new Set(flows.happenings.filter(({ kind }) => kind === 'dropped-by-nrf').map(({ nf }) => nf));
   for (const peer of flows.peers.all())
     if (peer.declared && (missing.has(peer.declared) || gone.has(peer.declared))) troubled.add(peer);
-  return [
+  const troubles = [
     ...flows.failedCalls.map((call) => observeCall(call, flows)),
     ...flows.happenings.map((happening) => observeHappening(happening, flows)),
-    ...[...troubled].flatMap((peer) => signsOfLife(peer, flows)),
   ];
+  const stopped = stoppedAt(flows);
+  for (const trouble of troubles) {
+    if (stopped !== undefined && trouble.start > stopped - STOPPING_SECONDS)
+      trouble.harmless ??= 'the whole core was being stopped';
+  }
+  return [...troubles, ...[...troubled].flatMap((peer) => signsOfLife(peer, flows))];
+}
+
+/** When the last NF fell silent, if every one did, with no subscriber failing, while the capture went on. */
+function stoppedAt({ captures, peers, failedCalls, procedures, registered }: Flows): number | undefined {
+  const lastWord = [...peers.all().map(({ lastAnswer }) => lastAnswer), failedCalls.at(-1)?.request].reduce(
+    (latest, origin) => Math.max(latest, origin?.time ?? 0),
+    0,
+  );
+  const wentOn = captures.some(({ start, end }) => start < lastWord && end > lastWord + STOPPING_SECONDS);
+  const hadHeartbeats = [...registered.values()].some(({ time }) => time > lastWord - STOPPING_SECONDS);
+  return wentOn &&
+    hadHeartbeats &&
+    !procedures.some(({ failed, until }) => failed && until > lastWord - STOPPING_SECONDS)
+    ? lastWord
+    : undefined;
 }
 
 function signalOf({ failure, step, cause, callee, subscriber, incidental }: FailedCall): Signal {
@@ -74,6 +96,7 @@ function observeCall(call: FailedCall, flows: Flows): Observation {
     cause,
     values: {
       plane,
+      ...(operation && failure === 'refused' && { reset: 'yes' }),
       ...(step && { step }),
       ...(slice && { slice }),
       ...(dnn && { dnn }),
@@ -104,6 +127,7 @@ function observeHappening(
   const because = cause ? ` with ${describeCause(cause)}` : '';
   const meanings: Record<Happening['kind'], [Signal, entry: string, harmless?: string]> = {
     restarted: ['restarted', `The ${who} restarted: its PFCP Recovery Time Stamp changed`],
+    'registered-anew': ['restarted', `The ${who} restarted: it registered with the NRF as a new instance`],
     'dropped-by-nrf': ['dropped', `The NRF gave up the ${who}, which had not deregistered`],
     'heartbeats-stopped': ['dropped', `The ${who} stopped its NRF heartbeats while the others went on`],
     'left-nrf': ['left', `The ${who} deregistered from the NRF`],

@@ -49,17 +49,23 @@ export function selectRelevant(observations: readonly Observation[], window: Spa
 
   const bursts = episodesOf(symptoms, NEAR_SECONDS.clue);
   const chosen = new Set(symptoms);
-  const troubled = new Set(
-    symptoms.flatMap(({ about, reporter, signal }) => [about, signal === 'failed' ? null : reporter]),
+  const troubles = Map.groupBy(
+    symptoms.filter(({ signal }) => signal !== 'failed'),
+    ({ about, reporter }) => about ?? reporter,
   );
   const failing = Map.groupBy(symptoms, ({ subscriber }) => subscriber);
   const capturesComplete = observations.some(({ source, signal }) => source === 'pcap' && signal === 'completed');
-  const unnamedRefusals = symptoms.filter(
-    ({ procedure, subscriber, cause }) =>
-      !isSupi(subscriber ?? '') && (procedure === 'pdu_session_establishment' || cause?.startsWith('PFCP')),
-  );
+  const unnamedRefusals = symptoms.filter(({ about, subscriber }) => about === 'upf' && !isSupi(subscriber ?? ''));
+  // An SMF logs the address before it has asked the UPF, so the session may yet fail.
+  const mayHaveFailed = (item: Observation): boolean =>
+    item.values?.early !== undefined &&
+    [...(failing.get(item.subscriber) ?? []), ...unnamedRefusals].some(
+      (each) => each.signal !== 'dnn-refused' && overlap(each, { start: item.end, end: item.end + 10 }, 0.1),
+    );
   const served = new Set(
-    observations.filter(({ signal, values }) => signal === 'completed' && values?.dnn).map(requestOf),
+    observations
+      .filter((item) => item.signal === 'completed' && item.values?.dnn && !mayHaveFailed(item))
+      .map(requestOf),
   );
 
   const kept = observations.filter((item) => {
@@ -72,14 +78,8 @@ export function selectRelevant(observations: readonly Observation[], window: Spa
       return near;
     }
     const own = item.subscriber === undefined ? [] : (failing.get(item.subscriber) ?? []);
-    if (item.signal === 'started' || item.signal === 'ready')
-      return (
-        near &&
-        troubled.has(item.about) &&
-        symptoms.some(({ source, about }) => source === 'log' && about === item.about)
-      );
-    if (item.signal === 'alive' || item.signal === 'discovered')
-      return near && troubled.has(item.about) && item.about !== 'gnb' && latestOnly(item);
+    if (['started', 'ready', 'alive', 'discovered'].includes(item.signal))
+      return near && tellsOfTrouble(item, troubles.get(item.about) ?? []);
     if (item.signal === 'requested')
       return (
         near &&
@@ -87,20 +87,19 @@ export function selectRelevant(observations: readonly Observation[], window: Spa
         (item.procedure === 'deregistration' ? own.length > 0 : !served.has(requestOf(item)))
       );
     if (item.signal !== 'completed' || item.source !== 'log') return near;
-    // An SMF logs the address before it has asked the UPF, so the session may yet fail.
-    const mayHaveFailed =
-      item.values?.early &&
-      [...own, ...unnamedRefusals].some((each) => each.signal !== 'dnn-refused' && overlap(each, item, 11));
-    return near && !capturesComplete && !mayHaveFailed;
+    return near && !capturesComplete && !mayHaveFailed(item);
   });
   return { kept, notes };
+}
 
-  /** A log's sign of life from before the trouble adds nothing to the trouble itself. */
-  function latestOnly({ source, end, about, signal }: Observation): boolean {
-    return (
-      source === 'pcap' || signal === 'discovered' || symptoms.some((each) => each.about === about && each.start < end)
-    );
-  }
+/** A sign of an element's life matters if it came after its trouble began, or was its last answer before. */
+function tellsOfTrouble({ signal, values, end }: Observation, troubles: readonly Observation[]): boolean {
+  if (values?.how === 'first') return false;
+  const isLastAnswer = values?.how === 'answered' || signal === 'discovered';
+  return troubles.some(
+    ({ start, reporter, about }) =>
+      isLastAnswer || start < end || (signal === 'started' && reporter === (about ?? reporter)),
+  );
 }
 
 function requestOf({ subscriber, values }: Observation): string {

@@ -20,6 +20,21 @@ import { selectRelevant } from './relevance';
 const MOST_FOLDED = 60;
 const ERROR_LINES_QUOTED = 5;
 
+export const NO_FACTS: Facts = {
+  verdict: 'inconclusive',
+  sources: [],
+  planes: [],
+  elements: [],
+  plmns: [],
+  subscribers_seen: 0,
+  kpis: NO_KPIS,
+  baseline: null,
+  evidence: [],
+  folded: [],
+  notes: [],
+  dropped: 0,
+};
+
 export interface Material {
   readonly flows: Flows | undefined;
   readonly logs: readonly LogReading[];

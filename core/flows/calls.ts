@@ -45,6 +45,7 @@ export interface FailedCall {
 export interface Happening {
   readonly kind:
     | 'restarted'
+    | 'registered-anew'
     | 'dropped-by-nrf'
     | 'left-nrf'
     | 'heartbeats-stopped'

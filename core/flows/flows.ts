@@ -9,8 +9,8 @@ import { N2Flow, type Offer } from './n2-flow';
 import { N4Flow } from './n4-flow';
 import type { Peers } from './peers';
 import type { Procedure } from './procedure';
-import { SbiFlow } from './sbi-flow';
-import type { Subscribers } from './subscribers';
+import { ownerOf, SbiFlow } from './sbi-flow';
+import type { Subscriber, Subscribers } from './subscribers';
 import type { Subscriptions } from './subscriptions';
 import { mergeViews } from './views';
 
@@ -23,6 +23,8 @@ export interface Flows extends DecodeResult {
   readonly procedures: readonly Procedure[];
   readonly failedCalls: readonly FailedCall[];
   readonly happenings: readonly Happening[];
+  /** Whom each message is about, in the order in which decoding gives them. */
+  readonly owners: readonly (Subscriber | undefined)[];
   readonly offers: readonly Offer[];
   readonly peers: Peers;
   readonly subscribers: Subscribers;
@@ -33,15 +35,22 @@ export interface Flows extends DecodeResult {
 export function followCaptures(files: readonly CaptureFile[], onProgress?: (bytesRead: number) => void): Flows {
   const ledger = new Ledger();
   const [n2, n4, sbi] = [new N2Flow(ledger), new N4Flow(ledger), new SbiFlow(ledger)];
+  const owners: (Subscriber | undefined)[] = [];
   const connectFailures: ConnectFailure[] = [];
   const decoded = decodeCaptures(
     files,
     {
-      ngap: (message) => n2.message(message),
+      ngap: (message) => owners.push(n2.message(message)),
       associationEnded: (end) => n2.ended(end),
-      pfcp: (message) => n4.message(message),
-      request: (request) => sbi.request(request),
-      response: (response) => sbi.response(response),
+      pfcp: (message) => owners.push(n4.message(message)),
+      request: (request) => {
+        sbi.request(request);
+        owners.push(ownerOf(request));
+      },
+      response: (response) => {
+        sbi.response(response);
+        owners.push(response.request && ownerOf(response.request));
+      },
       abort: (abort) => sbi.abort(abort),
       connectFailed: (failure) => {
         if (connectFailures.length < MOST_CONNECT_FAILURES) connectFailures.push(failure);
@@ -58,7 +67,9 @@ export function followCaptures(files: readonly CaptureFile[], onProgress?: (byte
     messages: { n2: n2.messages, n4: n4.messages, sbi: sbi.messages },
     procedures: mergeViews(ledger.procedures),
     failedCalls: foldHops([...ledger.failedCalls, ...failedConnections(connectFailures, peers)], peers),
-    happenings,
+    // In a capture that drops packets, a missing heartbeat proves nothing.
+    happenings: happenings.filter(({ kind }) => kind !== 'heartbeats-stopped' || !decoded.losses.gaps),
+    owners,
     offers: n2.offers,
     peers,
     subscribers,

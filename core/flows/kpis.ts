@@ -57,7 +57,7 @@ export function measure({ procedures, peers }: Flows, counts: (procedure: Proced
   const width = Math.max(1, Math.ceil((end - start) / SERIES_POINTS));
   for (const [kind, attempts] of Map.groupBy(decided, ({ kind }) => kind)) {
     const failures = attempts.filter(({ failed }) => failed).length;
-    const success_rate = 1 - failures / attempts.length;
+    const success_rate = (attempts.length - failures) / attempts.length;
     kpis.procedures[kind] = {
       attempts: attempts.length,
       failures,

@@ -7,6 +7,7 @@ import { NGAP, ngapName } from '../protocols/ngap/procedures';
 import type { Horizon, Ledger } from './ledger';
 import type { Peer } from './peers';
 import { type Cause, Procedure } from './procedure';
+import type { Subscriber } from './subscribers';
 import { UeContext } from './ue-context';
 
 /** What one end of N2 said that it serves. */
@@ -39,7 +40,8 @@ export class N2Flow {
 
   constructor(private readonly ledger: Ledger) {}
 
-  message(message: NgapMessage): void {
+  /** Gives the subscriber that it is about. */
+  message(message: NgapMessage): Subscriber | undefined {
     this.messages++;
     const { pdu, fromAmf } = message;
     const origin = originOf(message);
@@ -50,7 +52,7 @@ export class N2Flow {
     if (pdu.procedureCode === NGAP.ngSetup) this.setUp(association, message, origin);
     const ue = this.ueOf(association, message);
     if (pdu.procedureCode === NGAP.errorIndication) this.errorIndication(ue, message, origin);
-    if (!ue) return;
+    if (!ue) return undefined;
     ue.location = pdu.location ?? ue.location;
     if (pdu.tmsi !== undefined) this.ledger.subscribers.present(`tmsi ${pdu.tmsi}`, ue.subscriber);
     if (pdu.procedureCode === NGAP.initialContextSetup && pdu.kind === 'initiating') ue.accepted(origin);
@@ -58,6 +60,7 @@ export class N2Flow {
     if (pdu.cipheredBytes > 0) ue.ciphered(pdu.cipheredBytes, origin, fromAmf);
     if (pdu.sessions.length > 0) this.sessions(ue, message, origin);
     this.contextMessage(association, ue, message, origin);
+    return ue.subscriber;
   }
 
   ended(end: AssociationEnd): void {

@@ -8,15 +8,13 @@ import type { CallFailure } from './calls';
 import type { Horizon, Ledger } from './ledger';
 import type { Peer } from './peers';
 import { type Cause, Procedure } from './procedure';
+import { Restarts } from './restarts';
 import { type Handle, Subscriber } from './subscribers';
 
 /** The usual T1 is 3 s or less (clause 6.4), so a request this old would have been sent again or answered. */
 const PATIENCE_SECONDS = 3;
 /** By now the sender has used up its retransmissions, and an answer helps nobody. */
 const TOO_LATE_SECONDS = 10;
-const NTP_TO_EPOCH = 2_208_988_800;
-/** An older stamp is on some other clock, such as Unix time. */
-const LONGEST_UPTIME = 10 * 365 * 86_400;
 
 interface Session {
   readonly subscriber: Subscriber;
@@ -38,11 +36,12 @@ export class N4Flow {
   private readonly waiting = new Map<string, Request>();
   /** By the address and SEID of either end. */
   private readonly sessions = new Map<string, Session>();
-  private readonly recoveries = new Map<Peer, { readonly stamp: number; readonly since: number; steady: boolean }>();
+  private readonly restarts = new Restarts();
 
   constructor(private readonly ledger: Ledger) {}
 
-  message(message: PfcpMessage): void {
+  /** Gives the subscriber that it is about. */
+  message(message: PfcpMessage): Subscriber | undefined {
     this.messages++;
     const { source, destination, pdu } = message;
     const origin = originOf(message);
@@ -52,13 +51,17 @@ export class N4Flow {
       sender.declared = role;
       receiver.declared ??= role === 'smf' ? 'upf' : 'smf';
     }
-    if (pdu.recovery !== undefined) this.noteRecovery(sender, pdu.recovery, origin);
+    if (pdu.recovery !== undefined) this.restarts.note(sender, pdu.isRequest, pdu.recovery, origin);
     if (pdu.isRequest) sender.lastRequest = origin;
     if (pdu.isRequest) this.request(message, receiver, origin);
-    else this.response(message, sender, origin);
+    const [client, server] = pdu.isRequest ? [source, destination] : [destination, source];
+    const session = this.waiting.get(`${client.address} ${server.address} ${pdu.sequence}`)?.session;
+    if (!pdu.isRequest) this.response(message, sender, origin);
+    return session?.subscriber;
   }
 
   finish(horizon: Horizon): void {
+    this.ledger.happenings.push(...this.restarts.found());
     for (const request of this.waiting.values()) {
       // A capture of one direction shows no answers at all, to anything.
       const repeated = request.lastSent !== request.origin;
@@ -147,23 +150,6 @@ export class N4Flow {
       keys: seid === undefined ? undefined : { seid },
       incidental: pdu.type === PFCP.deletionRequest || pdu.type === PFCP.reportRequest,
     });
-  }
-
-  /**
-   * TS 23.007, clause 19A: a later Recovery Time Stamp means that the node has restarted. Some nodes put the current time
-   * in every message instead, so a stamp counts only if it was already old, or has been seen to stand still.
-   */
-  private noteRecovery(peer: Peer, stamp: number, origin: Origin): void {
-    const known = this.recoveries.get(peer);
-    if (known?.stamp === stamp) {
-      known.steady ||= origin.time - known.since > 1;
-      return;
-    }
-    const age = origin.time + NTP_TO_EPOCH - stamp;
-    this.recoveries.set(peer, { stamp, since: origin.time, steady: age > 2 && age < LONGEST_UPTIME });
-    if (known?.steady && stamp > known.stamp) {
-      this.ledger.happenings.push({ kind: 'restarted', origin, nf: undefined, peer, address: peer.endpoint.address });
-    }
   }
 }
 

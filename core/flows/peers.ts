@@ -4,7 +4,7 @@ import type { Plane } from '../protocols/messages';
 import type { Subscriber } from './subscribers';
 
 /** Every process on a host sends from these. */
-const SHARED_ADDRESSES: readonly string[] = ['127.0.0.1', '::1', ''];
+export const SHARED_ADDRESSES: readonly string[] = ['127.0.0.1', '::1', ''];
 
 /** A listening endpoint, and what it has been seen to do. */
 export class Peer {
@@ -71,12 +71,13 @@ export class Peers {
   settle(): void {
     const peers = this.all();
     for (const peer of peers) {
-      if (peer.declared || peer.served.size < 2) continue;
+      if (peer.declared || peer.served.size < (peer.served.has('nrf') ? 2 : 3)) continue;
       const relays = peers.some((other) => other.served.size === 1 && !other.served.isDisjointFrom(peer.served));
       if (relays) peer.declared = 'scp';
     }
     for (const peer of peers) {
-      if (!peer.declared && peer.served.size === 1) [peer.declared] = peer.served;
+      // Callbacks can carry another NF's name, so of two the one that was asked first is its own.
+      if (!peer.declared && peer.served.size <= 2) [peer.declared] = peer.served;
     }
   }
 

@@ -2,6 +2,7 @@
 import type { Origin } from '../capture/packet';
 import { itemsOf, jsonOf, memberOf, textOf } from '../protocols/sbi/body';
 import type { Horizon, Ledger } from './ledger';
+import { SHARED_ADDRESSES } from './peers';
 
 const INSTANCE_ID = /\/nf-instances\/([^/?]+)$/;
 /** After this many missed heartbeats an NRF gives an instance up. */
@@ -14,6 +15,7 @@ interface Instance {
   /** Seconds between its heartbeats. */
   interval: number | undefined;
   gone: boolean;
+  replaced?: boolean;
 }
 
 export class Registry {
@@ -44,6 +46,7 @@ export class Registry {
     }
     if (body.includes('"nfType"')) {
       this.profile(jsonOf(body));
+      this.replace(instance, origin);
     } else if (instance.lastBeat && origin.time - instance.lastBeat.time >= 1) {
       instance.interval = origin.time - instance.lastBeat.time;
     }
@@ -76,6 +79,18 @@ export class Registry {
       const silence = Math.min(horizon(lastBeat.file), this.lastBeat) - lastBeat.time;
       if (silence > interval * MISSED_BEATS)
         this.ledger.happenings.push({ kind: 'heartbeats-stopped', origin: lastBeat, nf, address });
+    }
+  }
+
+  /** A new instance at the address of one that was heartbeating, and never left, is the same NF started again. */
+  private replace(instance: Instance, origin: Origin): void {
+    for (const old of this.instances.values()) {
+      const sameKind = (old.nf ?? instance.nf) === instance.nf && !SHARED_ADDRESSES.includes(old.address ?? '');
+      if (old === instance || old.replaced || !old.lastBeat || old.address !== instance.address || !sameKind) continue;
+      old.gone = true;
+      old.replaced = true;
+      old.nf = instance.nf;
+      this.ledger.happenings.push({ kind: 'registered-anew', origin, nf: instance.nf, address: instance.address });
     }
   }
 

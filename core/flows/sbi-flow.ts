@@ -210,6 +210,10 @@ export class SbiFlow {
   }
 }
 
+export function ownerOf({ tag }: HttpRequest): SbiCall['subscriber'] {
+  return (tag as SbiCall).subscriber;
+}
+
 function targetOf(path: string): string | undefined {
   const target = parameterOf(path, 'target-nf-type')?.toLowerCase();
   return target && /^[a-z0-9_]{2,12}$/.test(target) ? target : undefined;

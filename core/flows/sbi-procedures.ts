@@ -89,7 +89,12 @@ export class SbiProcedures {
     const session = this.ledger.begin(
       new Procedure('pdu_session_establishment', 'sbi', subscriber, call.origin, 'smf'),
     );
-    session.dnn = /"dnn"\s*:\s*"([^"]{1,100})"/.exec(body)?.[1]?.toLowerCase();
+    session.dnn = /"dnn"\s*:\s*"([^"]{1,100})"/
+      .exec(body)?.[1]
+      // Some AMFs leave the length bytes of the NAS form in it.
+      ?.replace(/\\(?:u00[0-3][0-9a-f]|[bfnrt])/gi, '.')
+      .replace(/^\./, '')
+      .toLowerCase();
     session.slice = sliceInText(body);
     session.marks = { sbiRequest: call.origin.time };
     sessions.set(id, session);

@@ -32,7 +32,9 @@ function mergeAttempts(views: readonly Procedure[]): Procedure[] {
 
 function absorb(attempts: readonly Procedure[], view: Procedure): boolean {
   const { time } = view.start;
-  const near = nearby(attempts, time).filter((each) => compatible(each, view));
+  const all = nearby(attempts, time);
+  // The DNN tells two sessions at once apart. It rules none out, since an AMF may replace it.
+  const near = all.some((each) => compatible(each, view)) ? all.filter((each) => compatible(each, view)) : all;
   const attempt =
     near.findLast((each) => !each.headless && each.start.time <= time && time <= each.until) ??
     near.find(

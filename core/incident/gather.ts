@@ -3,7 +3,11 @@ import { createHash } from 'node:crypto';
 import { createReadStream, statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
+import { formatBytes, LIMITS } from '../capture/limits';
 import { DispatchError } from '../errors';
+import { exhibitFrames } from '../evidence/exhibit-frames';
+import { exhibitLines } from '../evidence/exhibit-lines';
+import { Exhibits } from '../evidence/exhibits';
 import { Facts } from '../evidence/facts';
 import { examine } from '../evidence/specialists';
 import { Baseline } from '../flows/baseline';
@@ -11,6 +15,7 @@ import { type Flows, followCaptures } from '../flows/flows';
 import type { Calendar } from '../logs/clock';
 import { datedStart, readLog } from '../logs/reader';
 import { collectInputs, type Inputs } from './inputs';
+import { keepFiles } from './kept-files';
 
 const HALF_A_YEAR = 183 * 86_400;
 const TWO_DAYS = 2 * 86_400;
@@ -19,8 +24,12 @@ export const GatherRequest = z.object({
   paths: z.array(z.string()).min(1),
   baseline: Baseline.nullable(),
   window: z.object({ start: z.number(), end: z.number() }).optional(),
+  /** A folder of files that were kept earlier, whose names stay as they are. */
+  alongside: z.string().optional(),
   /** Paths that have to be captures. */
   captures: z.array(z.string()).optional(),
+  /** The folder in which to keep the files, with exhibits from them, if they make an incident or in any case. */
+  keep: z.object({ folder: z.string(), always: z.boolean() }).optional(),
 });
 export type GatherRequest = z.infer<typeof GatherRequest>;
 
@@ -28,6 +37,7 @@ export const Gathered = z.object({
   facts: Facts,
   /** Of the files' contents. Only an incident needs one. */
   digest: z.string().nullable(),
+  exhibits: Exhibits.nullable(),
 });
 export type Gathered = z.infer<typeof Gathered>;
 
@@ -48,7 +58,7 @@ export async function gather(
 ): Promise<Gathered> {
   onProgress({ step: 'Opening the files', fraction: 0 });
   for (const path of request.captures ?? []) await requireCaptures([path], scratch);
-  const inputs = await collectInputs(request.paths, scratch);
+  const inputs = await collectInputs(request.paths, scratch, request.alongside);
   const sizeOf = (files: readonly { path: string }[]): number =>
     files.reduce((sum, { path }) => sum + statSync(path).size, 0);
   const total = sizeOf([...inputs.captures, ...inputs.logs]) || 1;
@@ -66,7 +76,21 @@ export async function gather(
   });
   onProgress({ step: 'Weighing the evidence', fraction: 1 });
   const facts = examine({ flows, logs, baseline: request.baseline, window: request.window, skipped: inputs.skipped });
-  return { facts, digest: facts.verdict === 'incident' ? await digestOf(inputs) : null };
+  const { keep } = request;
+  if (facts.verdict !== 'incident' && !keep?.always) return { facts, digest: null, exhibits: null };
+  const digest = await digestOf(inputs);
+  if (!keep) return { facts, digest, exhibits: null };
+  onProgress({ step: 'Keeping the evidence', fraction: 1 });
+  const exhibits = {
+    ...exhibitFrames(inputs.captures, flows, facts),
+    lines: exhibitLines(inputs.logs, calendar, facts, flows?.subscribers.revealed()),
+  };
+  if (total <= LIMITS.keptBytes) keepFiles([...inputs.captures, ...inputs.logs], keep.folder, digest);
+  else
+    facts.notes.push(
+      `The files are over ${formatBytes(LIMITS.keptBytes)}, so only the cited frames and lines and their surroundings are kept with the incident.`,
+    );
+  return { facts, digest, exhibits };
 }
 
 export async function requireCaptures(paths: readonly string[], scratch: string): Promise<Inputs> {

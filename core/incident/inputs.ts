@@ -20,11 +20,12 @@ export interface Inputs {
  * Finds the captures and logs in files, folders and archives. A file that was named and cannot be read is an error. One
  * that was only found is skipped, with a note. Citations call each by its path from the folder that holds them all.
  */
-export async function collectInputs(paths: readonly string[], scratch: string): Promise<Inputs> {
+export async function collectInputs(paths: readonly string[], scratch: string, alongside?: string): Promise<Inputs> {
   const absolute = paths.map((path) => resolve(path));
   const folders = absolute.map((path, at) => (statOf(path, paths[at] ?? path).isDirectory() ? path : dirname(path)));
   const collector = new Collector(new Unpacker(scratch));
   const base = commonFolder(folders);
+  if (alongside) await collector.add(alongside, '');
   for (const [at, path] of absolute.entries())
     await collector.add(path, relative(base, path).split(sep).join('/'), paths[at]);
   return collector.finish(paths);
@@ -48,6 +49,7 @@ function commonFolder([first = sep, ...others]: readonly string[]): string {
 class Collector {
   private readonly inputs: Inputs = { captures: [], logs: [], skipped: [], modified: 0 };
   private readonly ignored: string[] = [];
+  private readonly names = new Set<string>();
   private readonly visited = new Set<string>();
 
   constructor(private readonly unpacker: Unpacker) {}
@@ -101,12 +103,20 @@ class Collector {
       const { frames, ending } = peek({ name, path });
       if (frames === 0 && ending !== 'end')
         throw new Error(`the capture is ${ending === 'cut' ? 'truncated' : 'damaged'} before its first whole packet`);
-      this.inputs.captures.push({ name, path });
+      this.inputs.captures.push({ name: this.unused(name), path });
     } else if (found.kind === 'unreadable') {
       if (given !== undefined || found.lost) throw new Error(found.cause);
       this.ignored.push(name);
-    } else if (found.kind === 'text') this.inputs.logs.push({ name, path });
+    } else if (found.kind === 'text') this.inputs.logs.push({ name: this.unused(name), path });
     else this.ignored.push(name);
+  }
+
+  /** A citation has to name one file. */
+  private unused(name: string): string {
+    let free = name;
+    for (let copy = 2; this.names.has(free); copy++) free = `${copy}/${name}`;
+    this.names.add(free);
+    return free;
   }
 
   private async unpack(

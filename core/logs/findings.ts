@@ -9,6 +9,8 @@ const FOLLOWING_LINES_KEPT = 12;
 /** Past this many, the ones not seen for longest are dropped: the latest trouble is the one to explain. */
 const MOST_FINDINGS = 60_000;
 
+const VARYING = /\[?(?:imsi|suci)-[-0-9a-f:]+\]?|(?:0x)?[0-9a-f-]{6,}|\d+/gi;
+
 export interface Line {
   readonly number: number;
   readonly text: string;
@@ -50,8 +52,7 @@ export class Findings {
     at: Moment,
   ): Finding | undefined {
     const { phrase, about, subscriber, cause, values } = meaning;
-    const isUnknown = phrase.match.source === '.' || phrase.signal === 'crash';
-    const template = isUnknown ? message.replace(/(?:0x)?[0-9a-f-]{6,}|\d+/gi, '#').slice(0, 160) : phrase.match.source;
+    const template = phrase.quiet ? phrase.match.source : message.replace(VARYING, '#').slice(0, 160);
     let key = `${writer.name} ${element} ${subscriber} ${about} ${cause} ${template}`;
     for (const name in values) key += ` ${values[name]}`;
     const earlier = this.open.get(key);

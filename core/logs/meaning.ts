@@ -67,11 +67,12 @@ export function meaningOf(entry: Entry, format: LogFormat | undefined): Meaning 
   return level === 'error' || level === 'fatal' ? fill(UNKNOWN[level], {}, entry) : undefined;
 }
 
-function fill(
-  phrase: Phrase,
-  groups: Readonly<Record<string, string | undefined>>,
-  { text, tags = '' }: Entry,
-): Meaning {
+export function subscriberIn({ text, tags = '' }: Entry): string | undefined {
+  const identity = (SUPI.exec(text) ?? SUPI.exec(tags) ?? SUCI.exec(text) ?? SUCI.exec(tags))?.[0];
+  return identity && subscriberKey(identity);
+}
+
+function fill(phrase: Phrase, groups: Readonly<Record<string, string | undefined>>, entry: Entry): Meaning {
   const values: Record<string, string> = { ...phrase.values };
   for (const name in groups) {
     const value = groups[name];
@@ -81,13 +82,10 @@ function fill(
   if (sst) values.slice = sliceOf(Number(sst), sd ? Number.parseInt(sd, 16) : undefined);
   if (unit) values.unit = unit;
   const named = (nf ?? service?.replace(/^n|-.*/g, ''))?.toLowerCase();
-  const identity = supi
-    ? `imsi-${supi}`
-    : (SUPI.exec(text) ?? SUPI.exec(tags) ?? SUCI.exec(text) ?? SUCI.exec(tags))?.[0];
   return {
     phrase,
     about: unit ? elementNamed(unit) : named && CORE_NFS.includes(named) ? named : phrase.about,
-    subscriber: identity && subscriberKey(identity),
+    subscriber: supi ? `imsi-${supi}` : subscriberIn(entry),
     cause: causeIn(groups) ?? phrase.cause,
     values,
   };

@@ -47,8 +47,8 @@ export const SYSTEM_PHRASES: readonly Phrase[] = [
     values: { reason: 'the kernel killed it for lack of memory' },
   },
   { match: new RegExp(`^${UNIT}: Main process exited, code=(?:killed|dumped)`), signal: 'crash' },
-  { match: new RegExp(String.raw`^${UNIT}: Main process exited, code=exited, status=[1-9]`), signal: 'startup-failed' },
-  { match: new RegExp(String.raw`^${UNIT} exited with code (?:13[2-9])`), signal: 'crash' },
+  { match: new RegExp(`^${UNIT}: Main process exited, code=exited, status=[1-9]`), signal: 'startup-failed' },
+  { match: new RegExp(`^${UNIT} exited with code 13[2-9]`), signal: 'crash' },
   { match: new RegExp(String.raw`^${UNIT} exited with code (?!0|130|143)\d`), signal: 'startup-failed' },
   {
     match: /^panic: |^fatal error: |Segmentation fault|\(core dumped\)|^terminate called|AddressSanitizer/,

@@ -24,7 +24,11 @@ await exitWith(async () => {
     return undefined;
   }
   const binary = electronBinary(root);
-  const code = await handOver(binary, [cli, ...args], { ...process.env, ELECTRON_RUN_AS_NODE: '1' });
+  const code = await handOver(binary, [cli, ...args], {
+    ...process.env,
+    ELECTRON_RUN_AS_NODE: '1',
+    DISPATCH_LAUNCHER: `${process.pid}`,
+  });
   if (code === LOADER_FAILED) ensureLibraries(binary);
   return code;
 });

@@ -12,7 +12,8 @@ const NODE: BuildOptions = {
   platform: 'node',
   format: 'esm',
   external: ['electron', 'better-sqlite3'],
-  // Bundled CommonJS packages call require, which a module does not have.
+  // Bundled CommonJS packages use require and __filename, which a module does not have.
+  define: { __filename: 'import.meta.filename' },
   banner: {
     js: "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);",
   },

@@ -1,7 +1,7 @@
 // The SMF has no address to give: its pool is used up, or the DNN has none. The cores say the same for both.
 import { nfLabel } from '../../flows/nf';
 import { type Family, type Hypothesis, reconfigure, rival, SESSION, WEIGHT } from '../hypothesis';
-import { type Item, type Scene, valueIn } from '../scene';
+import { type Item, type Scene, supisOf, valueIn } from '../scene';
 
 const INSUFFICIENT_RESOURCES = /^5GSM (26|67|69)$/;
 
@@ -35,9 +35,17 @@ function judge(
     !causes.some(({ reporter, source }) => source === 'log' && reporter === 'smf')
       ? 'upf'
       : 'smf';
-  const requests = scene.alongside(causes, 'requested').filter(({ procedure }) => procedure === SESSION);
+  const requests = scene
+    .alongside(causes, 'requested')
+    .filter(
+      (item) =>
+        item.procedure === SESSION &&
+        (supisOf(causes).length === 0 || supisOf(causes).some((supi) => item.subscribers.includes(supi))),
+    );
   const dnn = valueIn([...causes, ...rejects, ...requests], 'dnn');
-  const sessions = scene.completions(SESSION);
+  const sessions = scene
+    .completions(SESSION)
+    .filter(({ values }, _, all) => values.dnn || !all.some((other) => other.values.dnn));
   const workedBefore = sessions.filter(
     ({ values }) => dnn === undefined || values.dnn === undefined || values.dnn === dnn,
   );

@@ -1,14 +1,14 @@
 // An element that nobody is seen to call, because the NRF or the SMF no longer knows it, or never did.
 import { nfLabel } from '../../flows/nf';
 import { type Family, type Hypothesis, manual, needing, reconfigure, rival, WEIGHT } from '../hypothesis';
-import { endOf, INDIRECT, type Item, type Scene, startOf, valueIn } from '../scene';
+import { DIRECT, endOf, INDIRECT, type Item, type Scene, startOf, valueIn } from '../scene';
 
 export const missingNf: Family = (scene) => {
   const ended = scene
     .of('association-ended')
     .filter((item) => scene.of('no-cell').some(({ end }) => end >= item.start));
-  return [...Map.groupBy([...scene.of(...INDIRECT), ...ended], ({ about }) => about)].map(([nf, own]) =>
-    missing(scene, nf, own),
+  return [...Map.groupBy([...scene.of(...INDIRECT).filter(({ alarm }) => alarm), ...ended], ({ about }) => about)].map(
+    ([nf, own]) => missing(scene, nf, own),
   );
 };
 
@@ -16,7 +16,9 @@ function missing(scene: Scene, nf: string | null, own: readonly Item[]): Hypothe
   const label = nfLabel(nf);
   const signs = scene.about(nf, 'alive');
   const back =
-    signs.find(({ end, values }) => end > endOf(own) && values.how !== 'active') ?? scene.readyAfter(nf, own);
+    signs.find(({ end, values }) => end > endOf(own) && values.how !== 'active') ??
+    scene.readyAfter(nf, own) ??
+    workedAfter(scene, nf, own);
   const gone = [
     ...scene.about(nf, 'left'),
     ...own.filter(({ signal }) => signal === 'dropped' || signal === 'association-ended'),
@@ -45,8 +47,8 @@ function missing(scene: Scene, nf: string | null, own: readonly Item[]): Hypothe
   }
   const running =
     gone.length === 0 &&
-    signs.find(({ source, end }) => source === 'pcap' && end > startOf(own)) &&
-    signs.some(({ start }) => start < startOf(own));
+    signs.some(({ source, end }) => source === 'pcap' && end > startOf(own)) &&
+    scene.completions('pdu_session_establishment').some(({ start }) => start < endOf(own));
   const wanted = [valueIn(own, 'dnn'), valueIn(own, 'slice')].filter(Boolean);
   if (running && wanted.length > 0) {
     return {
@@ -73,12 +75,15 @@ function missing(scene: Scene, nf: string | null, own: readonly Item[]): Hypothe
     category: 'missing-nf',
     title: `${nf ? label : 'An NF'} missing${back ? ', since recovered' : ''}`,
     summary: `${nf ? `The ${label}` : 'An NF'} ${back ? 'was' : 'is'} missing: ${how}.${back ? ' It has since come back.' : ''}`,
+    excuse: 'The NFs cannot reach what stands in front of it.',
     weight:
-      nf === null
-        ? WEIGHT.hinted
-        : gone.length > 0 || own.some(({ source }) => source === 'pcap')
-          ? WEIGHT.inferred
-          : WEIGHT.likely + 0.1,
+      nf === 'nrf' && scene.of(...DIRECT).some(({ about }) => about === null || about === 'scp')
+        ? WEIGHT.excused
+        : nf === null
+          ? WEIGHT.hinted
+          : gone.length > 0 || own.some(({ source }) => source === 'pcap')
+            ? WEIGHT.inferred
+            : WEIGHT.likely + 0.1,
     explains: nf === 'upf' ? scene.alongside(own, 'pool-exhausted') : [],
     support: back ? [back] : [],
     healed: back !== undefined,
@@ -93,4 +98,12 @@ function missing(scene: Scene, nf: string | null, own: readonly Item[]): Hypothe
     ],
     remedy: nf ? { kind: 'restart', nf } : manual('Find which NF is not running, and start it.'),
   };
+}
+
+/** Nothing that needs an element completes without it. The NRF is an exception: NFs go on with the peers that they know. */
+function workedAfter(scene: Scene, nf: string | null, own: readonly Item[]): Item | undefined {
+  const procedure = nf === 'smf' || nf === 'upf' ? 'pdu_session_establishment' : 'registration';
+  if (!['ausf', 'udm', 'udr', 'smf', 'upf'].includes(nf ?? '') || own.some(({ signal }) => signal === 'dropped'))
+    return undefined;
+  return scene.completions(procedure).find(({ end }) => end > endOf(own));
 }

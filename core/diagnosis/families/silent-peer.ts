@@ -56,7 +56,6 @@ function outage(scene: Scene, nf: string | null, own: readonly Item[]): Hypothes
     signs.find(
       (sign) =>
         sign.values.how !== 'active' &&
-        sign.values.how !== 'first' &&
         sign.end > lastTrouble &&
         own.some(({ values }) => !sign.values.plane || !values.plane || values.plane === sign.values.plane),
     ) ?? scene.readyAfter(nf, own);
@@ -109,11 +108,7 @@ function outage(scene: Scene, nf: string | null, own: readonly Item[]): Hypothes
     ? ['dead-peer', 'is down', 'is not running: it refuses connections from']
     : kinds.has('undelivered')
       ? ['unreachable-peer', 'unreachable', 'cannot be reached by']
-      : [
-          'silent-peer',
-          'silent',
-          own.every(({ values }) => values.plane === 'n4') ? 'stopped answering PFCP from' : 'stopped answering',
-        ];
+      : ['silent-peer', 'silent', nf === 'upf' ? 'stopped answering PFCP from' : 'stopped answering'];
   const named = own.some(({ about }) => about === nf);
   // From N2 alone, an AMF that waits for ever on a peer looks like one that has stopped.
   const blind = own.every(({ values }) => values.plane === 'n2') && !scene.sees('sbi');
@@ -215,5 +210,5 @@ function consequences(scene: Scene, nf: string | null, own: readonly Item[]): It
           .filter(({ about }) => about === 'nrf' || scene.about(about, ...DIRECT).length === 0)
       : [];
   const noAddress = nf === 'upf' ? scene.of('pool-exhausted') : [];
-  return [...stuck, ...plumbing, ...noAddress].filter(since);
+  return [...stuck, ...plumbing, ...noAddress, ...scene.about(null, ...INDIRECT)].filter(since);
 }

@@ -14,6 +14,7 @@ export const FREE5GC_PHRASES: readonly Phrase[] = [
   benign(/^Deregister NF instance (?:Error|Failed)/i, 'it came while the NF was shutting down'),
   benign(/fail to send CDR/, 'no procedure waits on charging records'),
 
+  { quiet: true, match: /^Terminating [A-Z]{3,4}\.\.\./, signal: 'left', about: 'self' },
   { quiet: true, match: /^Read config from \[(?<file>[^\]]+)/, signal: 'started', about: 'self' },
   { quiet: true, match: /^(?:[Ss]erver started|UPF started|Start SBI server)/, signal: 'ready', about: 'self' },
   {

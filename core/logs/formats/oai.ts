@@ -21,6 +21,7 @@ export const oai: LogFormat = {
       'OAI prints this in normal operation',
     ),
     benign(/Could not get JSON content/i, 'a 204 has no body to parse'),
+    { quiet: true, match: /^Received terminate message/, signal: 'left', about: 'self' },
     { quiet: true, match: /^Options parsed/, signal: 'started', about: 'self' },
     { quiet: true, match: /^Reading NF configuration from (?<file>\S+)/, signal: 'started', about: 'self' },
     { quiet: true, match: /^HTTP\/?\d server started/i, signal: 'ready', about: 'self' },

@@ -16,6 +16,7 @@ import { findFrame, PREFACE, startsWithPreface } from './http2-frames';
 /** A connection joined in the middle of a long body gets this many segments to show a message boundary. */
 const SEGMENTS_TRIED = 64;
 const SEGMENTS_SEARCHED = 4;
+const DATABASE_PORTS: readonly number[] = [2379, 3306, 5432, 6379, 27017];
 const TLS = { firstType: 20, lastType: 23, major: 3, longestRecord: 18_432 } as const;
 
 export interface HttpOptions {
@@ -135,7 +136,7 @@ export class HttpConnection implements HttpContext {
     const ends = [from.sender, connection.other(from).sender].sort((a, b) => a.port - b.port);
     const server = connection.opener ? connection.other(connection.opener).sender : ends[0];
     const couldBeSbi = ends.every(({ address }) => isInternal(address)) || segment.includes('3gppnetwork.org');
-    if (server && couldBeSbi) this.options.losses.encrypted(server, origin);
+    if (server && couldBeSbi && !DATABASE_PORTS.includes(server.port)) this.options.losses.encrypted(server, origin);
     this.install(undefined);
   }
 

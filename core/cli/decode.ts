@@ -1,0 +1,79 @@
+import { writeSync } from 'node:fs';
+import { lossNotes } from '../evidence/capture-notes';
+import { requireCaptures } from '../incident/gather';
+import { withScratch } from '../incident/gather-host';
+import { decodeCaptures } from '../protocols/decoder';
+import { type DecodedMessage, describing } from '../protocols/describe';
+import { printable } from '../wording';
+import { note } from './terminal';
+
+const BATCH_CHARACTERS = 64 * 1024;
+
+class ReaderLeft extends Error {}
+
+export function decode(paths: readonly string[], asJson: boolean): Promise<void> {
+  return withScratch(async (scratch) => {
+    const { captures, logs, skipped } = await requireCaptures(paths, scratch);
+    let [batch, count] = ['', 0];
+    const emit = (message: DecodedMessage): void => {
+      count++;
+      batch += `${asJson ? JSON.stringify(message) : printable(lineOf(message))}\n`;
+      if (batch.length < BATCH_CHARACTERS) return;
+      writeAll(batch);
+      batch = '';
+    };
+    try {
+      const result = decodeCaptures(captures, describing(emit));
+      writeAll(batch);
+      const unread = [
+        ...skipped.map((each) => each.note),
+        ...logs.map(({ name }) => `${name} is not a capture, and was left out.`),
+      ];
+      for (const each of [
+        ...(count === 0 ? ['There is no 5G signalling (NGAP, PFCP or SBI) here.'] : []),
+        ...lossNotes(result),
+        ...unread,
+      ])
+        note(`Note: ${each}`);
+    } catch (error) {
+      if (!(error instanceof ReaderLeft)) throw error;
+    }
+  });
+}
+
+/** Decoding never yields, so a stream would queue the whole output in memory. This waits for a slow reader instead. */
+function writeAll(text: string): void {
+  for (let bytes = Buffer.from(text); bytes.length > 0; ) {
+    try {
+      bytes = bytes.subarray(writeSync(1, bytes));
+    } catch (error) {
+      const code = error instanceof Error && 'code' in error ? error.code : undefined;
+      if (code !== 'EAGAIN') throw code === 'EPIPE' ? new ReaderLeft() : error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
+
+function lineOf({
+  file,
+  frame,
+  time,
+  plane,
+  source,
+  destination,
+  name,
+  ngap,
+  nas = [],
+  pfcp,
+  sbi,
+}: DecodedMessage): string {
+  const details = [
+    ...nas.map((each) => `${each.name}${each.cause === undefined ? '' : ` (cause ${each.cause})`}`),
+    ngap?.cause && `${ngap.cause.group}/${ngap.cause.name}`,
+    ngap?.ciphered_nas && 'ciphered NAS',
+    pfcp?.cause !== undefined && `cause ${pfcp.cause}`,
+    sbi?.problem,
+  ];
+  const when = new Date(time * 1000).toISOString().slice(11, 23);
+  return `${file}:${frame}  ${when}  ${plane.toUpperCase().padEnd(3)}  ${source} → ${destination}  ${[name, ...details].filter(Boolean).join(', ')}`;
+}

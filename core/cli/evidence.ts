@@ -1,0 +1,80 @@
+// The commands that read captures and logs.
+import type { Command } from 'commander';
+import { detect, measureBaseline } from '../incident/detection';
+import { readEvent } from '../incident/event';
+import { handle, readBaseline, triage } from '../incident/intake';
+import { readStub } from '../incident/stub';
+import { baselines, targetNamed } from '../incident/targets';
+import type { Host } from './host';
+import { describeIncident, describeQuiet } from './report';
+import { note, print, printJson } from './terminal';
+
+export function evidenceCommands(root: Command, host: Host): void {
+  root
+    .command('triage')
+    .description('read captures and logs, name the first cause and propose a fix')
+    .argument('<path...>', 'captures, logs, folders, gzip or zip files')
+    .option('--target <name>', 'the network that they come from', 'manual')
+    .option('--baseline <file>', "a Golden baseline to compare with, instead of the target's")
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', '\nExample:\n  dispatch triage n2.pcap sbi.pcap n4.pcap logs/ --target lab')
+    .action(async (paths: string[], options: { target: string; baseline?: string; json?: true }) => {
+      const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline);
+      const result = await triage(await host.desk(), { paths, target: options.target, baseline });
+      if (options.json) printJson(result);
+      else print(result.incident ? describeIncident(result.incident) : describeQuiet(result));
+      for (const each of options.json || result.incident ? result.notes : []) note(`Note: ${each}`);
+    });
+
+  root
+    .command('decode')
+    .description('list the N2, N4 and SBI messages of captures')
+    .argument('<file...>', 'captures')
+    .option('--jsonl', 'print one JSON object a line')
+    .action(async (paths: string[], options: { jsonl?: true }) =>
+      (await import('./decode')).decode(paths, options.jsonl ?? false),
+    );
+
+  root
+    .command('detect-kpi')
+    .description('print an alarm event for captures whose KPIs are bad, and nothing for healthy ones')
+    .argument('<n2>', 'a capture of N2, or of all planes')
+    .option('--sbi <file>', 'a capture of SBI')
+    .option('--n4 <file>', 'a capture of N4')
+    .option('--baseline <file>', 'a Golden baseline to compare with')
+    .addHelpText('after', '\nExample:\n  dispatch detect-kpi n2.pcap --sbi sbi.pcap --n4 n4.pcap > event.json')
+    .action(async (n2: string, { baseline: path, ...planes }: { sbi?: string; n4?: string; baseline?: string }) => {
+      const baseline = path === undefined ? undefined : { path, value: readBaseline(path) };
+      const { event, notes } = await detect(host.gather, { n2, ...planes }, baseline);
+      if (event) printJson(event);
+      for (const each of event ? notes : []) note(`Note: ${each}`);
+    });
+
+  root
+    .command('baseline')
+    .description('print the Golden baseline of healthy captures')
+    .argument('<capture...>', 'captures of the network while it works')
+    .option('--target <name>', 'store it for this target')
+    .action(async (paths: string[], { target }: { target?: string }) => {
+      if (target !== undefined) targetNamed(await host.desk(), target);
+      const baseline = await measureBaseline(host.gather, paths);
+      printJson(baseline);
+      if (target === undefined) return;
+      baselines(await host.desk()).set(target, baseline);
+      note(`Stored as the baseline of ${target}.`);
+    });
+
+  root
+    .command('handle')
+    .description('investigate an alarm event')
+    .argument('<event>', 'a JSON file')
+    .option('--stub <file>', 'evidence to start from: {"evidence": [...]}')
+    .option('--json', 'print the incident as JSON')
+    .action(async (path: string, options: { stub?: string; json?: true }) => {
+      const [event, stub] = [readEvent(path), options.stub === undefined ? undefined : readStub(options.stub)];
+      const incident = await handle(await host.desk(), event, stub);
+      if (options.json) printJson(incident);
+      else print(describeIncident(incident));
+      for (const each of incident.notes) note(`Note: ${each}`);
+    });
+}

@@ -1,0 +1,44 @@
+import type { Command } from 'commander';
+import { formatTime } from '../wording';
+import type { Host } from './host';
+import { note, print, printJson } from './terminal';
+
+export function exportCommands(root: Command, host: Host): void {
+  root
+    .command('export')
+    .description('write an incident as one file, with subscriber identities masked and keys removed')
+    .argument('<id>')
+    .requiredOption('-o, --output <file>', 'a .dispatch file to replay, or an .html report for a ticket')
+    .option('--unmasked', 'keep identities and keys, and add the trimmed capture')
+    .addHelpText('after', '\nExample:\n  dispatch export inc-human-0a1b2c3d -o upf.dispatch')
+    .action(async (id: string, { output, unmasked }: { output: string; unmasked?: true }) => {
+      const { exportIncident } = await import('../incident/export');
+      exportIncident(await host.desk(), id, output, !unmasked);
+      print(`Wrote ${output}`);
+      if (unmasked) note('Note: it is not masked. It holds subscriber identities, and may hold their keys.');
+    });
+
+  root
+    .command('replay')
+    .description('read an export, and say whether its conclusion reproduces')
+    .argument('<file>')
+    .option('--json', 'print the result as JSON')
+    .action(async (path: string, { json }: { json?: true }) => {
+      const [{ replay }, { renderRecord }] = await Promise.all([
+        import('../incident/replay'),
+        import('../incident/record'),
+      ]);
+      const { exhibits: _, ...result } = replay(path);
+      if (json) return printJson(result);
+      const verdict = result.reproduced
+        ? ['The conclusion reproduces from the stored facts.']
+        : ['The conclusion does not reproduce:', ...result.differences.map((each) => `  ${each}`)];
+      print(
+        [
+          renderRecord(result.incident),
+          `A read-only replay of ${result.masked ? 'a masked' : 'an unmasked'} export, made at ${formatTime(result.exported_at)}.`,
+          ...verdict,
+        ].join('\n'),
+      );
+    });
+}

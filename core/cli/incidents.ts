@@ -1,0 +1,73 @@
+// The commands that look at incidents, and change no decision.
+import type { Command } from 'commander';
+import { CaseFile } from '../incident/case-file';
+import { followUp } from '../incident/intake';
+import { listEpisodes } from '../incident/memory';
+import { listIncidents } from '../incident/queue';
+import { renderRecord } from '../incident/record';
+import { restoreRecord } from '../incident/record-file';
+import { viewOf } from '../incident/view';
+import { formatTime } from '../wording';
+import type { Host } from './host';
+import { describeIncident } from './report';
+import { columns, note, print, printJson } from './terminal';
+
+export function incidentCommands(root: Command, host: Host): void {
+  root
+    .command('list')
+    .description('list the incidents, newest first')
+    .option('--json', 'print them as JSON')
+    .action(async ({ json }: { json?: true }) => {
+      const entries = listIncidents(await host.desk());
+      if (json) printJson(entries);
+      else if (entries.length === 0) note('There are no incidents yet. Start with: dispatch triage PATH');
+      else
+        print(
+          columns(
+            entries.map((each) => [
+              each.incident_id,
+              `${each.status}${each.outcome ? ` (${each.outcome})` : ''}`,
+              formatTime(each.created_at),
+              each.target,
+              each.title ?? '',
+            ]),
+          ),
+        );
+    });
+
+  root
+    .command('show')
+    .description("print an incident's record, as the store has it")
+    .argument('<id>')
+    .option('--json', 'print the incident as JSON')
+    .action(async (id: string, { json }: { json?: true }) => {
+      const incident = viewOf(CaseFile.open(await host.desk(), id));
+      if (json) printJson(incident);
+      else print(renderRecord(incident).trimEnd());
+    });
+
+  root
+    .command('follow-up')
+    .description('raise a new, linked incident on the stored evidence, with a fresh proposal')
+    .argument('<id>')
+    .option('--target <name>', 'propose for another target')
+    .option('--json', 'print the new incident as JSON')
+    .action(async (id: string, { target, json }: { target?: string; json?: true }) => {
+      const incident = await followUp(await host.desk(), id, target);
+      if (json) printJson(incident);
+      else print(describeIncident(incident));
+    });
+
+  root
+    .command('restore')
+    .description('write an edited or missing record again, keeping the edited one beside it')
+    .argument('<id>')
+    .action(async (id: string) => print(`Restored ${restoreRecord(CaseFile.open(await host.desk(), id))}`));
+
+  root
+    .command('episodes')
+    .description('print what is remembered of each decided incident, as JSON Lines, oldest first')
+    .action(async () => {
+      for (const episode of listEpisodes(await host.desk()).reverse()) printJson(episode, 0);
+    });
+}

@@ -1,0 +1,38 @@
+import { dirname, join } from 'node:path';
+import { CommanderError } from 'commander';
+import { toFault } from '../errors';
+import { gatherInWorker } from '../incident/gather-host';
+import { Host } from './host';
+import { program } from './program';
+import { note } from './terminal';
+
+const EXIT_CODES = { input: 2, refused: 1, failed: 1, cancelled: 130 } as const;
+const LAUNCHER_WATCH_MS = 100;
+
+// Only this process is to run as Node. The commands that it starts get the analyst's own environment.
+const { DISPATCH_LAUNCHER } = process.env;
+delete process.env.ELECTRON_RUN_AS_NODE;
+delete process.env.DISPATCH_LAUNCHER;
+// The launcher passes on every signal that it can. When it is killed outright, this goes with it.
+if (DISPATCH_LAUNCHER) {
+  setInterval(
+    () => process.ppid === Number(DISPATCH_LAUNCHER) || process.kill(process.pid, 'SIGKILL'),
+    LAUNCHER_WATCH_MS,
+  ).unref();
+}
+// A reader that has seen enough, such as `head`, must not cut an execution short.
+process.stdout.on('error', () => {});
+
+const host = new Host(dirname(import.meta.dirname), gatherInWorker(join(import.meta.dirname, 'worker.js')));
+try {
+  await program(host).parseAsync(process.argv.slice(2), { from: 'user' });
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT_CODES.input;
+  else {
+    const { kind, message } = toFault(error);
+    note(`dispatch: ${message}`);
+    process.exitCode = EXIT_CODES[kind];
+  }
+} finally {
+  host.close();
+}

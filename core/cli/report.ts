@@ -1,0 +1,129 @@
+// Results as a terminal shows them: the answer first, then its proof, then what to do.
+import type { RootCause } from '../diagnosis/diagnosis';
+import { describeCitation } from '../evidence/citation';
+import { PROCEDURE_KINDS, PROCEDURES } from '../flows/procedure';
+import type { Triage } from '../incident/intake';
+import { describeScope } from '../incident/record';
+import type { Incident } from '../incident/view';
+import { counted, formatTime, listed } from '../wording';
+import { columns } from './terminal';
+
+const FOLDED_SHOWN = 8;
+
+const indented = (lines: readonly string[]): string[] =>
+  lines.flatMap((line) => line.split('\n')).map((line) => `  ${line}`);
+const section = (heading: string, lines: readonly string[]): string[] =>
+  lines.length > 0 ? ['', heading, ...indented(lines)] : [];
+
+function describeCause(cause: RootCause, { evidence, subscribers_seen }: Incident): string[] {
+  const { summary, confidence, affected_supis, chain, comparison, rivals, collect } = cause;
+  const steps = chain.flatMap((index, at) => {
+    const { entry = '', citations = [] } = evidence[index] ?? {};
+    return [`${at + 1}. ${entry}`, `   ${citations.slice(0, 3).map(describeCitation).join(', ')}`];
+  });
+  return [
+    ...indented([
+      summary,
+      `Confidence: ${confidence}. ${describeScope(cause, subscribers_seen)}.`,
+      ...(affected_supis.length > 0 ? [listed(affected_supis, 6)] : []),
+    ]),
+    ...section('From cause to effect', steps),
+    ...section(
+      'Side by side',
+      comparison.length > 0
+        ? [columns(comparison.map(({ holder, value, odd }) => [holder, value, odd ? '← differs' : '']))]
+        : [],
+    ),
+    ...section(
+      'Ruled less likely',
+      rivals.map((rival) => `${rival.summary}. ${rival.lost_because}`),
+    ),
+    ...section('To collect next', collect),
+  ];
+}
+
+export function describeProposal({ proposal, refusals, next_proposals }: Incident): string {
+  if (!proposal) return ['There is no proposal.', ...indented(refusals)].join('\n');
+  const { title, action, target, diff, commands, steps, cautions, drops, undo, check, hash } = proposal;
+  const facts = [
+    ...cautions.map((caution) => ['Caution', caution]),
+    ['Drops', drops],
+    ['Undo', undo],
+    ['Check', check],
+    ['Hash', hash],
+  ];
+  return [
+    `Proposal: ${title} (${action}, on ${target})`,
+    ...indented([diff.subject, ...indented(diff.lines)]),
+    ...section(proposal.operations.some((operation) => 'argv' in operation) ? 'Commands' : 'To do by hand', commands),
+    ...section(
+      'Steps',
+      steps.map((step) => `- ${step}`),
+    ),
+    '',
+    ...indented([
+      columns(facts),
+      ...refusals,
+      ...(next_proposals.length > 0
+        ? [`${counted(next_proposals.length, 'more proposal waits', 'more proposals wait')} behind it.`]
+        : []),
+    ]),
+  ].join('\n');
+}
+
+export function describeNext({ incident_id: id, status, proposal, needs_hash, can_close }: Incident): string {
+  if (status === 'pending') {
+    const approval = proposal
+      ? [`dispatch approve ${id} --execute${needs_hash ? ` --hash ${proposal.hash}` : ''}`]
+      : [];
+    return ['Next:', ...indented([...approval, `dispatch reject ${id}`])].join('\n');
+  }
+  return `Next:\n  ${can_close ? `dispatch close ${id} --outcome resolved|unresolved` : `dispatch follow-up ${id}`}`;
+}
+
+export function describeIncident(incident: Incident): string {
+  const { incident_id, status, root_cause, other_causes, earlier_episodes, seen_before, record_path } = incident;
+  return [
+    `Incident ${incident_id} (${status}): ${root_cause?.title ?? 'under investigation'}`,
+    ...(root_cause ? describeCause(root_cause, incident) : []),
+    ...other_causes.flatMap((cause) => ['', `Also: ${cause.title}`, ...describeCause(cause, incident)]),
+    ...section(
+      'Earlier episodes',
+      earlier_episodes.slice(0, 5).map(({ since, title }) => `${formatTime(since)}  ${title}`),
+    ),
+    ...section(
+      'Seen before',
+      seen_before
+        .slice(0, 3)
+        .map(
+          (each) =>
+            `${each.incident_id}: ${each.action ?? 'no action'}, ${each.decision}${each.outcome ? `, ${each.outcome}` : ''}`,
+        ),
+    ),
+    '',
+    describeProposal(incident),
+    '',
+    `Record: ${record_path}`,
+    describeNext(incident),
+  ].join('\n');
+}
+
+export function describeQuiet({ verdict, notes, kpis, folded }: Triage): string {
+  const rows = PROCEDURE_KINDS.flatMap((kind) => {
+    const kpi = kpis.procedures[kind];
+    const latency = kpi?.latency ? `median ${kpi.latency.median_ms} ms, p95 ${kpi.latency.p95_ms} ms` : '';
+    return kpi ? [[PROCEDURES[kind].label, `${kpi.attempts - kpi.failures} of ${kpi.attempts}`, latency]] : [];
+  });
+  const noise = folded
+    .slice(0, FOLDED_SHOWN)
+    .map(({ entry, count, reason }) => `${entry}${count > 1 ? ` (${count} times)` : ''}: ${reason}`);
+  return [
+    `Verdict: ${verdict}`,
+    ...indented(notes),
+    ...section('Procedures completed', rows.length > 0 ? [columns(rows)] : []),
+    ...section('Folded away as harmless', [
+      ...noise,
+      ...(folded.length > noise.length ? [`and ${folded.length - noise.length} more`] : []),
+    ]),
+  ].join('\n');
+}

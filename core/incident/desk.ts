@@ -1,0 +1,47 @@
+import { userInfo } from 'node:os';
+import { join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+import { type Run, run } from '../remediation/commands';
+import { Store } from '../store/store';
+import type { Gather } from './gather';
+
+/** What every operation on incidents works with. A host opens one, and the tests pass their own edges. */
+export interface Desk {
+  /** The data folder. */
+  readonly home: string;
+  readonly store: Store;
+  /** Where the package's own runbooks are. */
+  readonly shippedRunbooks: string;
+  /** Who is at it, for the journal. */
+  readonly actor: string;
+  readonly gather: Gather;
+  readonly run: Run;
+  /** Epoch seconds. */
+  now(): number;
+}
+
+export function dataFolder(): string {
+  return resolve(process.env.DISPATCH_HOME || envPaths('dispatch', { suffix: '' }).data);
+}
+
+export function openDesk(home: string, packageRoot: string, host: string, gather: Gather): Desk {
+  const actor = `${userName()} (${host})`;
+  return {
+    home,
+    store: new Store(home),
+    shippedRunbooks: join(packageRoot, 'runbooks'),
+    actor,
+    gather,
+    run,
+    now: () => Date.now() / 1000,
+  };
+}
+
+/** A container's user need not have a name. */
+function userName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    return `uid ${process.getuid?.()}`;
+  }
+}

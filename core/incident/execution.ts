@@ -1,0 +1,157 @@
+// Runs an approved proposal once. Each command is journalled before it starts, so a crash can never cause a second run.
+import { hostname } from 'node:os';
+import { z } from 'zod';
+import { DispatchError } from '../errors';
+import { describeOperation, type Proposal } from '../remediation/proposal';
+import { CaseFile, ITSELF, type Queued, waitingIn } from './case-file';
+import type { Desk } from './desk';
+import { remember } from './memory';
+import { writeRecord } from './record-file';
+
+const HEARTBEAT_MS = 2000;
+/** A runner that has been silent this long is gone, even if another process now has its id. */
+const LEASE_SECONDS = 60;
+const LONGEST_OUTPUT = 20_000;
+
+export type OnOutput = (text: string) => void;
+
+export function claimRunner({ desk, id }: CaseFile, { position }: Queued): void {
+  desk.store.change(
+    "UPDATE proposals SET runner_host = ?, runner_pid = ?, runner_seen = ? WHERE incident_id = ? AND position = ? AND state = 'executing'",
+    hostname(),
+    process.pid,
+    desk.now(),
+    id,
+    position,
+  );
+}
+
+export function refuseBusyTarget(file: CaseFile, { operations }: Proposal): void {
+  const { target } = file.row;
+  const [busy] = operations.some((operation) => 'argv' in operation)
+    ? CaseFile.where(file.desk, "status = 'executing' AND target = ?", target)
+    : [];
+  if (busy)
+    throw new DispatchError(
+      'refused',
+      `${busy.id} is executing on ${target}, and one execution runs on a target at a time. Nothing was decided. Approve again when it has ended.`,
+    );
+}
+
+/** True if every operation succeeded. The first that fails ends it. */
+export async function execute(file: CaseFile, queued: Queued, onOutput: OnOutput = () => {}): Promise<boolean> {
+  const { desk } = file;
+  const { operations, probes, hash } = queued.proposal;
+  const heartbeat = setInterval(() => {
+    try {
+      claimRunner(file, queued);
+    } catch {
+      // The command matters more than the lease. If the store stays unwritable, the next entry will say so.
+    }
+  }, HEARTBEAT_MS);
+  try {
+    writeRecord(file);
+    for (const operation of operations) {
+      const text = describeOperation(operation);
+      if ('byHand' in operation) {
+        file.note({ kind: 'confirmed', text: `The analyst confirmed having done this by hand: ${text}`, hash });
+        continue;
+      }
+      desk.store.atomically(() => {
+        if (stateOf(file, queued) !== 'executing')
+          throw new DispatchError(
+            'failed',
+            `${file.id} was marked as interrupted, so its remaining commands were not run.`,
+          );
+        file.note({ kind: 'started', text: `Started: ${text}`, hash });
+      });
+      onOutput(`$ ${text}\n`);
+      const { exitCode, output, failure } = await desk.run(operation, onOutput);
+      file.note({
+        kind: 'finished',
+        text: failure ? `Failed, as ${failure}: ${text}` : `Succeeded (exit code 0): ${text}`,
+        hash,
+        exit_code: exitCode,
+        output: output.slice(-LONGEST_OUTPUT),
+      });
+      if (failure) {
+        settle(file, queued, 'execution-failed', 'The execution failed. It is not run again by itself.');
+        return false;
+      }
+    }
+    settle(
+      file,
+      queued,
+      'approved-executed',
+      operations.length > 0 ? 'The execution is complete.' : 'There was nothing to execute.',
+    );
+  } finally {
+    clearInterval(heartbeat);
+  }
+  for (const probe of probes) {
+    if (!('argv' in probe)) continue;
+    const { exitCode, output, failure } = await desk.run(probe);
+    file.note({
+      actor: ITSELF,
+      kind: 'checked',
+      text: `Checked with ${describeOperation(probe)}${failure ? `, but ${failure}` : ''}`,
+      hash,
+      exit_code: exitCode,
+      output: output.slice(-LONGEST_OUTPUT),
+    });
+  }
+  return true;
+}
+
+function stateOf(file: CaseFile, { position }: Pick<Queued, 'position'>): Queued['state'] | undefined {
+  return file.proposals.find((each) => each.position === position)?.state;
+}
+
+function settle(
+  file: CaseFile,
+  queued: Pick<Queued, 'position'>,
+  state: 'approved-executed' | 'execution-failed' | 'interrupted',
+  text: string,
+): void {
+  file.desk.store.atomically(() => {
+    if (stateOf(file, queued) !== 'executing') return;
+    file.move(queued, state);
+    // What waits behind it was proposed for a network on which it had worked.
+    if (state !== 'approved-executed') for (const each of waitingIn(file.proposals)) file.move(each, 'dropped');
+    file.note({ actor: ITSELF, kind: 'ended', text });
+    file.set({ status: waitingIn(file.proposals).length > 0 ? 'pending' : state });
+    remember(file);
+  });
+}
+
+const Runner = z.object({
+  incident_id: z.string(),
+  position: z.int(),
+  runner_host: z.string(),
+  runner_pid: z.int(),
+  runner_seen: z.number(),
+});
+
+/** Marks the executions whose process has gone. They are never run again: the journal shows which commands had begun. */
+export function markInterrupted(desk: Desk): void {
+  for (const runner of desk.store.rows(Runner, "SELECT * FROM proposals WHERE state = 'executing'")) {
+    const isGone =
+      (runner.runner_host === hostname() && !isRunning(runner.runner_pid)) ||
+      desk.now() - runner.runner_seen > LEASE_SECONDS;
+    if (isGone)
+      settle(
+        CaseFile.open(desk, runner.incident_id),
+        runner,
+        'interrupted',
+        'The execution was cut off. A command that started and has no result may or may not have taken effect. Nothing is run again by itself.',
+      );
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return error instanceof Error && 'code' in error && error.code === 'EPERM';
+  }
+}

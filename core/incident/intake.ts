@@ -1,0 +1,252 @@
+// The ways in which an incident begins. Nothing is stored until the evidence has been read.
+import { randomBytes } from 'node:crypto';
+import { basename, resolve } from 'node:path';
+import { readJson } from '../documents';
+import { DispatchError } from '../errors';
+import type { Span } from '../evidence/evidence';
+import type { Facts, Verdict } from '../evidence/facts';
+import { NO_FACTS, spanOf } from '../evidence/specialists';
+import { Baseline } from '../flows/baseline';
+import { digest } from '../remediation/proposal';
+import { MANUAL } from '../remediation/targets/manual';
+import { listed } from '../wording';
+import { CaseFile, waitingIn } from './case-file';
+import type { Desk } from './desk';
+import { type AlarmEvent, capturesOf } from './event';
+import type { Gathered, Watch } from './gather';
+import { keptFolder, keptPath, releaseFiles } from './kept-files';
+import { advance } from './pipeline';
+import { writeRecord } from './record-file';
+import { wasDecided } from './states';
+import { type Stub, withStub } from './stub';
+import { baselines, targetNamed } from './targets';
+import { type Incident, viewOf } from './view';
+
+export interface TriageRequest {
+  readonly paths: readonly string[];
+  readonly target?: string;
+  readonly baseline?: Baseline;
+}
+
+export interface Triage extends Pick<Facts, 'kpis' | 'folded' | 'sources' | 'baseline' | 'subscribers_seen'> {
+  readonly verdict: Verdict;
+  readonly incident: Incident | null;
+  readonly notes: readonly string[];
+  readonly target: string;
+  /** The same files had already made this incident. */
+  readonly reopened: boolean;
+}
+
+export interface Report {
+  readonly description: string;
+  readonly procedure: string | null;
+  readonly target: string;
+  readonly paths: readonly string[];
+}
+
+export function readBaseline(path: string): Baseline {
+  return readJson(path, Baseline, 'a baseline, as `dispatch baseline` prints one');
+}
+
+export function newIncidentId(source: AlarmEvent['source']): string {
+  return `inc-${source}-${randomBytes(4).toString('hex')}`;
+}
+
+export function humanEvent(desk: Desk, description: string, facts: Facts): AlarmEvent {
+  const now = desk.now();
+  const span = spanOf([...facts.sources, ...facts.evidence]);
+  const procedure = facts.evidence.findLast(({ signal }) => signal === 'failed')?.procedure ?? null;
+  const time_window = span.end > 0 ? span : { start: now, end: now };
+  return {
+    incident_id: newIncidentId('human'),
+    detected_at: now,
+    source: 'human',
+    procedure,
+    time_window,
+    description,
+    kpi: null,
+    captures: {},
+    logs: [],
+  };
+}
+
+/** What a drop on the window does. */
+export async function triage(
+  desk: Desk,
+  { paths, target = MANUAL, ...request }: TriageRequest,
+  watch?: Watch,
+): Promise<Triage> {
+  targetNamed(desk, target);
+  const baseline = request.baseline ?? baselines(desk).get(target) ?? null;
+  const gathered = await desk.gather(
+    { paths: [...paths], baseline, keep: { folder: keptFolder(desk), always: false } },
+    watch,
+  );
+  const { facts, digest: contents } = gathered;
+  const { verdict, kpis, folded, sources, subscribers_seen } = facts;
+  const summary = { target, kpis, folded, sources, baseline, subscribers_seen };
+  if (verdict !== 'incident') return { verdict, incident: null, notes: facts.notes, reopened: false, ...summary };
+
+  const fingerprint = digest(JSON.stringify([contents, target, baseline]));
+  const event = humanEvent(
+    desk,
+    `Triage of ${listed(
+      paths.map((path) => resolve(path)),
+      3,
+    )}`,
+    facts,
+  );
+  const [file, reopened] = desk.store.atomically((): [CaseFile, boolean] => {
+    const [known] = CaseFile.where(desk, 'fingerprint = ?', fingerprint);
+    return known ? [known, true] : [raise(desk, event, gathered, target, fingerprint, null), false];
+  });
+  if (file.row.status === 'investigating') await advance(file);
+  const incident = viewOf(file);
+  const notes = [
+    ...(reopened ? [`These files already made ${file.id}. For a fresh proposal, follow it up.`] : []),
+    ...incident.notes,
+  ];
+  return { verdict, incident, notes, reopened, ...summary };
+}
+
+export function handle(desk: Desk, event: AlarmEvent, stub?: Stub, watch?: Watch): Promise<Incident> {
+  return investigateEvent(desk, event, event.time_window, stub, watch);
+}
+
+/** Without a window, all of the evidence counts, and gives the event its window. */
+async function investigateEvent(
+  desk: Desk,
+  event: AlarmEvent,
+  window: Span | undefined,
+  stub: Stub | undefined,
+  watch?: Watch,
+): Promise<Incident> {
+  CaseFile.refuseDuplicate(desk, event.incident_id);
+  const target = event.target ?? MANUAL;
+  targetNamed(desk, target);
+  const baseline = event.baseline ? readBaseline(event.baseline) : (baselines(desk).get(target) ?? null);
+  const captures = capturesOf(event);
+  const paths = [...captures, ...event.logs];
+  const keep = { folder: keptFolder(desk), always: true };
+  const gathered =
+    paths.length > 0
+      ? await desk.gather({ paths, captures, baseline, window, keep }, watch)
+      : { facts: NO_FACTS, digest: null, exhibits: null };
+  const { facts } = gathered;
+  const kinds = new Set(facts.sources.map(({ kind }) => kind));
+  const skipped = [
+    ...(kinds.has('capture') ? [] : ['The event names no capture, so the PCAP and KPI specialists did not run.']),
+    ...(kinds.has('log') ? [] : ['The event names no log, so the log specialist did not run.']),
+  ];
+  const noted = { ...facts, notes: [...facts.notes, ...skipped] };
+  const file = desk.store.atomically(() =>
+    raise(
+      desk,
+      { ...event, time_window: window ?? humanEvent(desk, '', facts).time_window },
+      { ...gathered, facts: stub ? withStub(noted, stub) : noted },
+      target,
+      null,
+      null,
+    ),
+  );
+  await advance(file);
+  return viewOf(file);
+}
+
+/** A new incident on the stored evidence of another, with a fresh proposal. */
+export async function followUp(desk: Desk, id: string, target?: string): Promise<Incident> {
+  const earlier = CaseFile.open(desk, id);
+  const name = target ?? earlier.row.target;
+  targetNamed(desk, name);
+  const event = {
+    ...earlier.need('event'),
+    incident_id: newIncidentId('human'),
+    source: 'human',
+    detected_at: desk.now(),
+    target: name,
+  } as const;
+  const file = desk.store.atomically(() => {
+    earlier.note({ kind: 'noted', text: `Followed up as ${event.incident_id}` });
+    const stored = {
+      facts: earlier.need('facts'),
+      digest: earlier.row.kept,
+      exhibits: earlier.load('exhibits') ?? null,
+    };
+    return raise(desk, event, stored, name, null, earlier.id);
+  });
+  await advance(file);
+  writeRecord(earlier);
+  return viewOf(file);
+}
+
+/** For trouble that someone has reported, with whatever files there are so far. */
+export function raiseByHand(
+  desk: Desk,
+  { description, procedure, target, paths }: Report,
+  watch?: Watch,
+): Promise<Incident> {
+  const event = {
+    ...humanEvent(desk, description, NO_FACTS),
+    procedure,
+    target,
+    logs: paths.map((path) => resolve(path)),
+  };
+  return investigateEvent(desk, event, undefined, undefined, watch);
+}
+
+/** Investigates an undecided incident again, on its files and some more. What it had proposed is replaced. */
+export async function addFiles(desk: Desk, id: string, paths: readonly string[], watch?: Watch): Promise<Incident> {
+  const file = CaseFile.open(desk, id);
+  const refuseDecided = (): void => {
+    if (file.row.status === 'pending' && !file.proposals.some(({ state }) => wasDecided(state))) return;
+    throw new DispatchError(
+      'refused',
+      `${id} has been decided, so its evidence cannot change. Follow it up, and add the files there.`,
+    );
+  };
+  refuseDecided();
+  const { sources, baseline } = file.need('facts');
+  const kept = keptPath(desk, file.row.kept);
+  if (sources.length > 0 && !kept)
+    throw new DispatchError(
+      'refused',
+      `The files of ${id} were too large to keep. Drop them again, together with the new ones.`,
+    );
+  const gathered = await desk.gather(
+    { paths: [...paths], alongside: kept, baseline, keep: { folder: keptFolder(desk), always: true } },
+    watch,
+  );
+  const before = file.row.kept;
+  desk.store.atomically(() => {
+    refuseDecided();
+    for (const queued of waitingIn(file.proposals)) file.move(queued, 'replaced');
+    file.forget('links', 'diagnosis', 'advice');
+    file.save('event', { ...file.need('event'), time_window: humanEvent(desk, '', gathered.facts).time_window });
+    store(file, gathered);
+    file.set({ status: 'investigating', fingerprint: null });
+    file.note({ kind: 'noted', text: `Added ${listed(paths.map((path) => basename(path)))}, and investigated again` });
+  });
+  releaseFiles(desk, before);
+  await advance(file);
+  return viewOf(file);
+}
+
+function store(file: CaseFile, { facts, digest, exhibits }: Gathered): void {
+  file.save('facts', facts);
+  if (exhibits) file.save('exhibits', exhibits);
+  file.set({ kept: digest });
+}
+
+function raise(
+  desk: Desk,
+  event: AlarmEvent,
+  gathered: Gathered,
+  target: string,
+  fingerprint: string | null,
+  follows: string | null,
+): CaseFile {
+  const file = CaseFile.create(desk, event, target, fingerprint, follows);
+  store(file, gathered);
+  file.note({ kind: 'raised', text: follows ? `Raised as a follow-up of ${follows}` : 'Raised' });
+  return file;
+}

@@ -1,0 +1,30 @@
+import { investigate } from '../diagnosis/investigator';
+import { correlate } from '../evidence/correlate';
+import { type CaseFile, type Checkpoint, ITSELF, type Stage } from './case-file';
+import { propose } from './propose';
+import { indexInQueue } from './queue';
+import { writeRecord } from './record-file';
+
+/**
+ * Takes an incident from its last checkpoint to the gate. Any process may do so at any time: each stage is a function of
+ * the ones before it, and only the first to finish the last stage queues its proposals.
+ */
+export async function advance(file: CaseFile): Promise<void> {
+  const stage = <Name extends Stage>(name: Name, make: () => Checkpoint<Name>): void => {
+    if (file.load(name) === undefined) file.save(name, make());
+  };
+  stage('links', () => correlate(file.need('facts').evidence, file.need('event').time_window));
+  stage('diagnosis', () => investigate(file.need('facts')));
+  const { advice, proposals } = await propose(file);
+  file.desk.store.atomically(() => {
+    if (file.row.status !== 'investigating') return;
+    file.save('advice', advice);
+    for (const { proposal, cause } of proposals) {
+      file.enqueue(proposal, cause);
+      file.note({ actor: ITSELF, kind: 'proposed', text: `Proposed: ${proposal.title}`, hash: proposal.hash });
+    }
+    indexInQueue(file);
+    file.set({ status: 'pending' });
+  });
+  writeRecord(file);
+}

@@ -1,0 +1,138 @@
+import type { Diagnosis, RootCause } from '../diagnosis/diagnosis';
+import type { Facts } from '../evidence/facts';
+import { type Signature, signatureOf } from '../memory/episode';
+import { failedBefore, type Recollection, recall } from '../memory/matching';
+import { applicable, bind, type Runbook } from '../memory/runbook';
+import type { Setting } from '../remediation/action';
+import { draftProposal, type Intent, planOf } from '../remediation/draft';
+import { describeOperation, type Proposal } from '../remediation/proposal';
+import { intentsFor, observe } from '../remediation/remedies';
+import { OutOfReach, Unfit } from '../remediation/target';
+import { manualTarget } from '../remediation/targets/manual';
+import { printable } from '../wording';
+import type { CaseFile, Checkpoint } from './case-file';
+import { listEpisodes, runbookShelves } from './memory';
+import { targetNamed } from './targets';
+
+export interface Proposed {
+  readonly advice: Checkpoint<'advice'>;
+  readonly proposals: { readonly proposal: Proposal; readonly cause: number }[];
+}
+
+export function causesOf({ root_cause, other_causes }: Diagnosis): RootCause[] {
+  return [root_cause, ...other_causes];
+}
+
+/** `cause` indexes the incident's causes. A rollback, at -1, is planned as for the root cause. */
+export function settingOf(file: CaseFile, cause: number): Setting {
+  const diagnosis = file.need('diagnosis');
+  return {
+    target: targetNamed(file.desk, file.row.target),
+    cause: causesOf(diagnosis)[cause] ?? diagnosis.root_cause,
+    plmns: file.need('facts').plmns,
+  };
+}
+
+/** One or more proposals for each cause, from an operator's runbook if one applies, and else from the diagnosis. */
+export async function propose(file: CaseFile): Promise<Proposed> {
+  const [facts, diagnosis] = [file.need('facts'), file.need('diagnosis')];
+  const { shipped, operator } = runbookShelves(file.desk);
+  const episodes = listEpisodes(file.desk).filter(({ incident_id }) => incident_id !== file.id);
+  const recollect = (cause: RootCause): [Signature, Recollection] => {
+    const signature = signatureOf(cause, facts, file.row.target);
+    return [signature, recall(signature, episodes)];
+  };
+  const notes = [...shipped.problems, ...operator.problems].map(
+    (problem) => `An invalid runbook was left out: ${problem}`,
+  );
+  const result: Proposed = { advice: { ...recollect(diagnosis.root_cause)[1], refusals: [], notes }, proposals: [] };
+  if (facts.sources.length + facts.evidence.length === 0) {
+    result.advice.refusals.push(
+      'The event brings no capture, log or other evidence, so there is nothing to base a proposal on.',
+    );
+    return result;
+  }
+  for (const [index, cause] of causesOf(diagnosis).entries()) {
+    const setting = settingOf(file, index);
+    const [signature, recollection] = recollect(cause);
+    for (const intent of await intentsOf(facts, setting, signature, operator.runbooks, shipped.runbooks)) {
+      try {
+        const proposal = await draftOrAdvise(file.id, withHistory(intent, cause, recollection), setting);
+        const repeats = result.proposals.some(
+          ({ proposal: { action, args } }) =>
+            action === proposal.action && JSON.stringify(args) === JSON.stringify(proposal.args),
+        );
+        // Behind a real proposal, advice to change nothing needs no approval of its own.
+        if (!repeats && (index === 0 || proposal.action !== 'observe_only'))
+          result.proposals.push({ proposal, cause: index });
+      } catch (error) {
+        if (!(error instanceof Unfit)) throw error;
+        result.advice.refusals.push(
+          printable(
+            `No proposal${intent.runbook ? ` from the runbook ${intent.runbook}` : ''} for “${cause.title}”: ${error.message}.`,
+          ),
+        );
+      }
+    }
+  }
+  return result;
+}
+
+async function intentsOf(
+  facts: Facts,
+  { cause, target }: Setting,
+  signature: Signature,
+  own: readonly Runbook[],
+  shipped: readonly Runbook[],
+): Promise<Intent[]> {
+  const [ruling] = cause.healed ? [] : applicable(own, signature);
+  if (ruling) {
+    const justification = printable(`${cause.summary} The runbook “${ruling.title}” matches all of its symptoms.`);
+    return bind(ruling, signature).map((choice) => ({
+      ...choice,
+      justification,
+      steps: ruling.steps.map(printable),
+      runbook: ruling.slug,
+    }));
+  }
+  // A shipped runbook adds its steps to what the diagnosis chose. It knows less than the diagnosis, so it never overrules it.
+  return (await intentsFor(cause, facts.elements, target)).map((intent) => {
+    const [guide] = applicable(
+      shipped.filter(({ resolution }) => resolution.action === intent.action),
+      signature,
+    );
+    return guide ? { ...intent, steps: [...(intent.steps ?? []), ...guide.steps], runbook: guide.slug } : intent;
+  });
+}
+
+function withHistory(intent: Intent, cause: RootCause, recollection: Recollection): Intent {
+  const failed = failedBefore(recollection, intent);
+  if (failed) {
+    const reason = `The usual fix was already tried in ${failed.incident_id}, and left it unresolved, so it is not offered again.`;
+    const steps = [
+      `Read what happened in ${failed.incident_id}${failed.outcome_evidence ? `: ${failed.outcome_evidence}` : '.'}`,
+      ...cause.rivals.map(({ summary }) => `Rule out: ${summary}.`),
+      ...cause.collect.map((item) => `Collect: ${item}`),
+    ];
+    return observe(cause, steps, reason);
+  }
+  const [last] = recollection.seen_before;
+  if (!last) return intent;
+  const result = last.outcome ? `closed as ${last.outcome}` : last.decision;
+  return {
+    ...intent,
+    justification: `${intent.justification} Seen before in ${last.incident_id}, which was ${result}.`,
+  };
+}
+
+/** What this target cannot carry out is left to a person, with the steps that the manual target would give. */
+async function draftOrAdvise(id: string, intent: Intent, setting: Setting): Promise<Proposal> {
+  try {
+    return await draftProposal(id, intent, setting);
+  } catch (error) {
+    if (!(error instanceof OutOfReach)) throw error;
+    const { operations, cautions } = await planOf(intent, { ...setting, target: manualTarget() });
+    const steps = [...operations.map(describeOperation), ...(intent.steps ?? []), ...cautions];
+    return draftProposal(id, observe(setting.cause, steps, `It has to be mended by hand: ${error.message}.`), setting);
+  }
+}

@@ -1,0 +1,86 @@
+import { z } from 'zod';
+import { RootCause } from '../diagnosis/diagnosis';
+import { json } from '../store/store';
+import type { CaseFile } from './case-file';
+import type { Desk } from './desk';
+import { Outcome, Status } from './states';
+
+const Headline = RootCause.pick({
+  nf: true,
+  category: true,
+  title: true,
+  summary: true,
+  confidence: true,
+  procedure: true,
+  since: true,
+}).extend({ affected: z.int() });
+
+const Entry = z
+  .object({
+    incident_id: z.string(),
+    status: Status,
+    target: z.string(),
+    created_at: z.number(),
+    outcome: Outcome.nullable(),
+    headline: json(Headline).nullable(),
+  })
+  .transform(({ headline, ...entry }) => ({ ...entry, ...headline }));
+export type QueueEntry = z.infer<typeof Entry>;
+
+export const QueueFilter = z.object({
+  text: z.string().max(200).optional(),
+  statuses: z.array(Status).optional(),
+  target: z.string().optional(),
+  since: z.number().optional(),
+  limit: z.int().positive().optional(),
+});
+export type QueueFilter = z.infer<typeof QueueFilter>;
+
+/** Newest first. Every word of `text` has to be somewhere in the incident. */
+export function listIncidents(
+  { store }: Desk,
+  { text = '', statuses, target, since = 0, limit = -1 }: QueueFilter = {},
+): QueueEntry[] {
+  return store.rows(
+    Entry,
+    `SELECT id AS incident_id, status, target, created_at, outcome, headline FROM incidents
+     WHERE created_at >= @since AND (@target IS NULL OR target = @target)
+       AND (@statuses IS NULL OR status IN (SELECT value FROM json_each(@statuses)))
+       AND (@words = '[]' OR NOT EXISTS (SELECT 1 FROM json_each(@words) WHERE instr(search, value) = 0))
+     ORDER BY created_at DESC LIMIT @limit`,
+    {
+      since,
+      target: target ?? null,
+      statuses: statuses ? JSON.stringify(statuses) : null,
+      words: JSON.stringify(text.toLowerCase().split(/\s+/).filter(Boolean)),
+      limit,
+    },
+  );
+}
+
+/** Copies what the queue shows and searches out of the checkpoints, so that it never has to open them. */
+export function indexInQueue(file: CaseFile): void {
+  const { root_cause, other_causes } = file.need('diagnosis');
+  const { description } = file.need('event');
+  const causes = [root_cause, ...other_causes].flatMap(({ nf, address, category, title, summary, affected_supis }) => [
+    nf,
+    address,
+    category,
+    title,
+    summary,
+    ...affected_supis,
+  ]);
+  const entries = file
+    .need('facts')
+    .evidence.filter(({ alarm }) => alarm)
+    .slice(0, 20)
+    .map(({ entry }) => entry);
+  const headline = Headline.parse({
+    ...root_cause,
+    affected: root_cause.affected_supis.length + root_cause.affected_concealed,
+  });
+  file.set({
+    headline: JSON.stringify(headline),
+    search: [file.id, file.row.target, description, ...causes, ...entries].join(' ').toLowerCase(),
+  });
+}

@@ -1,0 +1,65 @@
+import { z } from 'zod';
+
+export const STATUSES = [
+  'investigating',
+  'pending',
+  'rejected',
+  'approved-dry-run',
+  'executing',
+  'approved-executed',
+  'execution-failed',
+  'interrupted',
+  'closed',
+] as const;
+export const Status = z.enum(STATUSES);
+export type Status = z.infer<typeof Status>;
+
+/** `dropped`: one before it was rejected or failed. `replaced`: another took its place before any decision. */
+export const ProposalState = z.enum([
+  'waiting',
+  'dropped',
+  'replaced',
+  'rejected',
+  'approved-dry-run',
+  'executing',
+  'approved-executed',
+  'execution-failed',
+  'interrupted',
+]);
+export type ProposalState = z.infer<typeof ProposalState>;
+
+export const Outcome = z.enum(['resolved', 'unresolved']);
+export type Outcome = z.infer<typeof Outcome>;
+
+/** An execution was begun, and is over. */
+export function wasExecuted(state: ProposalState): boolean {
+  return state === 'approved-executed' || state === 'execution-failed' || state === 'interrupted';
+}
+
+export function wasDecided(state: ProposalState): boolean {
+  return state !== 'waiting' && state !== 'dropped' && state !== 'replaced';
+}
+
+export const JournalEntry = z.object({
+  at: z.number(),
+  actor: z.string(),
+  kind: z.enum([
+    'raised',
+    'proposed',
+    'approved',
+    'rejected',
+    'started',
+    'finished',
+    'confirmed',
+    'checked',
+    'ended',
+    'closed',
+    'noted',
+  ]),
+  text: z.string(),
+  /** Of the proposal that it is about. */
+  hash: z.string().optional(),
+  exit_code: z.int().nullable().optional(),
+  output: z.string().optional(),
+});
+export type JournalEntry = z.infer<typeof JournalEntry>;

@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import { checked } from '../documents';
+import { DispatchError } from '../errors';
+import { Baseline } from '../flows/baseline';
+import { type Target, Unfit } from '../remediation/target';
+import { definitionSchema, openTarget, type TargetDefinition } from '../remediation/targets';
+import { MANUAL, manualTarget } from '../remediation/targets/manual';
+import { Settings } from '../store/settings';
+import { printable } from '../wording';
+import type { Desk } from './desk';
+
+const Named = z.looseObject({
+  name: z.string().regex(/^[A-Za-z0-9][\w.-]{0,62}$/, 'expected letters, digits, dots, dashes and underscores'),
+  kind: z.string(),
+});
+const Definition = Named.transform((named) => definitionSchema(named.kind).parse(named));
+
+const definitions = ({ store }: Desk): Settings<TargetDefinition> => new Settings(store, 'target', Definition);
+
+export const baselines = ({ store }: Desk): Settings<Baseline> => new Settings(store, 'baseline', Baseline);
+
+export function targetNamed(desk: Desk, name: string): Target {
+  if (name === MANUAL) return manualTarget();
+  const definition = definitions(desk).get(name);
+  if (definition) return openTarget(definition, desk.run);
+  const known = [MANUAL, ...definitions(desk).names()].join(', ');
+  throw new DispatchError(
+    'input',
+    `There is no target "${printable(name)}". The targets are: ${known}. Add one with: dispatch target add`,
+  );
+}
+
+export interface TargetEntry {
+  readonly definition: TargetDefinition;
+  readonly baseline: Baseline | null;
+}
+
+export function listTargets(desk: Desk): TargetEntry[] {
+  const all = [
+    { kind: 'manual', name: MANUAL } as const,
+    ...definitions(desk)
+      .names()
+      .flatMap((name) => definitions(desk).get(name) ?? []),
+  ];
+  return all.map((definition) => ({ definition, baseline: baselines(desk).get(definition.name) ?? null }));
+}
+
+/** Adding a name again replaces its definition, and keeps its baseline. */
+export function addTarget(desk: Desk, given: unknown): TargetDefinition {
+  const named = checked(given, Named, 'The target is not valid');
+  const definition = checked(named, definitionSchema(named.kind), 'The target is not valid');
+  if (definition.name === MANUAL)
+    throw new DispatchError('input', `"${MANUAL}" is the built-in target. Choose another name.`);
+  definitions(desk).set(definition.name, definition);
+  return definition;
+}
+
+/** Gives the NFs that it lists. */
+export async function checkTarget(desk: Desk, name: string): Promise<string[]> {
+  try {
+    return await targetNamed(desk, name).elements();
+  } catch (error) {
+    throw error instanceof Unfit
+      ? new DispatchError('failed', `The target "${name}" cannot be used: ${error.message}.`)
+      : error;
+  }
+}
+
+export function removeTarget(desk: Desk, name: string): void {
+  targetNamed(desk, name);
+  if (name === MANUAL) throw new DispatchError('refused', 'The built-in target cannot be removed.');
+  desk.store.atomically(() => [definitions(desk), baselines(desk)].map((settings) => settings.remove(name)));
+}

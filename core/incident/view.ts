@@ -1,0 +1,130 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { RootCause } from '../diagnosis/diagnosis';
+import { causalLinks } from '../diagnosis/investigator';
+import { Link, sortLinks } from '../evidence/correlate';
+import { Facts } from '../evidence/facts';
+import { NO_FACTS } from '../evidence/specialists';
+import { Recollection } from '../memory/matching';
+import { Choice, Proposal } from '../remediation/proposal';
+import { CaseFile, type Queued, waitingIn } from './case-file';
+import { AlarmEvent } from './event';
+import { JournalEntry, Outcome, ProposalState, Status, wasDecided, wasExecuted } from './states';
+
+/** All that is known of an incident: what `show --json` prints, the window draws and an export holds. */
+export const Incident = z.object({
+  incident_id: z.string(),
+  status: Status,
+  record_path: z.string(),
+  target: z.string(),
+  created_at: z.number(),
+  follows: z.string().nullable(),
+  followed_by: z.array(z.string()),
+  event: AlarmEvent,
+  /** Null while it is being investigated. */
+  root_cause: RootCause.nullable(),
+  other_causes: z.array(RootCause),
+  earlier_episodes: z.array(RootCause),
+  investigator: z.string().nullable(),
+  /** The one that waits at the gate, or else the last one decided. */
+  proposal: Proposal.nullable(),
+  proposal_state: ProposalState.nullable(),
+  /** Whether the command line needs `--hash` to approve it. */
+  needs_hash: z.boolean(),
+  next_proposals: z.array(Choice),
+  earlier_proposals: z.array(Choice.extend({ title: z.string(), hash: z.string(), state: ProposalState })),
+  /** Why a cause has no proposal. */
+  refusals: z.array(z.string()),
+  ...Recollection.shape,
+  ...Facts.shape,
+  links: z.array(Link),
+  journal: z.array(JournalEntry),
+  outcome: Outcome.nullable(),
+  outcome_evidence: z.string().nullable(),
+  can_close: z.boolean(),
+  can_roll_back: z.boolean(),
+});
+export type Incident = z.output<typeof Incident>;
+
+export function recordPath({ desk, id }: CaseFile): string {
+  return join(desk.home, 'records', `${id}.md`);
+}
+
+export function currentOf(
+  status: Status,
+  proposals: readonly Queued[],
+  journal: readonly JournalEntry[],
+): Queued | undefined {
+  if (status === 'pending') return waitingIn(proposals)[0];
+  const lastDecision = journal.findLast(({ kind }) => kind === 'approved' || kind === 'rejected');
+  return proposals.findLast(({ state, proposal }) => wasDecided(state) && proposal.hash === lastDecision?.hash);
+}
+
+export function canClose(status: Status, proposals: readonly Queued[]): boolean {
+  return (
+    status !== 'closed' &&
+    status !== 'pending' &&
+    status !== 'executing' &&
+    proposals.some(({ state }) => wasExecuted(state))
+  );
+}
+
+/** The latest change that ran, or began to, and can be undone. */
+export function undoable(status: Status, proposals: readonly Queued[]): Queued | undefined {
+  const last = proposals.findLast(({ state, proposal }) => wasExecuted(state) && proposal.rollback !== null);
+  return status === 'executing' || status === 'closed' || waitingIn(proposals).some(({ cause }) => cause < 0)
+    ? undefined
+    : last;
+}
+
+export function viewOf(file: CaseFile): Incident {
+  return file.desk.store.consistently(() => {
+    const { status, target, created_at, follows, outcome, outcome_evidence } = file.row;
+    const facts = file.load('facts') ?? NO_FACTS;
+    const diagnosis = file.load('diagnosis');
+    const advice = file.load('advice');
+    const { proposals, journal } = file;
+    const current = currentOf(status, proposals, journal);
+    const causal = diagnosis ? causalLinks(diagnosis, facts) : [];
+    return {
+      incident_id: file.id,
+      status,
+      record_path: recordPath(file),
+      target,
+      created_at,
+      follows,
+      followed_by: CaseFile.where(file.desk, 'follows = ? ORDER BY created_at', file.id).map(({ id }) => id),
+      event: file.need('event'),
+      root_cause: diagnosis?.root_cause ?? null,
+      other_causes: diagnosis?.other_causes ?? [],
+      earlier_episodes: diagnosis?.earlier_episodes ?? [],
+      investigator: diagnosis?.investigator ?? null,
+      proposal: current?.proposal ?? null,
+      proposal_state: current?.state ?? null,
+      needs_hash: (current?.position ?? 0) > 0,
+      next_proposals: waitingIn(proposals)
+        .filter((each) => each !== current)
+        .map(({ proposal: { action, args } }) => ({ action, args })),
+      earlier_proposals: proposals
+        .filter((each) => each !== current && each.state !== 'waiting')
+        .map(({ state, proposal: { action, args, title, hash } }) => ({
+          action,
+          args: action === 'restore_config' ? { path: args.path ?? '' } : args,
+          title,
+          hash,
+          state,
+        })),
+      refusals: advice?.refusals ?? [],
+      similar: advice?.similar ?? [],
+      seen_before: advice?.seen_before ?? [],
+      ...facts,
+      notes: [...facts.notes, ...(advice?.notes ?? [])],
+      links: sortLinks([...(file.load('links') ?? []), ...causal]),
+      journal,
+      outcome,
+      outcome_evidence,
+      can_close: canClose(status, proposals),
+      can_roll_back: undoable(status, proposals) !== undefined,
+    };
+  });
+}

@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import type { RootCause } from '../diagnosis/diagnosis';
+import { keysOf } from '../evidence/correlate';
+import { Key } from '../evidence/evidence';
+import type { Facts } from '../evidence/facts';
+import { SCENARIOS, type Scenario } from '../remediation/actions/rerun-capture';
+import { Args } from '../remediation/proposal';
+import { unique } from '../wording';
+
+const MOST_KEYS = 40;
+
+/** What an incident looked like, in the terms that memory matches on. */
+export const Signature = z.object({
+  procedure: z.string().nullable(),
+  scenario: z.enum(SCENARIOS).nullable(),
+  target: z.string(),
+  nf: z.string().nullable(),
+  category: z.string(),
+  evidence_keys: z.array(Key),
+  /** Cause codes, such as `5GSM 38`. */
+  causes: z.array(z.string()),
+});
+export type Signature = z.infer<typeof Signature>;
+
+export const Episode = Signature.extend({
+  incident_id: z.string(),
+  action: z.string().nullable(),
+  args: Args,
+  narrative: z.string(),
+  justification: z.string().nullable(),
+  decision: z.string(),
+  outcome: z.enum(['resolved', 'unresolved']).nullable(),
+  outcome_evidence: z.string().nullable(),
+  created_at: z.number(),
+});
+export type Episode = z.infer<typeof Episode>;
+
+export function signatureOf(cause: RootCause, { evidence }: Facts, target: string): Signature {
+  const symptoms = cause.evidence
+    .flatMap((index) => evidence[index] ?? [])
+    .filter(({ alarm, signal }) => alarm || signal === 'error-response');
+  const keys = [
+    ...(cause.nf ? [{ key: 'nf', value: cause.nf }] : []),
+    { key: 'category', value: cause.category },
+    ...symptoms.flatMap(({ values }) =>
+      ['dnn', 'slice'].flatMap((key) => (values[key] ? [{ key, value: values[key] }] : [])),
+    ),
+    // Streams and SEIDs are handed out afresh, so they match nothing in another incident but by chance.
+    ...symptoms
+      .flatMap((item) => keysOf({ ...item, keys: [] }))
+      .filter(({ value }) => cause.affected_supis.includes(value))
+      .map(({ value }) => ({ key: 'imsi', value: value.replace('imsi-', '') })),
+  ];
+  const causes = unique(symptoms.flatMap((item) => item.cause ?? []));
+  return {
+    procedure: cause.procedure,
+    scenario: scenarioOf(cause, causes),
+    target,
+    nf: cause.nf,
+    category: cause.category,
+    evidence_keys: [...new Map(keys.map((each) => [`${each.key} ${each.value}`, each])).values()].slice(0, MOST_KEYS),
+    causes,
+  };
+}
+
+/** The nearest of the ten scenarios, by what failed and where. */
+function scenarioOf({ procedure, nf, category }: RootCause, causes: readonly string[]): Scenario | null {
+  const isOutage = category.endsWith('-peer') || category === 'missing-nf';
+  if (nf === 'upf' && isOutage) return 'n4_upf_timeout';
+  if (nf === 'udm' && isOutage) return 'sbi_udm_timeout';
+  if (nf === 'nssf') return 'sbi_nssf_reject';
+  if (category === 'key-mismatch' || category === 'sqn-out-of-step') return 'auth_failure';
+  if (procedure === 'registration')
+    return causes.some((cause) => cause.startsWith('5GMM')) ? 'registration_reject' : 'registration_timeout';
+  if (procedure !== 'pdu_session_establishment') return null;
+  if (category === 'blocked-path') return 'pdu_session_rsp_timeout';
+  return isOutage
+    ? 'pdu_session_timeout'
+    : category === 'subscription-mismatch'
+      ? 'pdu_session_reject_slice'
+      : 'pdu_session_reject_other';
+}

@@ -1,0 +1,131 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { isNode, LineCounter, parseDocument } from 'yaml';
+import { z } from 'zod';
+import { describeIssue, readDocument } from '../documents';
+import { DispatchError, messageOf } from '../errors';
+import { PROCEDURE_KINDS } from '../flows/procedure';
+import type { Choice } from '../remediation/proposal';
+import type { Signature } from './episode';
+import { rank } from './matching';
+
+export const SYMPTOMS = ['nf', 'category', 'cause', 'scenario', 'target', 'dnn', 'slice', 'imsi'] as const;
+
+const Word = z.string().trim().min(1);
+const lowered = (value: unknown): unknown => (typeof value === 'string' ? value.trim().toLowerCase() : value);
+/** YAML reads a bare `{imsi}` as a mapping with one key and no value. */
+const Arg = z.union([
+  z.string(),
+  z.record(z.string(), z.literal('').nullable()).transform((mapping) => `{${Object.keys(mapping).join()}}`),
+]);
+const none = (value: unknown): unknown => value || undefined;
+
+const FrontMatter = z.strictObject({
+  slug: Word,
+  title: Word,
+  procedure: z.preprocess(lowered, z.enum([...PROCEDURE_KINDS, 'any'])),
+  added: Word.refine((date) => !Number.isNaN(Date.parse(date)), 'expected a date such as 2027-01-31'),
+  symptoms: z
+    .partialRecord(z.enum(SYMPTOMS), Word)
+    .refine((symptoms) => Object.keys(symptoms).length > 0, 'expected at least one'),
+  steps: z.array(Word),
+  resolution: z.strictObject({
+    action: z.preprocess(lowered, Word),
+    args: z.preprocess(none, z.record(z.string(), Arg).default({})),
+  }),
+});
+
+export type Runbook = z.infer<typeof FrontMatter> & {
+  readonly path: string;
+  readonly origin: 'shipped' | 'operator' | 'draft';
+  readonly body: string;
+};
+
+export function readRunbook(path: string, origin: Runbook['origin']): Runbook {
+  const [, before = '', yaml, body = ''] =
+    /^(\s*---[ \t]*\r?\n)(.*?\n)---[ \t]*(?:\r?\n|$)(.*)/s.exec(readDocument(path)) ?? [];
+  if (yaml === undefined)
+    throw new DispatchError(
+      'input',
+      `${path}, line 1: a runbook begins with YAML front matter between two lines of ---.`,
+    );
+  const lineCounter = new LineCounter();
+  // Every value stays text, so that an IMSI keeps its leading zeros.
+  const document = parseDocument(yaml, { lineCounter, schema: 'failsafe', prettyErrors: false });
+  const at = (offset: number): string =>
+    `${path}, line ${lineCounter.linePos(offset).line + before.split('\n').length - 1}`;
+  const [error] = document.errors;
+  if (error) throw new DispatchError('input', `${at(error.pos[0])}: ${error.message}.`);
+  const parsed = FrontMatter.safeParse(document.toJS());
+  if (parsed.success) return { ...parsed.data, path, origin, body: body.trim() };
+  const [issue] = parsed.error.issues as [z.core.$ZodIssue];
+  const node = document.getIn(
+    [...issue.path, ...(issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [])],
+    true,
+  );
+  throw new DispatchError('input', `${at((isNode(node) && node.range?.[0]) || 0)}: ${describeIssue(issue)}.`);
+}
+
+export interface Shelf {
+  readonly runbooks: Runbook[];
+  /** One message for each file that is not a valid runbook. */
+  readonly problems: string[];
+}
+
+export function readShelf(folder: string, origin: Runbook['origin']): Shelf {
+  const shelf: Shelf = { runbooks: [], problems: [] };
+  for (const name of existsSync(folder) ? readdirSync(folder).sort() : []) {
+    if (!/^[^.].*\.md$/i.test(name) || /^readme/i.test(name)) continue;
+    try {
+      shelf.runbooks.push(readRunbook(join(folder, name), origin));
+    } catch (error) {
+      shelf.problems.push(messageOf(error));
+    }
+  }
+  return shelf;
+}
+
+function valuesOf(signature: Signature, key: string): string[] {
+  if (key === 'cause') return signature.causes;
+  if (key === 'scenario' || key === 'target') return [signature[key] ?? ''];
+  return signature.evidence_keys.filter((each) => each.key === key).map(({ value }) => value);
+}
+
+/** Those whose procedure and every symptom match, the best first. */
+export function applicable(runbooks: readonly Runbook[], signature: Signature): Runbook[] {
+  const same = (key: string, wanted: string): string | undefined =>
+    valuesOf(signature, key).find((value) => value.toLowerCase() === wanted.toLowerCase().replace(/^imsi-/, ''));
+  const fitting = runbooks
+    .filter(
+      ({ procedure, symptoms }) =>
+        (procedure === 'any' || procedure === signature.procedure) &&
+        Object.entries(symptoms).every(([key, value]) => same(key, value)),
+    )
+    .sort((a, b) => Date.parse(b.added) - Date.parse(a.added));
+  const ranked = rank(signature, fitting, ({ symptoms: { cause, ...keys } }) => ({
+    procedure: signature.procedure,
+    causes: cause ? [same('cause', cause) ?? cause] : [],
+    evidence_keys: Object.entries(keys).map(([key, value]) => ({ key, value: same(key, value) ?? value })),
+  }));
+  return ranked.length > 0 ? ranked : fitting.slice(0, 1);
+}
+
+/** One choice for each value of its placeholders. One that the evidence cannot bind stays, and fails the action's own check. */
+export function bind({ resolution, symptoms }: Runbook, signature: Signature): Choice[] {
+  let choices: Choice[] = [resolution];
+  for (const [name, value] of Object.entries(resolution.args)) {
+    const key = /^\{(\w+)\}$/.exec(value)?.[1];
+    const pinned = Object.entries(symptoms).find(([symptom]) => symptom === key)?.[1];
+    const values =
+      key === undefined
+        ? []
+        : valuesOf(signature, key).filter(
+            (each) => pinned === undefined || pinned.toLowerCase().endsWith(each.toLowerCase()),
+          );
+    if (values.length > 0)
+      choices = choices.flatMap(({ action, args }) =>
+        values.map((each) => ({ action, args: { ...args, [name]: each } })),
+      );
+  }
+  return choices;
+}

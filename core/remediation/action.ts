@@ -1,0 +1,61 @@
+import type { z } from 'zod';
+import type { RootCause } from '../diagnosis/diagnosis';
+import { nfLabel } from '../flows/nf';
+import { elementNamed } from '../logs/writers';
+import type { Plan } from './proposal';
+import type { Target } from './target';
+
+/** What an action may know besides its arguments. None of it reaches a command unchecked. */
+export interface Setting {
+  readonly target: Target;
+  readonly cause: RootCause;
+  /** The PLMNs that the network serves, where the evidence shows them. */
+  readonly plmns: readonly string[];
+}
+
+export interface Action<Args = Record<string, string>> {
+  readonly args: z.ZodType<Args>;
+  /** Throws `Unfit` if the target cannot do it. */
+  plan(args: Args, setting: Setting): Promise<Plan>;
+}
+
+export const NOTHING_MORE: Pick<Plan, 'against' | 'probes' | 'cautions' | 'rollback'> = {
+  against: '',
+  probes: [],
+  cautions: [],
+  rollback: null,
+};
+
+const DROPS: Readonly<Record<string, string>> = {
+  amf: 'Every UE on this AMF has to register again, and its gNBs have to repeat NG Setup.',
+  smf: 'Every PDU session on this SMF is lost, and has to be set up again.',
+  upf: 'Every PDU session through this UPF stops carrying data until it is set up again.',
+  gnb: 'Every UE on this gNB loses its connection, and attaches again.',
+  pcf: 'No session is dropped, but their policy associations are lost. New registrations and sessions fail while it starts.',
+  nrf: 'Nobody is dropped. The NFs register with it again within a heartbeat or two.',
+  scp: 'Nobody is dropped. Every call between NFs fails while it starts.',
+};
+
+export function dropsOnRestart(nf: string): string {
+  return DROPS[nf] ?? `Nobody is dropped. Procedures that need the ${nfLabel(nf)} fail while it starts.`;
+}
+
+export function checkOf({ procedure, affected_supis: [supi] }: RootCause): string {
+  const attempt =
+    procedure === 'ng_setup'
+      ? 'Let the gNB repeat NG Setup'
+      : `Attach ${supi ?? 'a phone'} again${procedure === 'pdu_session_establishment' ? ' and set up its session' : ''}`;
+  return `${attempt}, capture it, and triage the capture: it should be healthy.`;
+}
+
+/** The NF that reads a file: the one in its name, else the one that is blamed. */
+export function ownerOf(path: string, { cause }: Setting): string | undefined {
+  return (
+    elementNamed((path.split('/').at(-1) ?? '').replace('cfg', '')) ??
+    (cause.remedy.kind === 'config' ? cause.remedy.nf : undefined)
+  );
+}
+
+export function addressOf(nf: string, { cause }: Setting): string | undefined {
+  return cause.nf === nf && /^[\w.:-]+$/.test(cause.address ?? '') ? cause.address : undefined;
+}

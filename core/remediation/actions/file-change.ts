@@ -1,0 +1,84 @@
+// What the actions that change a configuration file share.
+import { structuredPatch } from 'diff';
+import { z } from 'zod';
+import { nfLabel } from '../../flows/nf';
+import { addressOf, checkOf, dropsOnRestart, NOTHING_MORE, ownerOf, type Setting } from '../action';
+import { digest, type Operation, type Plan } from '../proposal';
+import type { ConfigFile, ConfigFiles } from '../target';
+
+export const RelativePath = z
+  .string()
+  .regex(/^[^\p{Cc}]+$/u, 'not a path')
+  .refine(
+    (path) => !/^([/\\~]|\w:)/.test(path) && !path.split(/[/\\]/).includes('..'),
+    "the path leaves the target's directory",
+  );
+
+async function restartOwner(
+  path: string,
+  setting: Setting,
+): Promise<Pick<Plan, 'operations' | 'probes' | 'drops' | 'cautions'>> {
+  const nf = ownerOf(path, setting);
+  if (nf === undefined || !(await setting.target.elements()).includes(nf)) {
+    const who = nf ? `The target does not list the ${nfLabel(nf)}` : 'Its name does not say which NF reads it';
+    return {
+      operations: [],
+      probes: [],
+      drops: 'Nobody.',
+      cautions: [`${who}, so nothing is restarted. The change takes effect at its next start.`],
+    };
+  }
+  const address = addressOf(nf, setting);
+  return {
+    operations: await setting.target.restart(nf, address),
+    probes: await setting.target.probe(nf, address),
+    drops: dropsOnRestart(nf),
+    cautions: [],
+  };
+}
+
+/** Writes `text` over a file that was read, then restarts its NF. The old text is kept, for a rollback. */
+export async function rewrite(
+  title: string,
+  files: ConfigFiles,
+  file: ConfigFile,
+  text: string,
+  setting: Setting,
+): Promise<Plan> {
+  const restart = await restartOwner(file.path, setting);
+  const { hunks } = structuredPatch('', '', file.text, text, '', '', { context: 3 });
+  const lines = hunks.flatMap((hunk) => [
+    `@@ line ${hunk.oldStart} @@`,
+    ...hunk.lines.filter((line) => !line.startsWith('\\')).map((line) => line.replace(/\r$/, '')),
+  ]);
+  return {
+    ...restart,
+    title,
+    operations: [files.write(file.path, text), ...restart.operations],
+    diff: { subject: file.path, lines },
+    against: digest(file.text),
+    undo: 'The text that it replaces is kept with the incident. Roll back proposes to write it again.',
+    check: checkOf(setting.cause),
+    rollback: { action: 'restore_config', args: { path: file.path, text: file.text } },
+  };
+}
+
+/** On a target whose files cannot be read, the diff shows only what the evidence shows. */
+export async function byHand(
+  title: string,
+  path: string,
+  step: Operation,
+  lines: string[],
+  setting: Setting,
+): Promise<Plan> {
+  const restart = await restartOwner(path, setting);
+  return {
+    ...NOTHING_MORE,
+    ...restart,
+    title,
+    operations: [step, ...restart.operations],
+    diff: { subject: `${path} (not read: this is what the evidence shows)`, lines },
+    undo: `Keep a copy of ${path} first. To undo, put it back and restart again.`,
+    check: checkOf(setting.cause),
+  };
+}

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import type { Action } from '../action';
+import { OutOfReach } from '../target';
+import { byHand, RelativePath, rewrite } from './file-change';
+
+export const revertConfig: Action<{ path: string }> = {
+  args: z.strictObject({ path: RelativePath }),
+  async plan({ path }, setting) {
+    const { target, cause } = setting;
+    const title = `Revert ${path}`;
+    if (!target.files) {
+      const sides = cause.comparison.map(({ holder, value, odd }) => `${odd ? '-' : ' '}${holder}: ${value}`);
+      const lines = [
+        ...(cause.comparison.some(({ odd }) => odd) ? sides : [...sides, `-${cause.title}`]),
+        '+The last version that worked',
+      ];
+      return byHand(
+        title,
+        path,
+        { byHand: `Restore ${path} to the last version that worked, or correct it.` },
+        lines,
+        setting,
+      );
+    }
+    const file = await target.files.read(path);
+    if (!file.committed) throw new OutOfReach(`${path} has no committed version to go back to`);
+    if (file.committed.text === file.text)
+      throw new OutOfReach(`${path} is the same as its committed version, so reverting it would change nothing`);
+    return rewrite(
+      `${title} to commit ${file.committed.commit.slice(0, 7)}`,
+      target.files,
+      file,
+      file.committed.text,
+      setting,
+    );
+  },
+};

@@ -1,0 +1,50 @@
+import type { Command } from './proposal';
+
+const LONGEST_OUTPUT = 8 * 1024 * 1024;
+
+export interface CommandResult {
+  /** Null if it could not start, or was killed. */
+  readonly exitCode: number | null;
+  readonly stdout: string;
+  /** Both streams, in the order that they came. */
+  readonly output: string;
+  /** Why it failed, if it did. */
+  readonly failure: string | undefined;
+}
+
+export type Run = (command: Command, onOutput?: (text: string) => void) => Promise<CommandResult>;
+
+/** Runs a program from an argument list. No shell ever sees it. */
+export const run: Run = async ({ argv: [program, ...args], cwd, input, seconds }, onOutput) => {
+  const { execa } = await import('execa');
+  const child = execa(program, args, {
+    cwd,
+    ...(input === undefined ? { stdin: 'ignore' } : { input }),
+    timeout: seconds * 1000,
+    all: true,
+    reject: false,
+    stripFinalNewline: false,
+    maxBuffer: LONGEST_OUTPUT,
+  });
+  if (onOutput) child.all?.on('data', (chunk) => onOutput(String(chunk)));
+  // A killed program's own children can keep its pipes open for ever.
+  child.nodeChildProcess.on('exit', () =>
+    setTimeout(() => [child.stdout, child.stderr].map((stream) => stream?.destroy()), 1000).unref(),
+  );
+  const result = await child;
+  const failure = result.timedOut
+    ? `it did not finish in ${seconds} s`
+    : result.code === 'ENOENT'
+      ? `${program} is not installed or not on the path${cwd ? `, or ${cwd} is gone` : ''}`
+      : result.exitCode === undefined
+        ? (result.shortMessage ?? 'it was stopped')
+        : result.exitCode === 0
+          ? undefined
+          : `it exited with code ${result.exitCode}`;
+  return {
+    exitCode: result.exitCode ?? null,
+    stdout: String(result.stdout ?? ''),
+    output: String(result.all ?? ''),
+    failure,
+  };
+};

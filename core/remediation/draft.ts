@@ -1,0 +1,49 @@
+import { describeIssue } from '../documents';
+import type { Action, Setting } from './action';
+import { VOCABULARY } from './actions';
+import { type Choice, describeOperation, hashOf, type Plan, type Proposal } from './proposal';
+import { Unfit } from './target';
+
+export interface Intent extends Choice {
+  readonly justification: string;
+  readonly steps?: readonly string[];
+  readonly runbook?: string;
+}
+
+/** Checks a choice against the vocabulary, and has the action's template plan it. Throws `Unfit` with the reason. */
+export async function planOf(
+  { action, args }: Choice,
+  setting: Setting,
+  actions: ReadonlyMap<string, Action<unknown>> = VOCABULARY,
+): Promise<Plan> {
+  const known = actions.get(action);
+  if (!known)
+    throw new Unfit(`"${action}" is an unknown action. The known ones are ${[...VOCABULARY.keys()].join(', ')}`);
+  const parsed = known.args.safeParse(args);
+  if (!parsed.success)
+    throw new Unfit(
+      `${action} ${JSON.stringify(args)} is not valid: ${parsed.error.issues.map(describeIssue).join('; ')}`,
+    );
+  return known.plan(parsed.data, setting);
+}
+
+export async function draftProposal(
+  incidentId: string,
+  intent: Intent,
+  setting: Setting,
+  actions?: ReadonlyMap<string, Action<unknown>>,
+): Promise<Proposal> {
+  const plan = await planOf(intent, setting, actions);
+  const { action, args, justification, steps = [], runbook = null } = intent;
+  const proposal = {
+    action,
+    args,
+    justification,
+    commands: plan.operations.map(describeOperation),
+    target: setting.target.name,
+    steps: [...steps],
+    runbook,
+    ...plan,
+  };
+  return { ...proposal, hash: hashOf(incidentId, proposal) };
+}

@@ -1,0 +1,89 @@
+import { createHash } from 'node:crypto';
+import { quote } from 'shell-quote';
+import { z } from 'zod';
+
+/** One step of a fix: a program with its arguments, or something that only a person can do. */
+export const Operation = z.union([
+  z.object({
+    argv: z.tuple([z.string()], z.string()),
+    cwd: z.string().optional(),
+    input: z.string().optional(),
+    seconds: z.number(),
+  }),
+  z.object({ byHand: z.string() }),
+]);
+export type Operation = z.infer<typeof Operation>;
+export type Command = Extract<Operation, { argv: unknown }>;
+
+export const Args = z.record(z.string(), z.string());
+export type Args = z.infer<typeof Args>;
+
+export const Choice = z.object({ action: z.string(), args: Args });
+export type Choice = z.infer<typeof Choice>;
+
+export const Diff = z.object({
+  /** The file, object or state that changes. */
+  subject: z.string(),
+  /** As in a unified diff: each begins with a space, `-`, `+` or `@@`. */
+  lines: z.array(z.string()),
+});
+export type Diff = z.infer<typeof Diff>;
+
+/** What an action makes of its arguments on one target. */
+export const Plan = z.object({
+  title: z.string(),
+  operations: z.array(Operation),
+  diff: Diff,
+  /** A digest of what the diff was made against. Empty when it was made from the evidence alone. */
+  against: z.string(),
+  drops: z.string(),
+  undo: z.string(),
+  check: z.string(),
+  /** Read-only commands whose output is shown after the execution. */
+  probes: z.array(Operation),
+  cautions: z.array(z.string()),
+  /** The proposal that would undo this one. It holds what was there before. */
+  rollback: Choice.nullable(),
+});
+export type Plan = z.infer<typeof Plan>;
+
+export const Proposal = Plan.extend({
+  ...Choice.shape,
+  target: z.string(),
+  justification: z.string(),
+  /** The operations as the approver reads them. */
+  commands: z.array(z.string()),
+  /** What a person should do or check besides. */
+  steps: z.array(z.string()),
+  /** The runbook that it follows, if any. */
+  runbook: z.string().nullable(),
+  hash: z.string(),
+});
+export type Proposal = z.infer<typeof Proposal>;
+
+export function describeOperation(operation: Operation): string {
+  if ('byHand' in operation) return operation.byHand;
+  const words = operation.argv.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quote([word])));
+  return `${words.join(' ')}${operation.input === undefined ? '' : ' < (the new text, as in the diff)'}`;
+}
+
+export function digest(text: string): string {
+  return createHash('sha256').update(text).digest('hex');
+}
+
+/** Covers all that the approver is shown and all that would run. The text is hashed as it is, with no normalisation. */
+export function hashOf(incidentId: string, proposal: Omit<Proposal, 'hash'>): string {
+  const { target, action, args, justification, commands, against, operations, probes, steps, diff, rollback } =
+    proposal;
+  return digest(
+    JSON.stringify(
+      [incidentId, target, action, args, justification, commands, against, operations, probes, steps, diff, rollback],
+      sortKeys,
+    ),
+  );
+}
+
+function sortKeys(_: string, value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}

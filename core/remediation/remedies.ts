@@ -1,0 +1,79 @@
+import type { RootCause } from '../diagnosis/diagnosis';
+import type { Element } from '../evidence/facts';
+import { nfLabel } from '../flows/nf';
+import { printable } from '../wording';
+import type { Intent } from './draft';
+import type { Target } from './target';
+
+/** Each needs its own approval, so past this many subscribers the fix is a bulk job for a person. */
+const MOST_RESEEDS = 20;
+
+/** Turns what would cure a cause into actions of the vocabulary. */
+export async function intentsFor(cause: RootCause, elements: readonly Element[], target: Target): Promise<Intent[]> {
+  const { remedy, summary } = cause;
+  const because = (reason: string): string => printable(`${summary} ${reason}`);
+  switch (remedy.kind) {
+    case 'restart':
+      return [
+        {
+          action: 'restart_nf',
+          args: { nf: remedy.nf },
+          justification: because(`Restarting the ${nfLabel(remedy.nf)} is the smallest change that can bring it back.`),
+        },
+      ];
+    case 'config': {
+      const usualName = elements.find(({ nf }) => nf === remedy.nf)?.config ?? usualConfig(remedy.nf, elements);
+      const path = (await target.files?.find(remedy.nf, usualName)) ?? usualName;
+      const justification = because(
+        `A restart alone would load the same settings again, so the ${nfLabel(remedy.nf)}'s file has to change.`,
+      );
+      const { setting, steps } = remedy;
+      return [
+        {
+          justification,
+          steps,
+          ...(setting
+            ? { action: 'set_config', args: { path, key: setting.key, value: setting.to } }
+            : { action: 'revert_config', args: { path } }),
+        },
+      ];
+    }
+    case 'reseed':
+      if (remedy.supis.length > MOST_RESEEDS)
+        return [
+          observe(cause, [
+            `Provision the ${remedy.supis.length} affected subscribers again in one batch, after checking why so many are wrong.`,
+          ]),
+        ];
+      return remedy.supis.map((supi) => ({
+        action: 'reseed_subscriber',
+        args: { imsi: supi.replace('imsi-', '') },
+        justification: because(
+          'Provisioning it again touches nobody else. The SIM may be unknown or limited on purpose, and reseeding can reset its SQN.',
+        ),
+      }));
+    case 'manual':
+      return [observe(cause, remedy.steps)];
+  }
+}
+
+export function observe(cause: RootCause, steps: readonly string[], reason?: string): Intent {
+  const why =
+    reason ??
+    (cause.healed
+      ? 'There is nothing left to mend.'
+      : cause.nf === null
+        ? 'A change made now would be a guess.'
+        : 'The fix is outside what Dispatch can change.');
+  return {
+    action: 'observe_only',
+    args: {},
+    justification: printable(`${cause.summary} ${why}`),
+    steps: steps.map(printable),
+  };
+}
+
+/** An NF whose own log is absent most likely runs the same software as its neighbours. */
+function usualConfig(nf: string, elements: readonly Element[]): string {
+  return nf !== 'gnb' && elements.some(({ config }) => config?.endsWith('cfg.yaml')) ? `${nf}cfg.yaml` : `${nf}.yaml`;
+}

@@ -1,0 +1,82 @@
+// Configuration files in a folder under git, read and written through commands, so that the folder can be on any host.
+import { posix } from 'node:path';
+import { elementNamed } from '../../logs/writers';
+import type { Run } from '../commands';
+import type { Command } from '../proposal';
+import { type ConfigFiles, OutOfReach, Unfit } from '../target';
+
+const SECONDS = 20;
+
+/** Makes a command run where the folder is. */
+export type There = (argv: Command['argv'], input?: string) => Command;
+
+export const here: There = (argv, input) => ({ argv, ...(input !== undefined && { input }), seconds: SECONDS });
+
+export function configFolder(dir: string, run: Run, there: There = here): ConfigFiles {
+  const ask = async (...argv: Command['argv']): Promise<string | undefined> => {
+    const { stdout, failure } = await run(there(argv));
+    return failure ? undefined : stdout;
+  };
+  const inside = async (path: string): Promise<string> => {
+    const escapes = new Unfit(`the path "${path}" leaves the target's directory`);
+    if (posix.isAbsolute(path) || posix.normalize(path).split('/')[0] === '..') throw escapes;
+    const [root, real] = (await ask('realpath', '--', dir, posix.join(dir, path)))?.trimEnd().split('\n') ?? [];
+    if (!root || !real) throw new OutOfReach(`${path} cannot be found under ${dir}`);
+    if (!real.startsWith(`${root}/`) || real.slice(root.length).split('/').includes('.git')) throw escapes;
+    return real.slice(root.length + 1);
+  };
+  return {
+    async find(nf, usualName) {
+      const listing = await ask(
+        'find',
+        `${dir}/`,
+        '-maxdepth',
+        '5',
+        '-name',
+        '.git',
+        '-prune',
+        '-o',
+        '(',
+        '-name',
+        '*.yaml',
+        '-o',
+        '-name',
+        '*.yml',
+        '-o',
+        '-name',
+        '*.conf',
+        ')',
+        '-print',
+      );
+      const paths = (listing ?? '')
+        .split('\n')
+        .filter(Boolean)
+        .map((path) => posix.relative(dir, path));
+      const exact = paths.filter((path) => posix.basename(path) === usualName);
+      const named =
+        exact.length > 0 ? exact : paths.filter((path) => elementNamed(posix.basename(path).replace('cfg', '')) === nf);
+      if (named.length <= 1) return named[0];
+      const changed =
+        (await ask('git', '-C', dir, 'diff', '--name-only', '--relative', '-z', 'HEAD'))?.split('\0') ?? [];
+      const [only, ...others] = named.filter((path) => changed.includes(path));
+      return others.length === 0 ? only : undefined;
+    },
+    async read(path) {
+      const real = await inside(path);
+      const text = await ask('cat', '--', posix.join(dir, real));
+      if (text === undefined) throw new OutOfReach(`${path} cannot be read under ${dir}`);
+      if (text.includes('\ufffd'))
+        throw new OutOfReach(`${path} is not UTF-8 text, so it could not be written back unharmed`);
+      const commit = (await ask('git', '-C', dir, 'rev-parse', '--verify', 'HEAD'))?.trim();
+      const committed = commit && (await ask('git', '-C', dir, 'cat-file', '--filters', `${commit}:./${real}`));
+      return {
+        path: real,
+        text,
+        committed:
+          commit && committed !== undefined && !committed.includes('\ufffd') ? { commit, text: committed } : undefined,
+      };
+    },
+    // In place, because a container that mounts one file goes on seeing the old one if it is replaced.
+    write: (path, text) => there(['dd', `of=${posix.join(dir, path)}`, 'conv=fsync', 'status=none'], text),
+  };
+}
