@@ -4,7 +4,15 @@ export default defineConfig({
   test: {
     projects: [
       { test: { name: 'unit', include: ['{core,electron,renderer}/**/*.test.ts'], testTimeout: 60_000 } },
-      { test: { name: 'app', include: ['e2e/*.test.ts'], testTimeout: 120_000, hookTimeout: 60_000 } },
+      {
+        test: {
+          name: 'app',
+          include: ['e2e/*.test.ts'],
+          globalSetup: 'e2e/support/display.ts',
+          testTimeout: 120_000,
+          hookTimeout: 60_000,
+        },
+      },
       { test: { name: 'live', include: ['e2e/live/*.test.ts'], testTimeout: 180_000, hookTimeout: 60_000 } },
     ],
   },

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
 import { decisionCommands } from './decisions';
+import { evalCommand } from './eval';
 import { evidenceCommands } from './evidence';
 import { exportCommands } from './exports';
 import type { Host } from './host';
@@ -23,7 +24,14 @@ export function program(host: Host): Command {
     .exitOverride()
     .showHelpAfterError('(add --help for usage)')
     .addHelpText('after', EXAMPLES);
-  for (const addTo of [evidenceCommands, incidentCommands, decisionCommands, exportCommands, targetCommands])
+  for (const addTo of [
+    evidenceCommands,
+    incidentCommands,
+    decisionCommands,
+    exportCommands,
+    targetCommands,
+    evalCommand,
+  ])
     addTo(root, host);
   // The launcher runs this one itself. It is listed here for --help.
   root.command('console').description('open the window').argument('[path...]', 'files or folders to triage there');

@@ -1,19 +1,9 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { DispatchError, messageOf } from '../errors';
+import { messageOf } from '../errors';
 import { addTarget, checkTarget, listTargets, removeTarget } from '../incident/targets';
 import { TARGET_KINDS } from '../remediation/targets';
-import { wordsOf } from '../remediation/targets/own-commands';
 import type { Host } from './host';
 import { columns, note, print, printJson } from './terminal';
-
-interface AddOptions {
-  readonly kind: string;
-  readonly dir?: string;
-  readonly reseed?: string;
-  readonly capture?: string;
-}
 
 export function targetCommands(root: Command, host: Host): void {
   const target = root.command('target').description('manage the networks that proposals are made for');
@@ -30,16 +20,9 @@ export function targetCommands(root: Command, host: Host): void {
       'after',
       "\nExample:\n  dispatch target add lab --kind compose --dir ~/open5gs --reseed './provision.sh {imsi}'",
     )
-    .action(async (name: string, { kind, dir, reseed, capture }: AddOptions) => {
-      if (dir !== undefined && !existsSync(dir)) throw new DispatchError('input', `${dir}: no such folder.`);
+    .action(async (name: string, options: Record<string, string>) => {
       const desk = await host.desk();
-      addTarget(desk, {
-        name,
-        kind,
-        dir: dir && resolve(dir),
-        reseed: reseed && wordsOf(reseed, '--reseed'),
-        capture: capture && wordsOf(capture, '--capture'),
-      });
+      const { kind } = addTarget(desk, { name, ...options });
       print(`Added the ${kind} target ${name}.`);
       await checkTarget(desk, name).then(
         (nfs) => kind !== 'manual' && print(`It lists: ${nfs.join(', ') || 'no NF that Dispatch knows'}.`),

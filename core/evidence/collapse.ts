@@ -15,7 +15,7 @@ export function collapse(observations: readonly Observation[]): Evidence[] {
   const sorted = observations.toSorted(
     (a, b) =>
       Number(a.source === 'kpi') - Number(b.source === 'kpi') ||
-      a.start - b.start ||
+      (a.time ?? a.start) - (b.time ?? b.start) ||
       kindOf(a).localeCompare(kindOf(b)),
   );
   const concurrent = whatRanDuring(sorted);
@@ -72,9 +72,9 @@ function whatRanDuring(observations: readonly Observation[]): Map<Observation, O
     ({ subscriber, signal }) => subscriber !== undefined && SIGNALS[signal] !== 'context',
   );
   for (const own of Map.groupBy(named, ({ subscriber }) => subscriber).values()) {
-    const troubles = own.filter(({ signal }) => signal !== 'failed');
+    const troubles = own.filter(({ signal }) => signal !== 'failed').sort((a, b) => a.start - b.start);
     let first = 0;
-    for (const failure of own.filter(({ signal }) => signal === 'failed')) {
+    for (const failure of own.filter(({ signal }) => signal === 'failed').sort((a, b) => a.start - b.start)) {
       // A log gives only the moment of a failure, and what led to it may have waited out a timer.
       const attempt =
         failure.source === 'log' ? { start: failure.start && failure.start - 16, end: failure.end } : failure;
@@ -100,7 +100,7 @@ function whatRanDuring(observations: readonly Observation[]): Map<Observation, O
 
 function itemOf(members: readonly [Observation, ...Observation[]], during: number[]): Evidence {
   const [first] = members;
-  const { source, signal, entry, start, reporter, about, address, procedure, stage, cause } = first;
+  const { source, signal, entry, start, time = start, reporter, about, address, procedure, stage, cause } = first;
   const spans = new Map<string, [number, number]>();
   let [end, count] = [0, 0];
   for (const member of members) {
@@ -122,7 +122,8 @@ function itemOf(members: readonly [Observation, ...Observation[]], during: numbe
     signal,
     entry: printable(entry),
     alarm: isAlarming(first),
-    start,
+    time,
+    start: members.reduce((earliest, member) => Math.min(earliest, member.start), start),
     end,
     count,
     reporter,

@@ -15,6 +15,8 @@ export const Evidence = z.object({
   entry: z.string(),
   /** It raises an incident, and a root cause has to account for it. */
   alarm: z.boolean(),
+  /** When it first showed. For a reject that is later than `start`, when its procedure began. */
+  time: z.number(),
   start: z.number(),
   end: z.number(),
   count: z.int(),
@@ -45,7 +47,9 @@ export type Folded = z.infer<typeof Folded>;
 /** One occurrence, or one subscriber's run of them, before repeats are collapsed. */
 export interface Observation
   extends Pick<Evidence, 'source' | 'signal' | 'entry' | 'start' | 'end' | 'reporter' | 'about' | 'citations'>,
-    Partial<Pick<Evidence, 'count' | 'address' | 'procedure' | 'stage' | 'cause' | 'values' | 'keys' | 'alarm'>> {
+    Partial<
+      Pick<Evidence, 'time' | 'count' | 'address' | 'procedure' | 'stage' | 'cause' | 'values' | 'keys' | 'alarm'>
+    > {
   subscriber?: string;
   /** Tells repeats apart where `entry` is too particular to. */
   group?: string;

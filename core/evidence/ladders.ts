@@ -38,7 +38,7 @@ interface Climb {
 
 export class Ladders {
   private readonly climbs = new Map<string | undefined, Climb>();
-  private readonly unanswered: ReadonlySet<string>;
+  private readonly unanswered: Set<string>;
   private readonly requests = new WeakMap<HttpRequest, { rung: Rung; hop: Rung[] }>();
 
   constructor(
@@ -84,7 +84,7 @@ export class Ladders {
     const silences = [
       ...flows.failedCalls
         .filter(({ failure }) => failure !== 'error' && failure !== 'not-discovered')
-        .flatMap(({ request, via, end, plane }) => [request, via, plane === 'n4' ? end : undefined]),
+        .flatMap(({ request, via }) => [request, via]),
       ...flows.procedures
         .filter(({ outcome, plane }) => outcome === 'unanswered' && plane === 'n2')
         .map(({ last }) => last),
@@ -131,6 +131,10 @@ export class Ladders {
       (end) => this.flows.peers.find('n4', end)?.declared ?? end.address,
     ) as [string, string];
     const refused = (pdu.cause ?? 0) >= FIRST_REJECTION;
+    const transaction = `${source.address} ${pdu.type} ${pdu.sequence}`;
+    // Every retransmission of a request that went unanswered did too.
+    if (this.unanswered.has(transaction)) this.unanswered.add(`${message.frame} ${message.file}`);
+    else if (this.unanswered.has(`${message.frame} ${message.file}`)) this.unanswered.add(transaction);
     this.add(
       climb,
       message,

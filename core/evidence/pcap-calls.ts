@@ -86,6 +86,7 @@ function observeCall(call: FailedCall, flows: Flows): Observation {
     source: 'pcap',
     signal,
     entry: entries[failure],
+    time: waits ? request.time : end?.time,
     start: request.time,
     end: Math.max(end?.time ?? 0, request.time + (waits ? USUAL_WAIT_SECONDS : 0)),
     reporter: caller ?? null,

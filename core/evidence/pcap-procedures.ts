@@ -54,6 +54,7 @@ function failure(procedure: Procedure): Observation {
     ...common(procedure),
     signal: 'failed',
     entry: `${subject} ${result}${challenge}`,
+    time: outcome === 'unanswered' ? procedure.until : procedure.last.time,
     end: procedure.until,
     reporter: null,
     about: turn,

@@ -202,11 +202,11 @@ function cite(citations: readonly Citation[]): string {
   return `${shown.join(', ')}${citations.length > shown.length ? ', …' : ''}`;
 }
 
-function row({ source, entry, count, subscribers, citations, start, placeholder }: Evidence, index: number): string[] {
+function row({ source, entry, count, subscribers, citations, time, placeholder }: Evidence, index: number): string[] {
   const times = count > 1 ? ` (${count} times)` : '';
   return [
     tag(index),
-    start > 0 ? formatTime(start).slice(5, -4) : '',
+    time > 0 ? formatTime(time).slice(5, -4) : '',
     source,
     `${placeholder ? 'Placeholder: ' : ''}${plain(entry)}${times}`,
     plain(listed(subscribers, 3)),

@@ -60,6 +60,7 @@ function placeholderOf({ source, kind, ts, entry, keys, citation, cause, endpoin
       signal: 'placeholder',
       entry: printable(entry),
       alarm: false,
+      time,
       start: time,
       end: time,
       count: 1,

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { z } from 'zod';
 import { checked } from '../documents';
 import { DispatchError } from '../errors';
@@ -5,6 +7,7 @@ import { Baseline } from '../flows/baseline';
 import { type Target, Unfit } from '../remediation/target';
 import { definitionSchema, openTarget, type TargetDefinition } from '../remediation/targets';
 import { MANUAL, manualTarget } from '../remediation/targets/manual';
+import { wordsOf } from '../remediation/targets/own-commands';
 import { Settings } from '../store/settings';
 import { printable } from '../wording';
 import type { Desk } from './desk';
@@ -45,8 +48,17 @@ export function listTargets(desk: Desk): TargetEntry[] {
   return all.map((definition) => ({ definition, baseline: baselines(desk).get(definition.name) ?? null }));
 }
 
-/** Adding a name again replaces its definition, and keeps its baseline. */
-export function addTarget(desk: Desk, given: unknown): TargetDefinition {
+/** Takes the fields as a person typed them. Adding a name again replaces its definition, and keeps its baseline. */
+export function addTarget(desk: Desk, typed: Readonly<Record<string, string | undefined>>): TargetDefinition {
+  const { dir, reseed, capture } = typed;
+  const isLocal = !typed.host;
+  if (dir && isLocal && !existsSync(dir)) throw new DispatchError('input', `${dir}: no such folder.`);
+  const given = {
+    ...Object.fromEntries(Object.entries(typed).filter(([, value]) => value)),
+    ...(dir && isLocal && { dir: resolve(dir) }),
+    ...(reseed && { reseed: wordsOf(reseed, 'The reseed command') }),
+    ...(capture && { capture: wordsOf(capture, 'The capture command') }),
+  };
   const named = checked(given, Named, 'The target is not valid');
   const definition = checked(named, definitionSchema(named.kind), 'The target is not valid');
   if (definition.name === MANUAL)

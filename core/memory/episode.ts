@@ -5,6 +5,7 @@ import { Key } from '../evidence/evidence';
 import type { Facts } from '../evidence/facts';
 import { SCENARIOS, type Scenario } from '../remediation/actions/rerun-capture';
 import { Args } from '../remediation/proposal';
+import { configNameOf } from '../remediation/remedies';
 import { unique } from '../wording';
 
 const MOST_KEYS = 40;
@@ -35,13 +36,14 @@ export const Episode = Signature.extend({
 });
 export type Episode = z.infer<typeof Episode>;
 
-export function signatureOf(cause: RootCause, { evidence }: Facts, target: string): Signature {
+export function signatureOf(cause: RootCause, { evidence, elements }: Facts, target: string): Signature {
   const symptoms = cause.evidence
     .flatMap((index) => evidence[index] ?? [])
     .filter(({ alarm, signal }) => alarm || signal === 'error-response');
   const keys = [
     ...(cause.nf ? [{ key: 'nf', value: cause.nf }] : []),
     { key: 'category', value: cause.category },
+    ...(cause.remedy.kind === 'config' ? [{ key: 'config', value: configNameOf(cause.remedy.nf, elements) }] : []),
     ...symptoms.flatMap(({ values }) =>
       ['dnn', 'slice'].flatMap((key) => (values[key] ? [{ key, value: values[key] }] : [])),
     ),

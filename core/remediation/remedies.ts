@@ -22,7 +22,7 @@ export async function intentsFor(cause: RootCause, elements: readonly Element[],
         },
       ];
     case 'config': {
-      const usualName = elements.find(({ nf }) => nf === remedy.nf)?.config ?? usualConfig(remedy.nf, elements);
+      const usualName = configNameOf(remedy.nf, elements);
       const path = (await target.files?.find(remedy.nf, usualName)) ?? usualName;
       const justification = because(
         `A restart alone would load the same settings again, so the ${nfLabel(remedy.nf)}'s file has to change.`,
@@ -73,7 +73,8 @@ export function observe(cause: RootCause, steps: readonly string[], reason?: str
   };
 }
 
-/** An NF whose own log is absent most likely runs the same software as its neighbours. */
-function usualConfig(nf: string, elements: readonly Element[]): string {
-  return nf !== 'gnb' && elements.some(({ config }) => config?.endsWith('cfg.yaml')) ? `${nf}cfg.yaml` : `${nf}.yaml`;
+/** The name that an NF's log gives its file. An NF whose log is absent most likely runs the same software as its neighbours. */
+export function configNameOf(nf: string, elements: readonly Element[]): string {
+  const isFree5gc = nf !== 'gnb' && elements.some(({ config }) => config?.endsWith('cfg.yaml'));
+  return elements.find((element) => element.nf === nf)?.config ?? (isFree5gc ? `${nf}cfg.yaml` : `${nf}.yaml`);
 }

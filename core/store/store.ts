@@ -74,9 +74,9 @@ export class Store {
     );
   }
 
-  /** Changes whenever another process has written. */
-  get version(): number {
-    return Number(this.database.pragma('data_version', { simple: true }));
+  /** Changes whenever this process or another has written. */
+  get version(): string {
+    return `${this.database.pragma('data_version', { simple: true })} ${this.statement('SELECT total_changes()').pluck().get()}`;
   }
 
   close(): void {

@@ -41,6 +41,7 @@ const BUNDLES: readonly BuildOptions[] = [
     format: 'esm',
     target: 'chrome140',
     minify: true,
+    splitting: true,
     loader: { '.html': 'copy', '.woff2': 'file' },
     define: { 'process.env.NODE_ENV': '"production"' },
     entryPoints: ['renderer/main.tsx', 'renderer/index.html'],

@@ -1,0 +1,109 @@
+import { basename } from 'node:path';
+import type { RootCause } from '../diagnosis/diagnosis';
+import type { Citation } from '../evidence/citation';
+import type { Triage } from '../incident/intake';
+import type { Choice } from '../remediation/proposal';
+import type { Fault, Truth } from './truth';
+
+/** Null where the labels say nothing of it. */
+export interface Marks {
+  readonly element: boolean;
+  readonly action: boolean | null;
+  readonly subscribers: boolean | null;
+  /** It cites one of the frames or lines that the labels point to. */
+  readonly citations: boolean | null;
+}
+
+export interface Score extends Marks {
+  readonly right: boolean;
+  /** It named a wrong element with high confidence, or called a labelled fault healthy. */
+  readonly confidently_wrong: boolean;
+  readonly expected: string;
+  readonly answer: string;
+  readonly confidence: string | null;
+  readonly rivals: readonly string[];
+}
+
+export function score(truth: Truth, { verdict, incident }: Pick<Triage, 'verdict' | 'incident'>): Score {
+  const faults = (truth.faults ?? [truth]).filter(({ faulty_nf }) => faulty_nf !== null);
+  const causes = incident?.root_cause ? [incident.root_cause, ...incident.other_causes] : [];
+  const choices = incident?.proposal ? [incident.proposal, ...incident.next_proposals] : [];
+  // With one fault, only the leading cause and the first proposal count.
+  const each = faults.map((fault) =>
+    mark(
+      fault,
+      causes.slice(0, faults.length > 1 ? undefined : 1),
+      choices.slice(0, faults.length > 1 ? undefined : 1),
+    ),
+  );
+  const all = (name: keyof Marks): boolean | null =>
+    each.every((marks) => marks[name] === null) ? null : each.every((marks) => marks[name] !== false);
+  const marks: Marks = {
+    element: faults.length === 0 ? verdict === 'healthy' : all('element') === true,
+    action: all('action'),
+    subscribers: all('subscribers'),
+    citations: all('citations'),
+  };
+  const [lead] = causes;
+  return {
+    ...marks,
+    right: Object.values(marks).every((each) => each !== false),
+    confidently_wrong:
+      !marks.element &&
+      (lead ? lead.confidence === 'high' && !faults.some((fault) => blames(lead, fault)) : verdict === 'healthy'),
+    expected: faults.map(({ faulty_nf }) => faulty_nf).join(' + ') || 'healthy',
+    answer: causes.map(({ nf }) => nf ?? "can't tell").join(' + ') || verdict,
+    confidence: lead?.confidence ?? null,
+    rivals: lead?.rivals.flatMap(({ nf }) => nf ?? []) ?? [],
+  };
+}
+
+function blames({ nf }: RootCause, { faulty_nf, also_accepted_faulty_nfs }: Fault): boolean {
+  return nf !== null && [faulty_nf, ...also_accepted_faulty_nfs].includes(nf);
+}
+
+function mark(fault: Fault, causes: readonly RootCause[], choices: readonly Choice[]): Marks {
+  const { affected_supis, acceptable_actions, restart_helps, expected_signals, expected_log_lines, telling_lines } =
+    fault;
+  const sameSubscribers = (cause: RootCause | undefined): boolean =>
+    cause?.affected_supis.toSorted().join() === affected_supis?.toSorted().join();
+  const blaming = causes.filter((each) => blames(each, fault));
+  const cause = blaming.find(sameSubscribers) ?? blaming[0] ?? causes[0];
+  const sameFile = (cited: string, labelled: string): boolean =>
+    basename(cited).replace(/\.gz$/, '') === basename(labelled);
+  const tells = (citation: Citation): boolean =>
+    'frame' in citation
+      ? expected_signals.some(
+          ({ file, frame, request_frame }) =>
+            sameFile(citation.file, file) && (citation.frame === frame || citation.frame === request_frame),
+        )
+      : 'line' in citation &&
+        (expected_log_lines.some(({ file, line }) => sameFile(citation.file, file) && citation.line === line) ||
+          telling_lines.some((line) => citation.text.includes(line)));
+  const needlessRestart =
+    restart_helps === undefined ? null : !restart_helps && choices.some(({ action }) => action === 'restart_nf');
+  return {
+    element: blaming.length > 0,
+    action: acceptable_actions
+      ? choices.some((choice) => acceptable_actions.some((wanted) => accepts(wanted, choice)))
+      : needlessRestart === null
+        ? null
+        : !needlessRestart,
+    subscribers: affected_supis ? sameSubscribers(cause) : null,
+    citations:
+      expected_signals.length + expected_log_lines.length + telling_lines.length === 0
+        ? null
+        : (cause?.citations.some(tells) ?? false),
+  };
+}
+
+/** A labelled path is a bare file name, and a `set_config` on that file counts as its `revert_config`. */
+function accepts(wanted: Choice, { action, args }: Choice): boolean {
+  const same = action === wanted.action || (action === 'set_config' && wanted.action === 'revert_config');
+  return (
+    same &&
+    Object.entries(wanted.args).every(
+      ([name, value]) => (name === 'path' ? basename(args.path ?? '') : args[name]) === value,
+    )
+  );
+}

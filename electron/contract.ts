@@ -1,0 +1,133 @@
+// Every channel between the window and the main process, declared once. Both sides take their types from here.
+import { z } from 'zod';
+import type { Fault } from '../core/errors';
+import type { Exhibits } from '../core/evidence/exhibits';
+import { Kpis } from '../core/flows/kpis';
+import type { Progress } from '../core/incident/gather';
+import type { Triage } from '../core/incident/intake';
+import { type QueueEntry, QueueFilter } from '../core/incident/queue';
+import type { Replay } from '../core/incident/replay';
+import { Outcome } from '../core/incident/states';
+import type { TargetEntry } from '../core/incident/targets';
+import type { Incident } from '../core/incident/view';
+import type { Runbook } from '../core/memory/runbook';
+import { Choice } from '../core/remediation/proposal';
+
+export const Preferences = z.object({
+  theme: z.enum(['system', 'dark', 'light']).default('system'),
+  clock: z.enum(['utc', 'local']).default('utc'),
+  /** The target that dropped files are triaged for. */
+  target: z.string().default('manual'),
+});
+export type Preferences = z.output<typeof Preferences>;
+
+const Id = z.object({ id: z.string() });
+const Name = z.object({ name: z.string() });
+const Paths = z.array(z.string().min(1));
+/** Work that reports progress and can be cancelled, under a number that the window chose. */
+const Job = z.object({ job: z.int() });
+/** A stored incident by its id, or a replay by its file. */
+const Subject = z.union([Id, z.object({ replay: z.string() })]);
+const Nothing = z.undefined();
+
+export const REQUESTS = {
+  start: Nothing,
+  setPreferences: Preferences,
+  queue: QueueFilter,
+  incident: Id,
+  exhibits: Id,
+  record: Subject,
+  pick: z.object({ what: z.enum(['files', 'folder', 'replay']) }),
+  triage: Job.extend({ paths: Paths.min(1), target: z.string() }),
+  raise: Job.extend({
+    description: z.string().max(4000),
+    procedure: z.string().nullable(),
+    target: z.string(),
+    paths: Paths,
+  }),
+  addFiles: Job.extend({ id: z.string(), paths: Paths.min(1) }),
+  cancel: Job,
+  approve: Id.extend({ hash: z.string(), execute: z.boolean() }),
+  reject: Id.extend({ hash: z.string().optional(), reason: z.string().max(4000) }),
+  choose: Id.extend({ choice: Choice }),
+  rollBack: Id,
+  close: Id.extend({ outcome: Outcome, evidence: z.string().max(4000) }),
+  followUp: Id.extend({ target: z.string() }),
+  restore: Id,
+  remove: Id,
+  export: Id.extend({ as: z.enum(['replay', 'unmasked', 'report']) }),
+  replay: z.object({ path: z.string() }),
+  wireshark: z.object({ of: Subject, file: z.string(), frame: z.int() }),
+  copy: z.object({ text: z.string() }),
+  targets: Nothing,
+  addTarget: z.record(z.string(), z.string()),
+  checkTarget: Name,
+  removeTarget: Name,
+  setBaseline: z.object({ target: z.string(), kpis: Kpis.nullable() }),
+  runbooks: Nothing,
+  promote: Name,
+} as const;
+
+export interface Sample {
+  readonly path: string;
+  readonly title: string;
+  readonly description: string;
+}
+
+export interface Results {
+  /** `open` is what the command line asked the window to open. */
+  start: { preferences: Preferences; samples: Sample[]; home: string; open: string[]; problems: string[] };
+  setPreferences: undefined;
+  queue: QueueEntry[];
+  incident: Incident;
+  exhibits: Exhibits;
+  record: { markdown: string; html: string };
+  pick: string[];
+  triage: Triage;
+  raise: Incident;
+  addFiles: Incident;
+  cancel: undefined;
+  approve: Incident;
+  reject: Incident;
+  choose: Incident;
+  rollBack: Incident;
+  close: { incident: Incident; draft: { path: string; text: string } | null };
+  followUp: Incident;
+  restore: undefined;
+  remove: undefined;
+  /** Null if the analyst chose no file. */
+  export: string | null;
+  replay: Replay;
+  wireshark: undefined;
+  copy: undefined;
+  targets: TargetEntry[];
+  addTarget: undefined;
+  checkTarget: string[];
+  removeTarget: undefined;
+  setBaseline: undefined;
+  runbooks: { runbooks: Runbook[]; problems: string[] };
+  promote: undefined;
+}
+
+export type Channel = keyof typeof REQUESTS;
+export type Request<Name extends Channel> = z.output<(typeof REQUESTS)[Name]>;
+export type Reply<Name extends Channel> = { readonly value: Results[Name] } | { readonly fault: Fault };
+
+/** What the main process tells the window unasked. */
+export type Notice =
+  | { readonly kind: 'changed' }
+  | { readonly kind: 'progress'; readonly job: number; readonly progress: Progress }
+  | { readonly kind: 'output'; readonly id: string; readonly text: string }
+  | { readonly kind: 'open'; readonly paths: readonly string[] }
+  | { readonly kind: 'show'; readonly id: string }
+  | { readonly kind: 'command'; readonly command: MenuCommand };
+
+export type MenuCommand =
+  'open-files' | 'open-folder' | 'open-replay' | 'raise' | 'export' | 'settings' | 'runbooks' | 'palette' | 'shortcuts';
+
+/** All that the preload gives the page. */
+export interface Bridge {
+  ask<Name extends Channel>(channel: Name, request: Request<Name>): Promise<Reply<Name>>;
+  listen(listener: (notice: Notice) => void): void;
+  pathOf(file: File): string;
+}

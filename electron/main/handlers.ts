@@ -1,0 +1,151 @@
+// What each channel does. All of it is the core's: this only adds dialogs, the clipboard and cancellation.
+import { spawn } from 'node:child_process';
+import { type BrowserWindow, clipboard, dialog, nativeTheme } from 'electron';
+import { DispatchError } from '../../core/errors';
+import { NO_EXHIBITS } from '../../core/evidence/exhibits';
+import { baselineOf } from '../../core/flows/baseline';
+import { CaseFile } from '../../core/incident/case-file';
+import { close, deleteIncident } from '../../core/incident/closing';
+import type { Desk } from '../../core/incident/desk';
+import { approve, reject } from '../../core/incident/gate';
+import type { Watch } from '../../core/incident/gather';
+import { addFiles, followUp, raiseByHand, triage } from '../../core/incident/intake';
+import { keptPath } from '../../core/incident/kept-files';
+import { ownRunbooks, runbookShelves } from '../../core/incident/memory';
+import { listIncidents } from '../../core/incident/queue';
+import { renderRecord } from '../../core/incident/record';
+import { restoreRecord } from '../../core/incident/record-file';
+import { choose, proposeRollback } from '../../core/incident/revision';
+import { addTarget, baselines, checkTarget, listTargets, removeTarget, targetNamed } from '../../core/incident/targets';
+import { viewOf } from '../../core/incident/view';
+import { promote } from '../../core/memory/drafts';
+import { Settings } from '../../core/store/settings';
+import { Preferences } from '../contract';
+import { type Handlers, notify } from './ipc';
+import { samplesIn } from './samples';
+
+interface Surroundings {
+  readonly desk: Desk;
+  readonly window: BrowserWindow;
+  readonly root: string;
+  readonly open: string[];
+  readonly problems: string[];
+}
+
+const stored = ({ store }: Desk): Settings<Preferences> => new Settings(store, 'window', Preferences);
+
+export function preferencesOf(desk: Desk): Preferences {
+  return stored(desk).get('preferences') ?? Preferences.parse({});
+}
+
+export function handlersFor({ desk, window, root, open, problems }: Surroundings): Handlers {
+  const jobs = new Map<number, AbortController>();
+  const asJob = async <Result>(job: number, work: (watch: Watch) => Promise<Result>): Promise<Result> => {
+    const cancel = new AbortController();
+    jobs.set(job, cancel);
+    try {
+      return await work({
+        signal: cancel.signal,
+        onProgress: (progress) => notify(window, { kind: 'progress', job, progress }),
+      });
+    } finally {
+      jobs.delete(job);
+    }
+  };
+  const replay = async (path: string) => (await import('../../core/incident/replay')).replay(path);
+
+  return {
+    start: () => ({
+      preferences: preferencesOf(desk),
+      samples: samplesIn(root),
+      home: desk.home,
+      open: open.splice(0),
+      problems: problems.splice(0),
+    }),
+    setPreferences(preferences) {
+      stored(desk).set('preferences', preferences);
+      nativeTheme.themeSource = preferences.theme;
+    },
+    queue: (filter) => listIncidents(desk, filter),
+    incident: ({ id }) => viewOf(CaseFile.open(desk, id)),
+    exhibits: ({ id }) => CaseFile.open(desk, id).load('exhibits') ?? NO_EXHIBITS,
+    async record(of) {
+      const { markdownToHtml } = await import('../../core/incident/report-page');
+      const markdown = renderRecord(
+        'id' in of ? viewOf(CaseFile.open(desk, of.id)) : (await replay(of.replay)).incident,
+      );
+      return { markdown, html: markdownToHtml(markdown) };
+    },
+    async pick({ what }) {
+      const filters = what === 'replay' ? [{ name: 'Dispatch export', extensions: ['dispatch'] }] : [];
+      const properties =
+        what === 'folder'
+          ? (['openDirectory'] as const)
+          : what === 'files'
+            ? (['openFile', 'multiSelections'] as const)
+            : (['openFile'] as const);
+      return (await dialog.showOpenDialog(window, { filters, properties: [...properties] })).filePaths;
+    },
+    triage: ({ job, ...request }) => asJob(job, (watch) => triage(desk, request, watch)),
+    raise: ({ job, ...report }) => asJob(job, (watch) => raiseByHand(desk, report, watch)),
+    addFiles: ({ job, id, paths }) => asJob(job, (watch) => addFiles(desk, id, paths, watch)),
+    cancel: ({ job }) => void jobs.get(job)?.abort(),
+    approve: async ({ id, ...approval }) =>
+      (await approve(desk, id, approval, (text) => notify(window, { kind: 'output', id, text }))).incident,
+    reject: ({ id, ...rejection }) => reject(desk, id, rejection),
+    choose: ({ id, choice }) => choose(desk, id, choice),
+    rollBack: ({ id }) => proposeRollback(desk, id),
+    close: ({ id, outcome, evidence }) => close(desk, id, outcome, evidence),
+    followUp: ({ id, target }) => followUp(desk, id, target),
+    restore: ({ id }) => void restoreRecord(CaseFile.open(desk, id)),
+    remove: ({ id }) => void deleteIncident(desk, id),
+    async export({ id, as }) {
+      const extension = as === 'report' ? 'html' : 'dispatch';
+      const { filePath } = await dialog.showSaveDialog(window, {
+        defaultPath: `${id}${as === 'unmasked' ? '-unmasked' : ''}.${extension}`,
+      });
+      if (!filePath) return null;
+      const path = filePath.toLowerCase().endsWith(`.${extension}`) ? filePath : `${filePath}.${extension}`;
+      (await import('../../core/incident/export')).exportIncident(desk, id, path, as !== 'unmasked');
+      return path;
+    },
+    replay: ({ path }) => replay(path),
+    async wireshark({ of, file, frame }) {
+      const { wiresharkArguments } = await import('../../core/incident/wireshark');
+      const incident = 'id' in of ? CaseFile.open(desk, of.id) : undefined;
+      const exhibits = 'id' in of ? incident?.load('exhibits') : (await replay(of.replay)).exhibits;
+      await launch(
+        'wireshark',
+        wiresharkArguments(desk, keptPath(desk, incident?.row.kept ?? null), exhibits ?? NO_EXHIBITS, file, frame),
+      );
+    },
+    copy: ({ text }) => void clipboard.writeText(text),
+    targets: () => listTargets(desk),
+    addTarget: (fields) => void addTarget(desk, fields),
+    checkTarget: ({ name }) => checkTarget(desk, name),
+    removeTarget: ({ name }) => void removeTarget(desk, name),
+    setBaseline({ target, kpis }) {
+      targetNamed(desk, target);
+      if (kpis) baselines(desk).set(target, baselineOf(kpis));
+      else baselines(desk).remove(target);
+    },
+    runbooks() {
+      const shelves = Object.values(runbookShelves(desk));
+      return {
+        runbooks: shelves.flatMap((shelf) => shelf.runbooks),
+        problems: shelves.flatMap((shelf) => shelf.problems),
+      };
+    },
+    promote: ({ name }) => void promote(ownRunbooks(desk), name),
+  };
+}
+
+function launch(program: string, args: readonly string[]): Promise<void> {
+  return new Promise((resolve, fail) => {
+    const child = spawn(program, args, { detached: true, stdio: 'ignore' });
+    child
+      .on('spawn', resolve)
+      .on('error', () => fail(new DispatchError('failed', `${program} is not installed, or not on the path.`)));
+    child.unref();
+  });
+}

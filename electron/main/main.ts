@@ -1,0 +1,52 @@
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { app, dialog, nativeTheme } from 'electron';
+import { messageOf } from '../../core/errors';
+import { dataFolder, openDesk } from '../../core/incident/desk';
+import { gatherInWorker } from '../../core/incident/gather-host';
+import { recover } from '../../core/incident/recovery';
+import { handlersFor, preferencesOf } from './handlers';
+import { notify, serve } from './ipc';
+import { installMenu } from './menu';
+import { lockDown, registerScheme } from './security';
+import { watchStore } from './watch';
+import { openWindow, raise } from './window';
+
+const root = dirname(import.meta.dirname);
+const home = dataFolder();
+
+const pathsIn = (argv: readonly string[]): string[] =>
+  argv.filter((arg) => arg.startsWith('--open=')).map((arg) => arg.slice('--open='.length));
+
+async function start(): Promise<void> {
+  const desk = openDesk(home, root, 'window', gatherInWorker(join(import.meta.dirname, 'worker.js')));
+  const problems: string[] = [];
+  await Promise.all([app.whenReady(), recover(desk, (error) => problems.push(messageOf(error)))]);
+  nativeTheme.themeSource = preferencesOf(desk).theme;
+  lockDown(join(import.meta.dirname, 'renderer'));
+  const window = openWindow(desk, join(import.meta.dirname, 'preload.cjs'), join(root, 'assets/icon.png'));
+  const watcher = watchStore(desk, window);
+  serve(window, handlersFor({ desk, window, root, open: pathsIn(process.argv), problems }), watcher.look);
+  installMenu(window);
+  app.on('second-instance', (_, argv) => {
+    raise(window);
+    notify(window, { kind: 'open', paths: pathsIn(argv) });
+  });
+  app.on('will-quit', () => {
+    watcher.stop();
+    desk.store.close();
+  });
+}
+
+// One window for each data folder: Chromium's lock lives in its own folder, inside that one.
+mkdirSync(home, { recursive: true, mode: 0o700 });
+app.setPath('userData', join(home, 'window'));
+if (app.requestSingleInstanceLock()) {
+  registerScheme();
+  app.on('window-all-closed', () => app.quit());
+  start().catch((error) => {
+    console.error(`dispatch: ${messageOf(error)}`);
+    dialog.showErrorBox('Dispatch cannot start', messageOf(error));
+    app.exit(1);
+  });
+} else app.quit();

@@ -1,0 +1,113 @@
+import { type JSX, useEffect, useRef } from 'react';
+import type { Ladder as Climb, LogLine, Rung } from '../../core/evidence/exhibits';
+import { cite, useIncident } from '../incident/store';
+import { isSameCitation, nfName, shortIdentity } from '../shell/labels';
+import { keyed } from '../shell/parts';
+import { Time } from '../shell/time';
+
+/** From the phone inwards, with the elements that talk to each other near each other. */
+const LANE_ORDER = ['gnb', 'amf', 'nssf', 'ausf', 'smf', 'upf', 'udm', 'pcf', 'bsf', 'udr', 'scp', 'nrf'];
+
+const isTrouble = (step: Rung | LogLine): boolean =>
+  'mark' in step && (step.mark === 'refusal' || step.mark === 'unanswered');
+
+function Arrow({
+  rung: { from, to, label, mark, plane },
+  lanes,
+}: {
+  rung: Rung;
+  lanes: readonly string[];
+}): JSX.Element {
+  const [start, end] = [from, to].map((nf) => ((lanes.indexOf(nf) + 0.5) / lanes.length) * 100) as [number, number];
+  const [left, right] = [Math.min(start, end), Math.max(start, end)];
+  // A label runs towards the middle, where there is room for it.
+  const anchor =
+    left + right <= 100
+      ? { left: `${left}%`, maxWidth: `${100 - left}%` }
+      : { right: `${100 - right}%`, maxWidth: `${right}%` };
+  return (
+    <span className={`track ${mark}`}>
+      <span className="label clip" style={anchor}>
+        <small>{plane.toUpperCase()}</small> {label}
+        {mark === 'unanswered' && <b> no answer</b>}
+      </span>
+      <span
+        className={`arrow ${end < start ? 'leftwards' : ''}`}
+        style={{ left: `${left}%`, width: `${right - left}%` }}
+      />
+    </span>
+  );
+}
+
+export function Ladder({
+  ladder,
+  lines,
+  isCompact,
+}: {
+  ladder: Climb;
+  lines: readonly LogLine[];
+  isCompact: boolean;
+}): JSX.Element {
+  const { subscriber, identities, rungs, failed, omitted } = ladder;
+  const open = useIncident((view) => view.citation);
+  const first = useRef<HTMLButtonElement>(null);
+  useEffect(() => (isCompact ? undefined : void first.current?.scrollIntoView({ block: 'center' })), [isCompact]);
+  const rank = (nf: string): number => (LANE_ORDER.includes(nf) ? LANE_ORDER.indexOf(nf) : LANE_ORDER.length);
+  const lanes = [...new Set(rungs.flatMap(({ from, to }) => [from, to]))].sort((a, b) => rank(a) - rank(b));
+  const [begin = 0, end = Infinity] = [rungs[0]?.time, omitted > 0 ? rungs.at(-1)?.time : undefined];
+  // A UE's simulator narrates every change of state. Only its warnings add to the packets.
+  const told = lines.filter(
+    ({ time, element, level }) =>
+      rungs.length === 0 || (time >= begin - 1 && time <= end && (element !== 'ue' || level !== 'info')),
+  );
+  const steps = [...rungs, ...told].sort((a, b) => a.time - b.time);
+  const firstTrouble = steps.find(isTrouble);
+  return (
+    <div className={`ladder ${isCompact ? 'compact' : ''}`} style={{ '--lanes': lanes.length } as React.CSSProperties}>
+      <header>
+        <p className="clip" title={[subscriber, ...identities].join('\n')}>
+          <span className={`badge tone-${failed ? 'bad' : 'good'}`}>{failed ? 'failed' : 'healthy'}</span>{' '}
+          <code>{shortIdentity(subscriber)}</code>
+          {identities.length > 0 && <small> also {identities.map(shortIdentity).join(', ')}</small>}
+        </p>
+        <div className="lanes">
+          {lanes.map((nf) => (
+            <strong key={nf} className="clip">
+              {nfName(nf)}
+            </strong>
+          ))}
+        </div>
+      </header>
+      {keyed(steps).map(([key, step]) => {
+        const citation =
+          'frame' in step
+            ? { file: step.file, frame: step.frame }
+            : { file: step.file, line: step.line, text: step.text };
+        const title = 'frame' in step ? `${nfName(step.from)} to ${nfName(step.to)}: ${step.label}` : step.text;
+        return (
+          <button
+            key={key}
+            ref={step === firstTrouble ? first : undefined}
+            type="button"
+            className="step"
+            title={title}
+            aria-pressed={isSameCitation(citation, open)}
+            onClick={() => cite(citation)}
+          >
+            <Time at={step.time} precision="milli" />
+            {'frame' in step ? (
+              <Arrow rung={step} lanes={lanes} />
+            ) : (
+              <span className={`track said ${step.level}`}>
+                <code className="clip">{`${step.element ? nfName(step.element) : step.file} log: ${step.text.slice(step.from)}`}</code>
+              </span>
+            )}
+          </button>
+        );
+      })}
+      {omitted > 0 && (
+        <small className="substitute">{omitted.toLocaleString('en')} later messages are not shown.</small>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,107 @@
+import { Check, CircleDashed, FileQuestion, Minus, TriangleAlert } from 'lucide-react';
+import { type JSX, useEffect, useRef, useState } from 'react';
+import type { Evidence } from '../../core/evidence/evidence';
+import { useIncident } from '../incident/store';
+import type { ViewProps } from '../incident/view-props';
+import { plural, shortIdentity } from '../shell/labels';
+import { Empty, Scroll } from '../shell/parts';
+import { Time } from '../shell/time';
+import { Citations } from './citations';
+
+export function EvidenceIcon({ item: { alarm, signal, placeholder } }: { item: Evidence }): JSX.Element {
+  if (placeholder) return <CircleDashed className="soft" role="img" aria-label="Placeholder" />;
+  if (alarm) return <TriangleAlert className="tone-bad" role="img" aria-label="Symptom" />;
+  return signal === 'completed' ? (
+    <Check className="tone-good" role="img" aria-label="Worked" />
+  ) : (
+    <Minus className="soft" role="img" aria-label="Context" />
+  );
+}
+
+export function describeWho({ subscribers }: Evidence): string {
+  return subscribers.length === 1
+    ? shortIdentity(subscribers[0] ?? '')
+    : subscribers.length > 1
+      ? plural(subscribers.length, 'subscriber')
+      : '';
+}
+
+function Row({ item, index, role }: { item: Evidence; index: number; role: string | undefined }): JSX.Element {
+  const isSelected = useIncident((view) => view.item === index);
+  const row = useRef<HTMLLIElement>(null);
+  useEffect(() => (isSelected ? void row.current?.scrollIntoView({ block: 'nearest' }) : undefined), [isSelected]);
+  const { entry, count, time, citations, placeholder } = item;
+  return (
+    <li ref={row} aria-current={isSelected}>
+      <small className="number">E{index + 1}</small>
+      <small>
+        <Time at={time} />
+      </small>
+      <EvidenceIcon item={item} />
+      <div>
+        <p>
+          {role && <span className="badge tone-bad">{role}</span>}
+          {placeholder && <span className="badge tone-quiet">placeholder</span>}
+          {entry}
+        </p>
+        <div className="row">
+          <Citations citations={citations} item={index} />
+          <small>
+            {[count > 1 && `${count.toLocaleString('en')} times`, describeWho(item)].filter(Boolean).join(' · ')}
+          </small>
+        </div>
+      </div>
+    </li>
+  );
+}
+
+const FILTERS: Readonly<Record<string, (item: Evidence) => boolean>> = {
+  Everything: () => true,
+  Symptoms: ({ alarm }) => alarm,
+  Packets: ({ source }) => source === 'pcap',
+  Logs: ({ source }) => source === 'log',
+  KPIs: ({ source }) => source === 'kpi',
+};
+
+export function EvidenceList({ incident: { evidence, root_cause, other_causes } }: ViewProps): JSX.Element {
+  const [shown, setShown] = useState('Everything');
+  if (evidence.length === 0)
+    return (
+      <Empty icon={FileQuestion} title="No evidence">
+        Add a capture or a log to this incident.
+      </Empty>
+    );
+  const roles = new Map(
+    [root_cause, ...other_causes].flatMap(
+      (cause) => cause?.chain.map((index, at) => [index, at === 0 ? 'cause' : 'effect'] as const) ?? [],
+    ),
+  );
+  return (
+    <>
+      <div className="toolbar">
+        {Object.entries(FILTERS)
+          .filter(([, fits]) => evidence.some(fits))
+          .map(([name, fits]) => (
+            <button
+              key={name}
+              type="button"
+              className="segment"
+              aria-pressed={name === shown}
+              onClick={() => setShown(name)}
+            >
+              {name} <span className="soft number">{evidence.filter(fits).length}</span>
+            </button>
+          ))}
+      </div>
+      <Scroll label="Evidence">
+        <ol className="evidence">
+          {[...evidence.entries()]
+            .filter(([, item]) => FILTERS[shown]?.(item))
+            .map(([index, item]) => (
+              <Row key={index} item={item} index={index} role={roles.get(index)} />
+            ))}
+        </ol>
+      </Scroll>
+    </>
+  );
+}

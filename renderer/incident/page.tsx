@@ -1,0 +1,123 @@
+import './incident.css';
+// The graph's code is loaded when it is first shown, and its styles with the rest.
+import '../graph/graph.css';
+import { FilePlus2, Share, Trash2 } from 'lucide-react';
+import { type JSX, lazy, Suspense } from 'react';
+import { CallFlow } from '../call-flow/call-flow';
+import { EvidenceList } from '../evidence/evidence-list';
+import { Inspector } from '../evidence/inspector';
+import { KpiTab } from '../kpis/kpis';
+import { Logs } from '../logs/logs';
+import { ProposalPanel } from '../proposal/panel';
+import { RecordView } from '../record/record';
+import { ReplayBar } from '../replay/replay-bar';
+import { runCommand } from '../shell/commands';
+import { plural } from '../shell/labels';
+import { IconButton } from '../shell/parts';
+import { StatusBadge } from '../shell/status';
+import { Time } from '../shell/time';
+import { canAddFiles, showTab, TABS, type Tab, useIncident } from './store';
+import { Confidence, Summary } from './summary';
+import type { ViewProps } from './view-props';
+
+const VIEWS: Readonly<Record<Tab, React.ComponentType<ViewProps>>> = {
+  summary: Summary,
+  evidence: EvidenceList,
+  graph: lazy(() => import('../graph/graph').then(({ Graph }) => ({ default: Graph }))),
+  'call-flow': CallFlow,
+  kpis: KpiTab,
+  logs: Logs,
+  record: RecordView,
+};
+
+function Header({ incident }: ViewProps): JSX.Element {
+  const isReplay = useIncident(({ replay }) => replay !== null);
+  const { incident_id, root_cause: cause, subscribers_seen, event } = incident;
+  const affected = cause?.affected_supis.length ?? 0;
+  return (
+    <header className="headline">
+      <div className="title">
+        <h1>{cause?.title ?? 'Under investigation'}</h1>
+        <StatusBadge {...incident} />
+        {!isReplay && (
+          <div className="push">
+            {canAddFiles() && <IconButton icon={FilePlus2} label="Add files" onClick={() => runCommand('add-files')} />}
+            <IconButton icon={Share} label="Export" onClick={() => runCommand('export')} />
+            <IconButton icon={Trash2} label="Delete" onClick={() => runCommand('delete')} />
+          </div>
+        )}
+      </div>
+      <p className="lead">{cause?.summary ?? event.description}</p>
+      <ul className="facts">
+        {cause && (
+          <li>
+            <Confidence level={cause.confidence} />
+          </li>
+        )}
+        {affected > 0 && <li>{`${affected} of ${plural(Math.max(affected, subscribers_seen), 'subscriber')}`}</li>}
+        {cause && cause.affected_concealed > 0 && <li>{plural(cause.affected_concealed, 'concealed SUCI')}</li>}
+        {cause && cause.since > 0 && (
+          <li>
+            since <Time at={cause.since} precision="full" />
+          </li>
+        )}
+        <li className="mono">{incident_id}</li>
+      </ul>
+    </header>
+  );
+}
+
+function Tabs({ incident }: ViewProps): JSX.Element {
+  const tab = useIncident((view) => view.tab);
+  const onKeyDown = ({ key }: React.KeyboardEvent): void => {
+    const by = key === 'ArrowRight' ? 1 : key === 'ArrowLeft' ? -1 : 0;
+    const next = by === 0 ? undefined : TABS.at((TABS.findIndex(({ id }) => id === tab) + by) % TABS.length);
+    if (!next) return;
+    showTab(next.id);
+    document.getElementById(`tab-${next.id}`)?.focus();
+  };
+  return (
+    <div className="tabs" role="tablist" aria-label="Views" onKeyDown={onKeyDown}>
+      {TABS.map(({ id, label }) => (
+        <button
+          key={id}
+          id={`tab-${id}`}
+          type="button"
+          role="tab"
+          aria-selected={id === tab}
+          tabIndex={id === tab ? 0 : -1}
+          onClick={() => showTab(id)}
+        >
+          {label}
+          {id === 'evidence' && <small className="number">{incident.evidence.length}</small>}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+export function IncidentPage(): JSX.Element | null {
+  const incident = useIncident((view) => view.incident);
+  const tab = useIncident((view) => view.tab);
+  const path = useIncident((view) => view.replay?.path);
+  const View = VIEWS[tab];
+  if (!incident) return null;
+  return (
+    <>
+      <ReplayBar key={path} />
+      <div className="incident" key={incident.incident_id}>
+        <article>
+          <Header incident={incident} />
+          <Tabs incident={incident} />
+          <div className="view" role="tabpanel" aria-labelledby={`tab-${tab}`}>
+            <Suspense>
+              <View incident={incident} />
+            </Suspense>
+          </div>
+          <Inspector />
+        </article>
+        <ProposalPanel incident={incident} />
+      </div>
+    </>
+  );
+}

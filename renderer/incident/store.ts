@@ -1,0 +1,178 @@
+// The incident in view, and the one selection that all of its views share.
+import { create } from 'zustand';
+import type { Citation } from '../../core/evidence/citation';
+import type { Exhibits } from '../../core/evidence/exhibits';
+import type { Replay } from '../../core/incident/replay';
+import type { Incident } from '../../core/incident/view';
+import { ask, messageOf, Refusal } from '../shell/bridge';
+import { isSameCitation } from '../shell/labels';
+import { attempt, showDialog, showPage, toast, useShell } from '../shell/store';
+
+export const TABS = [
+  { id: 'summary', label: 'Summary' },
+  { id: 'evidence', label: 'Evidence' },
+  { id: 'graph', label: 'Graph' },
+  { id: 'call-flow', label: 'Call flow' },
+  { id: 'kpis', label: 'KPIs' },
+  { id: 'logs', label: 'Logs' },
+  { id: 'record', label: 'Record' },
+] as const;
+export type Tab = (typeof TABS)[number]['id'];
+
+interface View {
+  /** Of the stored incident in view. A replay has none, so nothing can be asked of the store in its name. */
+  readonly id: string | null;
+  readonly replay: (Replay & { readonly path: string }) | null;
+  readonly incident: Incident | null;
+  readonly exhibits: Exhibits | null;
+  readonly tab: Tab;
+  /** An index into the evidence. */
+  readonly item: number | null;
+  readonly citation: Citation | null;
+  readonly subscriber: string | null;
+  /** Of the command that is running. */
+  readonly output: string;
+  /** Why the last decision was refused. */
+  readonly refusal: string;
+  readonly draft: { readonly path: string; readonly text: string } | null;
+}
+
+const FRESH = {
+  exhibits: null,
+  item: null,
+  citation: null,
+  subscriber: null,
+  output: '',
+  refusal: '',
+  draft: null,
+} as const;
+const LONGEST_OUTPUT = 20_000;
+
+export const useIncident = create<View>(() => ({ ...FRESH, id: null, replay: null, incident: null, tab: 'summary' }));
+
+/** The incident in view, unless it is a replay or another page is showing. */
+export function liveIncident(): Incident | null {
+  const { id, incident } = useIncident.getState();
+  return id !== null && incident?.incident_id === id && useShell.getState().page.kind === 'incident' ? incident : null;
+}
+
+export function canAddFiles(): boolean {
+  const incident = liveIncident();
+  return incident?.status === 'pending' && !incident.journal.some(({ kind }) => kind === 'approved');
+}
+
+export function showIncident(incident: Incident): void {
+  useIncident.setState({ ...FRESH, id: incident.incident_id, replay: null, incident, tab: 'summary' });
+  showPage({ kind: 'incident' });
+}
+
+export function showReplay(path: string, replay: Replay): void {
+  showDialog(null);
+  useIncident.setState({
+    ...FRESH,
+    id: null,
+    replay: { ...replay, path },
+    incident: replay.incident,
+    exhibits: replay.exhibits,
+    tab: 'summary',
+  });
+  showPage({ kind: 'incident' });
+}
+
+export async function openIncident(id: string): Promise<void> {
+  showDialog(null);
+  useIncident.setState({ id });
+  try {
+    const incident = await ask('incident', { id });
+    if (useIncident.getState().id === id) showIncident(incident);
+  } catch (error) {
+    showPage({ kind: 'failure', title: 'This incident cannot be opened', message: messageOf(error) });
+  }
+}
+
+/** Takes a newer state of the incident in view, and keeps the selection unless its evidence has changed. */
+export function update(incident: Incident): void {
+  const { id, incident: before } = useIncident.getState();
+  if (id !== incident.incident_id || JSON.stringify(before) === JSON.stringify(incident)) return;
+  const isSameEvidence = JSON.stringify(before?.evidence) === JSON.stringify(incident.evidence);
+  useIncident.setState(
+    isSameEvidence && before
+      ? { incident: { ...incident, evidence: before.evidence, links: before.links } }
+      : { ...FRESH, incident },
+  );
+}
+
+export async function refreshIncident(): Promise<void> {
+  const { id } = useIncident.getState();
+  try {
+    if (id !== null) update(await ask('incident', { id }));
+  } catch (error) {
+    if (!(error instanceof Refusal && error.fault.kind === 'refused')) throw error;
+    if (useIncident.getState().id !== id) return;
+    if (liveIncident()) showPage({ kind: 'welcome' });
+    useIncident.setState({ id: null, incident: null });
+  }
+}
+
+let loading: string | null = null;
+
+/** The exhibits are large, and are read only once a view needs them. */
+export function useExhibits(): Exhibits | null {
+  const { exhibits, id } = useIncident();
+  if (!exhibits && id !== null && loading !== id) {
+    loading = id;
+    void attempt(async () => {
+      const loaded = await ask('exhibits', { id });
+      if (useIncident.getState().id === id) useIncident.setState({ exhibits: loaded });
+      loading = null;
+    });
+  }
+  return exhibits;
+}
+
+export const showTab = (tab: Tab): void => useIncident.setState({ tab });
+
+/** Opens a citation in the inspector, and selects the evidence that has it. */
+export function cite(citation: Citation | null, item?: number): void {
+  const found =
+    useIncident
+      .getState()
+      .incident?.evidence.findIndex(({ citations }) => citations.some((each) => isSameCitation(each, citation))) ?? -1;
+  useIncident.setState({ citation, item: item ?? (found === -1 ? null : found) });
+}
+
+export function selectItem(item: number): void {
+  cite(useIncident.getState().incident?.evidence[item]?.citations[0] ?? null, item);
+}
+
+export function followSubscriber(subscriber: string): void {
+  useIncident.setState({ subscriber, tab: 'call-flow' });
+}
+
+/** Through the root cause's chain first, and then the rest of the evidence. */
+export function stepEvidence(by: number): void {
+  const { incident, item } = useIncident.getState();
+  const order = [...new Set([...(incident?.root_cause?.evidence ?? []), ...(incident?.evidence.keys() ?? [])])];
+  const next = order[item === null ? 0 : order.indexOf(item) + by];
+  if (next !== undefined) selectItem(next);
+}
+
+export function showOutput(id: string, text: string): void {
+  useIncident.setState((view) => (view.id === id ? { output: (view.output + text).slice(-LONGEST_OUTPUT) } : {}));
+}
+
+/** For a decision, whose refusal shows beside the proposal. */
+export async function decide(id: string, work: () => Promise<Incident>): Promise<void> {
+  useIncident.setState({ refusal: '', output: '' });
+  try {
+    update(await work());
+  } catch (error) {
+    if (useIncident.getState().id === id) useIncident.setState({ refusal: messageOf(error) });
+    else toast(messageOf(error), true);
+  }
+}
+
+export function rollBack(): void {
+  const id = liveIncident()?.incident_id ?? '';
+  void decide(id, () => ask('rollBack', { id }));
+}

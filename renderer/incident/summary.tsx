@@ -1,0 +1,197 @@
+import { Hourglass, SignalHigh, SignalLow, SignalMedium } from 'lucide-react';
+import { type JSX, useState } from 'react';
+import type { RootCause } from '../../core/diagnosis/diagnosis';
+import type { Evidence } from '../../core/evidence/evidence';
+import { Citations } from '../evidence/citations';
+import { nfName, plural } from '../shell/labels';
+import { Bullets, Empty, keyed, Scroll, Section } from '../shell/parts';
+import { copy } from '../shell/store';
+import { Time } from '../shell/time';
+import { FoldedList, Sources } from './background';
+import { followSubscriber, useIncident } from './store';
+import type { ViewProps } from './view-props';
+
+const SUBSCRIBERS_SHOWN = 8;
+const SIGNALS = { high: SignalHigh, medium: SignalMedium, low: SignalLow } as const;
+
+export function Confidence({ level }: { level: RootCause['confidence'] }): JSX.Element {
+  const Icon = SIGNALS[level];
+  return (
+    <span className={`confidence ${level === 'low' ? 'tone-attention' : ''}`}>
+      <Icon />
+      {level} confidence
+    </span>
+  );
+}
+
+function Chain({ cause, evidence }: { cause: RootCause; evidence: readonly Evidence[] }): JSX.Element {
+  const selected = useIncident((view) => view.item);
+  return (
+    <ol className="chain">
+      {cause.chain.map((index, at) => {
+        const { entry, count, time, citations, about, reporter, signal } = evidence[index] as Evidence;
+        const element =
+          at === 0
+            ? (cause.nf ?? about)
+            : signal === 'failed'
+              ? cause.procedure === 'ng_setup'
+                ? 'gnb'
+                : 'ue'
+              : evidence[index]?.source === 'log'
+                ? reporter
+                : about;
+        return (
+          <li key={index} aria-current={index === selected}>
+            <span className="element">{element ? nfName(element) : '?'}</span>
+            <div>
+              <p>{entry}</p>
+              <div className="row">
+                <small>
+                  <Time at={time} />
+                  {count > 1 && ` · ${count.toLocaleString('en')} times`}
+                </small>
+                <Citations citations={citations} item={index} most={3} />
+              </div>
+            </div>
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+function Affected({ supis }: { supis: readonly string[] }): JSX.Element {
+  const [showsAll, setShowsAll] = useState(false);
+  const copyAll = (
+    <button type="button" className="link small" onClick={() => copy(supis.join('\n'), plural(supis.length, 'SUPI'))}>
+      Copy
+    </button>
+  );
+  return (
+    <Section title="Affected" aside={copyAll}>
+      <div className="row">
+        {supis.slice(0, showsAll ? undefined : SUBSCRIBERS_SHOWN).map((supi) => (
+          <button
+            key={supi}
+            type="button"
+            className="chip"
+            title="Show its call flow"
+            onClick={() => followSubscriber(supi)}
+          >
+            {supi}
+          </button>
+        ))}
+        {!showsAll && supis.length > SUBSCRIBERS_SHOWN && (
+          <button type="button" className="link small" onClick={() => setShowsAll(true)}>
+            and {supis.length - SUBSCRIBERS_SHOWN} more
+          </button>
+        )}
+      </div>
+    </Section>
+  );
+}
+
+function Cause({ cause, evidence }: { cause: RootCause; evidence: readonly Evidence[] }): JSX.Element {
+  const { chain, comparison, affected_supis, rivals, collect } = cause;
+  return (
+    <>
+      {chain.length > 0 && (
+        <Section title="From cause to effect">
+          <Chain cause={cause} evidence={evidence} />
+        </Section>
+      )}
+      {comparison.length > 0 && (
+        <Section title="Side by side">
+          <table className="table">
+            <tbody>
+              {keyed(comparison).map(([key, { holder, value, odd }]) => (
+                <tr key={key}>
+                  <th scope="row" className="soft">
+                    {holder}
+                  </th>
+                  <td className={`mono ${odd ? 'tone-bad' : ''}`}>{value}</td>
+                  <td className="number">{odd && <span className="badge tone-bad">differs</span>}</td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </Section>
+      )}
+      {affected_supis.length > 0 && <Affected supis={affected_supis} />}
+      {rivals.length > 0 && (
+        <Section title="Rivals, and why they lost">
+          <ul className="bullets">
+            {keyed(rivals).map(([key, { summary, lost_because }]) => (
+              <li key={key}>
+                {summary}. <span className="soft">{lost_because}</span>
+              </li>
+            ))}
+          </ul>
+        </Section>
+      )}
+      {collect.length > 0 && (
+        <Section title="To collect next">
+          <Bullets items={collect} />
+        </Section>
+      )}
+    </>
+  );
+}
+
+export function Summary({ incident }: ViewProps): JSX.Element {
+  const { root_cause, other_causes, earlier_episodes, evidence, notes, folded, sources, dropped, event } = incident;
+  if (!root_cause) return <Empty icon={Hourglass} title="No conclusion yet" />;
+  const unread = [
+    ...notes,
+    ...(dropped > 0 ? [`${plural(dropped, 'finding')} had no citation that resolves, and had to be dropped.`] : []),
+  ];
+  return (
+    <Scroll label="Summary" className="stack">
+      <Cause cause={root_cause} evidence={evidence} />
+      {keyed(other_causes).map(([key, cause]) => (
+        <section key={key} className="other-cause">
+          <header>
+            <span className="eyebrow">A separate fault</span>
+            <h2>{cause.title}</h2>
+            <p>{cause.summary}</p>
+            <Confidence level={cause.confidence} />
+          </header>
+          <Cause cause={cause} evidence={evidence} />
+        </section>
+      ))}
+      {earlier_episodes.length > 0 && (
+        <Section title="Earlier episodes in the same logs">
+          <table className="table">
+            <tbody>
+              {keyed(earlier_episodes).map(([key, { since, title, citations }]) => (
+                <tr key={key}>
+                  <td className="soft">
+                    <Time at={since} precision="full" />
+                  </td>
+                  <td>{title}</td>
+                  <td>
+                    <Citations citations={citations.slice(0, 1)} />
+                  </td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </Section>
+      )}
+      {!event.description.startsWith('Triage of') && event.description && (
+        <Section title="Reported">
+          <p>{event.description}</p>
+        </Section>
+      )}
+      {unread.length > 0 && (
+        <Section title="What could not be read, and other notes">
+          <Bullets items={unread} />
+        </Section>
+      )}
+      <div>
+        <FoldedList folded={folded} canOpen />
+        <Sources sources={sources} />
+      </div>
+    </Scroll>
+  );
+}

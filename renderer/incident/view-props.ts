@@ -1,0 +1,5 @@
+import type { Incident } from '../../core/incident/view';
+
+export interface ViewProps {
+  readonly incident: Incident;
+}

@@ -1,0 +1,64 @@
+// The three answers that make no incident.
+import { CircleCheck, CircleHelp, CircleOff, Gauge } from 'lucide-react';
+import type { JSX } from 'react';
+import type { Triage } from '../../core/incident/intake';
+import { FoldedList, Sources } from '../incident/background';
+import { KpiViews } from '../kpis/kpis';
+import { ask } from '../shell/bridge';
+import { Bullets, Scroll, Section } from '../shell/parts';
+import { attempt, toast } from '../shell/store';
+
+const LOOKS = {
+  healthy: ['Healthy', 'good', CircleCheck],
+  inconclusive: ["I can't tell", 'attention', CircleHelp],
+  'no-signalling': ['No 5G signalling here', 'quiet', CircleOff],
+} as const;
+
+export function Verdict({ triage }: { triage: Triage }): JSX.Element {
+  const {
+    verdict,
+    notes: [lead, ...notes],
+    kpis,
+    baseline,
+    folded,
+    sources,
+    target,
+  } = triage;
+  const [title, tone, Icon] = LOOKS[verdict === 'incident' ? 'inconclusive' : verdict];
+  const hasKpis = Object.keys(kpis.procedures).length > 0;
+  const keepAsBaseline = (): Promise<void> =>
+    attempt(async () => {
+      await ask('setBaseline', { target, kpis });
+      toast(`This is now the baseline of ${target}.`);
+    });
+  return (
+    <Scroll label="Verdict">
+      <div className="page">
+        <header>
+          <h1 className="verdict">
+            <Icon className={`tone-${tone}`} />
+            {title}
+          </h1>
+          <p className="lead">{lead}</p>
+          {verdict === 'healthy' && hasKpis && (
+            <div className="row">
+              <button type="button" className="button" onClick={keepAsBaseline}>
+                <Gauge />
+                Use as this network's baseline
+              </button>
+              <small>Later captures triaged for the target {target} are compared with it.</small>
+            </div>
+          )}
+        </header>
+        {hasKpis && <KpiViews kpis={kpis} baseline={baseline} />}
+        {notes.length > 0 && (
+          <Section title="Notes">
+            <Bullets items={notes} />
+          </Section>
+        )}
+        <FoldedList folded={folded} canOpen={false} />
+        <Sources sources={sources} />
+      </div>
+    </Scroll>
+  );
+}

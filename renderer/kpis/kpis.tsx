@@ -1,0 +1,139 @@
+import './kpis.css';
+import { Gauge } from 'lucide-react';
+import type { JSX } from 'react';
+import type { Baseline } from '../../core/flows/baseline';
+import type { Kpis, Latency } from '../../core/flows/kpis';
+import type { ProcedureKind } from '../../core/flows/procedure';
+import type { ViewProps } from '../incident/view-props';
+import { nfName, PROCEDURE_NAMES } from '../shell/labels';
+import { Empty, Scroll, Section } from '../shell/parts';
+import { Plots } from './plots';
+
+interface Props {
+  readonly kpis: Kpis;
+  readonly baseline: Baseline | null;
+}
+
+const percent = (rate: number): string => `${Number((rate * 100).toFixed(1))}%`;
+const ms = (value: number | undefined): string =>
+  value === undefined ? '–' : `${value < 10 ? value.toFixed(1) : Math.round(value).toLocaleString('en')} ms`;
+
+function LatencyCells({
+  now,
+  then,
+  hasBaseline,
+}: {
+  now: Latency | null;
+  then: Latency | null | undefined;
+  hasBaseline: boolean;
+}): JSX.Element {
+  const ratio = now && then && then.median_ms > 0 ? now.median_ms / then.median_ms : undefined;
+  return (
+    <>
+      <td className="number">{ms(now?.median_ms)}</td>
+      <td className="number">{ms(now?.p95_ms)}</td>
+      {hasBaseline && (
+        <td
+          className={`number ${ratio && ratio > 2 ? 'tone-bad' : 'soft'}`}
+        >{`${ms(then?.median_ms)}${ratio ? ` (×${ratio.toFixed(1)})` : ''}`}</td>
+      )}
+    </>
+  );
+}
+
+function Head({ names, hasBaseline }: { names: readonly string[]; hasBaseline: boolean }): JSX.Element {
+  return (
+    <thead>
+      <tr>
+        {[...names, 'Median', 'p95', ...(hasBaseline ? ['Baseline median'] : [])].map((name, at) => (
+          <th key={name} className={at > 0 ? 'number' : ''}>
+            {name}
+          </th>
+        ))}
+      </tr>
+    </thead>
+  );
+}
+
+export function KpiViews({ kpis, baseline }: Props): JSX.Element {
+  const hasBaseline = baseline !== null;
+  const procedures = (Object.keys(PROCEDURE_NAMES) as ProcedureKind[]).flatMap((kind) => {
+    const kpi = kpis.procedures[kind];
+    return kpi ? [{ kind, kpi, usual: baseline?.procedures[kind] }] : [];
+  });
+  const steps = [
+    ...Object.entries(kpis.legs).map(([leg, now]) => ({
+      name: `${leg.toUpperCase().replace('_TO_', ' → ')}, in a session set-up`,
+      now,
+      before: baseline?.legs[leg],
+    })),
+    ...Object.entries(kpis.hops).map(([nf, now]) => ({
+      name: `An answer from the ${nfName(nf)}`,
+      now,
+      before: baseline?.hops[nf],
+    })),
+  ];
+  return (
+    <>
+      <Section
+        title="Procedures"
+        aside={!hasBaseline && <small>No baseline: 100% is expected, and latency raises nothing.</small>}
+      >
+        <table className="table">
+          <Head names={['Procedure', 'Completed', 'Success']} hasBaseline={hasBaseline} />
+          <tbody>
+            {procedures.map(({ kind, kpi, usual }) => (
+              <tr key={kind}>
+                <th scope="row">{PROCEDURE_NAMES[kind]}</th>
+                <td className="number">{`${kpi.attempts - kpi.failures} of ${kpi.attempts}`}</td>
+                <td className={`number ${kpi.success_rate < (usual?.success_rate ?? 1) ? 'tone-bad' : ''}`}>
+                  {percent(kpi.success_rate)}
+                </td>
+                <LatencyCells now={kpi.latency} then={usual?.latency} hasBaseline={hasBaseline} />
+              </tr>
+            ))}
+          </tbody>
+        </table>
+        {Object.keys(kpis.causes).length > 0 && (
+          <small>
+            Failures by cause:{' '}
+            {Object.entries(kpis.causes)
+              .map(([cause, count]) => `${cause} ×${count}`)
+              .join(', ')}
+          </small>
+        )}
+      </Section>
+      <Plots kpis={kpis} baseline={baseline} />
+      {steps.length > 0 && (
+        <Section title="Legs and hops">
+          <table className="table">
+            <Head names={['Step', 'Samples']} hasBaseline={hasBaseline} />
+            <tbody>
+              {steps.map(({ name, now, before }) => (
+                <tr key={name}>
+                  <th scope="row">{name}</th>
+                  <td className="number">{now.samples.toLocaleString('en')}</td>
+                  <LatencyCells now={now} then={before} hasBaseline={hasBaseline} />
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </Section>
+      )}
+    </>
+  );
+}
+
+export function KpiTab({ incident: { kpis, baseline } }: ViewProps): JSX.Element {
+  if (Object.keys(kpis.procedures).length === 0)
+    return (
+      <Empty icon={Gauge} title="No KPIs">
+        They are computed from the procedures in a capture, and this incident has none.
+      </Empty>
+    );
+  return (
+    <Scroll label="KPIs" className="stack">
+      <KpiViews kpis={kpis} baseline={baseline} />
+    </Scroll>
+  );
+}

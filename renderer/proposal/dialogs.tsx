@@ -1,0 +1,93 @@
+import type { JSX } from 'react';
+import type { Proposal } from '../../core/remediation/proposal';
+import { useOpenedOn } from '../incident/dialogs';
+import { decide, update, useIncident } from '../incident/store';
+import { ask } from '../shell/bridge';
+import { Field, FormDialog, Option, type Submit } from '../shell/dialog';
+import { Bullets } from '../shell/parts';
+import { Commands, isByHand } from './change';
+
+/** The approval carries the hash of what this dialog shows, and the core refuses it if that is no longer the proposal. */
+export function ApproveDialog(): JSX.Element {
+  const incident = useOpenedOn();
+  const { incident_id: id, target } = incident;
+  const proposal = incident.proposal as Proposal;
+  const { hash, title, commands, steps, drops } = proposal;
+  const approve = (execute: boolean) => async (): Promise<void> =>
+    void decide(id, () => ask('approve', { id, hash, execute }));
+  const [label, explanation] =
+    commands.length === 0
+      ? ['Approve and carry on', 'Dispatch changes nothing. Approving records that these steps are yours to take:']
+      : isByHand(proposal)
+        ? ['I have done this', 'Dispatch cannot reach this network. Confirm only once you have done this yourself:']
+        : ['Approve and execute', 'These commands will run now, exactly as shown:'];
+  const submits: Submit[] = [
+    { label: 'Approve without executing', run: approve(false) },
+    { label, tone: isByHand(proposal) ? 'primary' : 'danger', run: approve(true) },
+  ];
+  return (
+    <FormDialog title={`${title}?`} submits={submits} startOnCancel>
+      <p>
+        Target: <strong>{target}</strong>. {explanation}
+      </p>
+      {commands.length > 0 ? <Commands proposal={proposal} /> : <Bullets items={steps} />}
+      {commands.length > 0 && <p>{drops}</p>}
+      <small>
+        A proposal is decided once. Its hash is <code>{hash.slice(0, 16)}…</code>
+      </small>
+    </FormDialog>
+  );
+}
+
+export function RejectDialog(): JSX.Element {
+  const { incident_id: id, proposal, next_proposals } = useOpenedOn();
+  const run = ({ reason = '' }: Record<string, string>): Promise<void> =>
+    decide(id, () => ask('reject', { id, hash: proposal?.hash, reason }));
+  return (
+    <FormDialog
+      title={proposal ? `Reject “${proposal.title}”?` : 'Reject this incident?'}
+      submits={[{ label: 'Reject', tone: 'primary', run }]}
+    >
+      <p>
+        Nothing will run{next_proposals.length > 0 && ', and the proposals behind this one are dropped'}. You can follow
+        the incident up later.
+      </p>
+      <Field label="Reason" hint="It goes in the record.">
+        <input name="reason" maxLength={4000} />
+      </Field>
+    </FormDialog>
+  );
+}
+
+export function CloseDialog(): JSX.Element {
+  const { incident_id: id, proposal, journal } = useOpenedOn();
+  const checks = journal.filter(({ kind, hash }) => kind === 'checked' && hash === proposal?.hash);
+  const run = async ({ outcome, evidence = '' }: Record<string, string>): Promise<void> => {
+    const { incident, draft } = await ask('close', {
+      id,
+      outcome: outcome === 'resolved' ? 'resolved' : 'unresolved',
+      evidence,
+    });
+    update(incident);
+    useIncident.setState({ draft });
+  };
+  return (
+    <FormDialog title="Close the incident" submits={[{ label: 'Close incident', tone: 'primary', run }]}>
+      {proposal && <p>To confirm: {proposal.check}</p>}
+      {checks.map(({ at, text, output }) => (
+        <pre key={at} className="block">
+          {`${text}\n${output ?? ''}`.trimEnd()}
+        </pre>
+      ))}
+      <Option name="outcome" value="resolved" title="Resolved" first>
+        The fault is gone.
+      </Option>
+      <Option name="outcome" value="unresolved" title="Unresolved">
+        It is still there. This fix will not be offered for it again.
+      </Option>
+      <Field label="How you know">
+        <input name="evidence" maxLength={4000} />
+      </Field>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,122 @@
+import type { JSX } from 'react';
+import type { Episode } from '../../core/memory/episode';
+import { openIncident, useIncident } from '../incident/store';
+import type { ViewProps } from '../incident/view-props';
+import { runCommand } from '../shell/commands';
+import { fileName } from '../shell/labels';
+import { keyed, Section } from '../shell/parts';
+import { Time, useClock } from '../shell/time';
+import { DiffView } from './change';
+
+/** What has been decided and run so far, with the output of the command that is running now. */
+export function Activity({ incident: { journal, status } }: ViewProps): JSX.Element | null {
+  const { output, draft } = useIncident();
+  const entries = journal.filter(
+    ({ kind }, at) =>
+      !['raised', 'proposed', 'noted'].includes(kind) && !(kind === 'started' && journal[at + 1]?.kind === 'finished'),
+  );
+  if (entries.length === 0) return null;
+  return (
+    <>
+      <ol className="activity" aria-label="Activity" aria-live="polite">
+        {keyed(entries).map(([key, entry]) => (
+          <li key={key} className={entry.kind === 'finished' && entry.exit_code !== 0 ? 'failed' : ''}>
+            <small>
+              <Time at={entry.at} /> {entry.actor}
+            </small>
+            <p>{entry.text}</p>
+            {entry.output?.trim() && (
+              <pre className="block">{entry.output.trimEnd().split('\n').slice(-12).join('\n')}</pre>
+            )}
+            {entry.kind === 'started' && status === 'executing' && output && (
+              <pre className="block">{output.trimEnd().split('\n').slice(-12).join('\n')}</pre>
+            )}
+          </li>
+        ))}
+      </ol>
+      {draft && (
+        <Section
+          title="A runbook was drafted"
+          aside={
+            <button type="button" className="link small" onClick={() => runCommand('runbooks')}>
+              Review it
+            </button>
+          }
+        >
+          <DiffView
+            diff={{
+              subject: fileName(draft.path),
+              lines: draft.text
+                .trimEnd()
+                .split('\n')
+                .map((line) => `+${line}`),
+            }}
+          />
+        </Section>
+      )}
+    </>
+  );
+}
+
+function Reference({ id }: { id: string }): JSX.Element {
+  const isReplay = useIncident((view) => view.replay !== null);
+  if (isReplay) return <code>{id}</code>;
+  return (
+    <button type="button" className="link mono" onClick={() => void openIncident(id)}>
+      {id}
+    </button>
+  );
+}
+
+function Episodes({ title, episodes }: { title: string; episodes: readonly Episode[] }): JSX.Element | null {
+  const clock = useClock();
+  if (episodes.length === 0) return null;
+  return (
+    <Section title={title}>
+      {episodes.slice(0, 3).map(({ incident_id, created_at, action, decision, outcome, outcome_evidence }) => (
+        <p key={incident_id}>
+          <Reference id={incident_id} /> <small>{clock(created_at, 'full').slice(0, 10)}</small>
+          <br />
+          {action ?? 'No action'},{' '}
+          {outcome ? (
+            <strong className={outcome === 'resolved' ? 'tone-good' : 'tone-bad'}>{outcome}</strong>
+          ) : (
+            decision
+          )}
+          {outcome_evidence && <span className="soft">: {outcome_evidence}</span>}
+        </p>
+      ))}
+    </Section>
+  );
+}
+
+export function History({
+  incident: { seen_before, similar, next_proposals, follows, followed_by },
+}: ViewProps): JSX.Element {
+  const linked = [...(follows ? [['Follows', follows]] : []), ...followed_by.map((id) => ['Followed by', id])];
+  return (
+    <>
+      {next_proposals.length > 0 && (
+        <Section title="Waiting behind it">
+          {keyed(next_proposals).map(([key, { action, args }]) => (
+            <code key={key}>{`${action} ${Object.values(args).join(' ').slice(0, 60)}`}</code>
+          ))}
+        </Section>
+      )}
+      <Episodes title={`Seen before: ${seen_before.length}`} episodes={seen_before} />
+      <Episodes
+        title="Similar incidents"
+        episodes={similar.filter(({ incident_id }) => !seen_before.some((each) => each.incident_id === incident_id))}
+      />
+      {linked.length > 0 && (
+        <Section title="Linked">
+          {linked.map(([how, id = '']) => (
+            <p key={id}>
+              {how} <Reference id={id} />
+            </p>
+          ))}
+        </Section>
+      )}
+    </>
+  );
+}

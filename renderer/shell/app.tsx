@@ -1,0 +1,80 @@
+import './shell.css';
+import { CircleAlert, CircleCheck, X } from 'lucide-react';
+import type { JSX } from 'react';
+import { DeleteDialog, ExportDialog, FollowUpDialog } from '../incident/dialogs';
+import { IncidentPage } from '../incident/page';
+import { DropZone } from '../intake/drop-zone';
+import { RaiseDialog } from '../intake/raise-dialog';
+import { Verdict } from '../intake/verdict';
+import { Failure, Welcome } from '../intake/welcome';
+import { ChooseDialog } from '../proposal/choose-dialog';
+import { ApproveDialog, CloseDialog, RejectDialog } from '../proposal/dialogs';
+import { Queue } from '../queue/queue';
+import { Runbooks } from '../runbooks/runbooks';
+import { Settings } from '../settings/settings';
+import { Palette, Shortcuts } from './palette';
+import { IconButton } from './parts';
+import { type DialogName, dismiss, useShell } from './store';
+
+const DIALOGS: Readonly<Record<DialogName, () => JSX.Element | null>> = {
+  approve: ApproveDialog,
+  reject: RejectDialog,
+  choose: ChooseDialog,
+  close: CloseDialog,
+  'follow-up': FollowUpDialog,
+  delete: DeleteDialog,
+  export: ExportDialog,
+  raise: RaiseDialog,
+  palette: Palette,
+  shortcuts: Shortcuts,
+};
+
+function CurrentPage(): JSX.Element | null {
+  const page = useShell((shell) => shell.page);
+  switch (page.kind) {
+    case 'loading':
+      return null;
+    case 'welcome':
+      return <Welcome />;
+    case 'incident':
+      return <IncidentPage />;
+    case 'verdict':
+      return <Verdict triage={page.triage} />;
+    case 'failure':
+      return <Failure title={page.title} message={page.message} />;
+    case 'settings':
+      return <Settings />;
+    case 'runbooks':
+      return <Runbooks />;
+  }
+}
+
+function Toasts(): JSX.Element {
+  const toasts = useShell((shell) => shell.toasts);
+  return (
+    <div className="toasts" aria-live="polite">
+      {toasts.map(({ id, text, isError }) => (
+        <div key={id} className="toast" role={isError ? 'alert' : undefined}>
+          {isError ? <CircleAlert className="tone-bad" /> : <CircleCheck className="tone-good" />}
+          <p>{text}</p>
+          <IconButton icon={X} label="Dismiss" onClick={() => dismiss(id)} />
+        </div>
+      ))}
+    </div>
+  );
+}
+
+export function App(): JSX.Element {
+  const name = useShell((shell) => shell.dialog);
+  const Dialog = name && DIALOGS[name];
+  return (
+    <DropZone>
+      <Queue />
+      <main>
+        <CurrentPage />
+      </main>
+      {Dialog && <Dialog />}
+      <Toasts />
+    </DropZone>
+  );
+}

@@ -1,0 +1,117 @@
+// Everything that the analyst can ask for by name. The menu, the palette and the keys all come here.
+
+import { canAddFiles, cite, liveIncident, rollBack, showTab, stepEvidence, TABS, useIncident } from '../incident/store';
+import { addFiles, pickAndOpen } from '../intake/store';
+import { stepQueue } from '../queue/store';
+import { type DialogName, prefer, showDialog, showPage, useShell } from './store';
+
+export interface Command {
+  readonly id: string;
+  readonly label: string;
+  /** As shown, and as matched: `Ctrl+Shift+O`, `J`. */
+  readonly keys?: string;
+  readonly when?: () => boolean;
+  readonly run: () => void;
+}
+
+const onIncident = (): boolean =>
+  useShell.getState().page.kind === 'incident' && useIncident.getState().incident !== null;
+const isPending = (): boolean => liveIncident()?.status === 'pending';
+const dialog = (name: DialogName) => (): void => showDialog(name);
+
+export const COMMANDS: readonly Command[] = [
+  {
+    id: 'approve',
+    label: 'Approve the proposal…',
+    keys: 'A',
+    when: () => isPending() && Boolean(liveIncident()?.proposal),
+    run: dialog('approve'),
+  },
+  { id: 'reject', label: 'Reject the proposal…', keys: 'R', when: isPending, run: dialog('reject') },
+  { id: 'choose', label: 'Choose another action…', when: isPending, run: dialog('choose') },
+  {
+    id: 'close',
+    label: 'Close the incident…',
+    keys: 'C',
+    when: () => Boolean(liveIncident()?.can_close),
+    run: dialog('close'),
+  },
+  { id: 'roll-back', label: 'Propose a rollback', when: () => Boolean(liveIncident()?.can_roll_back), run: rollBack },
+  { id: 'follow-up', label: 'Follow up…', keys: 'F', when: () => liveIncident() !== null, run: dialog('follow-up') },
+  { id: 'add-files', label: 'Add files to this incident…', when: canAddFiles, run: () => void addFiles() },
+  {
+    id: 'export',
+    label: 'Export this incident…',
+    keys: 'Ctrl+E',
+    when: () => liveIncident() !== null,
+    run: dialog('export'),
+  },
+  { id: 'delete', label: 'Delete this incident…', when: () => liveIncident() !== null, run: dialog('delete') },
+  ...TABS.map(
+    ({ id, label }, at): Command => ({
+      id,
+      label: `Show ${label}`,
+      keys: `${at + 1}`,
+      when: onIncident,
+      run: () => showTab(id),
+    }),
+  ),
+  { id: 'next-proof', label: 'Open the next piece of proof', keys: 'N', when: onIncident, run: () => stepEvidence(1) },
+  {
+    id: 'previous-proof',
+    label: 'Open the previous piece of proof',
+    keys: 'P',
+    when: onIncident,
+    run: () => stepEvidence(-1),
+  },
+  {
+    id: 'close-inspector',
+    label: 'Close the inspector',
+    keys: 'Escape',
+    when: () => onIncident() && useIncident.getState().citation !== null,
+    run: () => cite(null),
+  },
+  { id: 'next', label: 'Next incident', keys: 'J', run: () => stepQueue(1) },
+  { id: 'previous', label: 'Previous incident', keys: 'K', run: () => stepQueue(-1) },
+  { id: 'search', label: 'Search the queue', keys: '/', run: () => document.getElementById('queue-search')?.focus() },
+  { id: 'open-files', label: 'Triage files…', keys: 'Ctrl+O', run: () => void pickAndOpen('files') },
+  { id: 'open-folder', label: 'Triage a folder…', keys: 'Ctrl+Shift+O', run: () => void pickAndOpen('folder') },
+  { id: 'open-replay', label: 'Open a replay…', run: () => void pickAndOpen('replay') },
+  { id: 'raise', label: 'Raise an incident by hand…', keys: 'Ctrl+N', run: dialog('raise') },
+  { id: 'welcome', label: 'Show the sample incidents', run: () => showPage({ kind: 'welcome' }) },
+  { id: 'runbooks', label: 'Runbooks', run: () => showPage({ kind: 'runbooks' }) },
+  { id: 'settings', label: 'Settings', keys: 'Ctrl+,', run: () => showPage({ kind: 'settings' }) },
+  {
+    id: 'clock',
+    label: 'Switch between UTC and local time',
+    keys: 'T',
+    run: () => prefer({ clock: useShell.getState().preferences.clock === 'utc' ? 'local' : 'utc' }),
+  },
+  {
+    id: 'theme',
+    label: 'Switch between dark and light',
+    run: () => prefer({ theme: matchMedia('(prefers-color-scheme: dark)').matches ? 'light' : 'dark' }),
+  },
+  { id: 'palette', label: 'Command palette', keys: 'Ctrl+K', run: dialog('palette') },
+  { id: 'shortcuts', label: 'Keyboard shortcuts', keys: '?', run: dialog('shortcuts') },
+];
+
+export const isAvailable = ({ when }: Command): boolean => when?.() ?? true;
+
+export function runCommand(id: string): void {
+  COMMANDS.find((command) => command.id === id && isAvailable(command))?.run();
+}
+
+export function onKey(event: KeyboardEvent): void {
+  const { key, ctrlKey, metaKey, shiftKey, altKey, target } = event;
+  const withControl = ctrlKey || metaKey;
+  const isTyping =
+    target instanceof HTMLElement && target.matches('input:not([type=range], [type=checkbox]), textarea, select');
+  if (isTyping && key === 'Escape' && !useShell.getState().dialog) target.blur();
+  if (altKey || useShell.getState().dialog || (isTyping && !withControl)) return;
+  const pressed = `${withControl ? `Ctrl+${shiftKey ? 'Shift+' : ''}` : ''}${key.length === 1 ? key.toUpperCase() : key}`;
+  const command = COMMANDS.find((each) => each.keys === pressed && isAvailable(each));
+  if (!command) return;
+  event.preventDefault();
+  command.run();
+}

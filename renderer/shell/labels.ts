@@ -1,0 +1,50 @@
+import type { Citation } from '../../core/evidence/citation';
+import type { ProcedureKind } from '../../core/flows/procedure';
+
+const NAMES: Readonly<Record<string, string>> = { gnb: 'gNB', mongodb: 'MongoDB', mysql: 'MySQL' };
+
+/** An NF as engineers write it. An address stays as it is. */
+export function nfName(nf: string): string {
+  return NAMES[nf] ?? (/^[a-z]{2,5}$/.test(nf) ? nf.toUpperCase() : nf);
+}
+
+export const PROCEDURE_NAMES: Readonly<Record<ProcedureKind, string>> = {
+  registration: 'Registration',
+  pdu_session_establishment: 'PDU session establishment',
+  service_request: 'Service request',
+  pdu_session_modification: 'PDU session modification',
+  pdu_session_release: 'PDU session release',
+  handover: 'Handover',
+  path_switch: 'Path switch',
+  deregistration: 'Deregistration',
+  ng_setup: 'NG Setup',
+};
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export const fileName = (path: string): string =>
+  path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
+
+export function citationName(citation: Citation): string {
+  if ('frame' in citation) return `${fileName(citation.file)} #${citation.frame}`;
+  if ('line' in citation) return `${fileName(citation.file)}:${citation.line}`;
+  return 'kpi' in citation ? (citation.kpi.split('.').at(-1) ?? '') : citation.command;
+}
+
+export function isSameCitation(a: Citation | null, b: Citation | null): boolean {
+  const key = (each: Citation | null): string =>
+    each === null
+      ? ''
+      : 'frame' in each
+        ? `${each.file}#${each.frame}`
+        : 'line' in each
+          ? `${each.file}:${each.line}`
+          : JSON.stringify(each);
+  return a !== null && key(a) === key(b);
+}
+
+/** A concealed SUCI is a hundred characters long. */
+export const shortIdentity = (identity: string): string =>
+  identity.length > 30 ? `${identity.slice(0, 26)}…` : identity;

@@ -1,0 +1,69 @@
+import { Command as Menu } from 'cmdk';
+import type { JSX } from 'react';
+import { openIncident } from '../incident/store';
+import { useQueue } from '../queue/store';
+import { COMMANDS, isAvailable } from './commands';
+import { Modal } from './dialog';
+import { showDialog } from './store';
+
+const RECENT_INCIDENTS = 20;
+
+export function Palette(): JSX.Element {
+  const entries = useQueue((queue) => queue.entries) ?? [];
+  const choose = (run: () => unknown) => (): void => {
+    showDialog(null);
+    // After the dialog has gone and given the focus back.
+    setTimeout(run);
+  };
+  return (
+    <Modal label="Command palette" className="palette">
+      <Menu label="Command palette">
+        <Menu.Input placeholder="Type a command or an incident" data-first />
+        <Menu.List>
+          <Menu.Empty>Nothing matches.</Menu.Empty>
+          {COMMANDS.filter((each) => isAvailable(each) && each.id !== 'palette').map(({ id, label, keys, run }) => (
+            <Menu.Item key={id} value={label} onSelect={choose(run)}>
+              {label}
+              {keys && <kbd>{keys}</kbd>}
+            </Menu.Item>
+          ))}
+          {entries.slice(0, RECENT_INCIDENTS).map(({ incident_id, title }) => (
+            <Menu.Item
+              key={incident_id}
+              value={`${title} ${incident_id}`}
+              onSelect={choose(() => openIncident(incident_id))}
+            >
+              {title}
+              <code>{incident_id}</code>
+            </Menu.Item>
+          ))}
+        </Menu.List>
+      </Menu>
+    </Modal>
+  );
+}
+
+export function Shortcuts(): JSX.Element {
+  return (
+    <Modal label="Keyboard shortcuts" className="shortcuts">
+      <form method="dialog">
+        <h2>Keyboard shortcuts</h2>
+        <dl>
+          {COMMANDS.filter(({ keys }) => keys).map(({ id, label, keys }) => (
+            <div key={id}>
+              <dt>{label.replace('…', '')}</dt>
+              <dd>
+                <kbd>{keys}</kbd>
+              </dd>
+            </div>
+          ))}
+        </dl>
+        <footer>
+          <button type="submit" className="button">
+            Close
+          </button>
+        </footer>
+      </form>
+    </Modal>
+  );
+}

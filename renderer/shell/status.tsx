@@ -1,0 +1,53 @@
+import {
+  CircleAlert,
+  CircleCheck,
+  CircleDashed,
+  CircleDot,
+  CirclePause,
+  CircleSlash,
+  ClipboardCheck,
+  LoaderCircle,
+  type LucideIcon,
+  Wrench,
+} from 'lucide-react';
+import type { JSX } from 'react';
+import type { Outcome, Status } from '../../core/incident/states';
+
+type Look = readonly [label: string, tone: 'attention' | 'bad' | 'good' | 'busy' | 'quiet', icon: LucideIcon];
+
+/** Each has its own word and shape, so colour is never the only sign. */
+const LOOKS: Readonly<Record<Status | Outcome, Look>> = {
+  investigating: ['Investigating', 'busy', LoaderCircle],
+  pending: ['Pending', 'attention', CircleDot],
+  rejected: ['Rejected', 'quiet', CircleSlash],
+  'approved-dry-run': ['Approved, not run', 'quiet', ClipboardCheck],
+  executing: ['Executing', 'busy', LoaderCircle],
+  'approved-executed': ['Executed', 'busy', Wrench],
+  'execution-failed': ['Execution failed', 'bad', CircleAlert],
+  interrupted: ['Interrupted', 'bad', CirclePause],
+  closed: ['Closed', 'quiet', CircleCheck],
+  resolved: ['Closed, resolved', 'good', CircleCheck],
+  unresolved: ['Closed, unresolved', 'quiet', CircleDashed],
+};
+
+interface Props {
+  readonly status: Status;
+  readonly outcome: Outcome | null;
+}
+
+export const statusName = ({ status, outcome }: Props): string => LOOKS[outcome ?? status][0];
+
+export function StatusIcon({ status, outcome }: Props): JSX.Element {
+  const [, tone, Icon] = LOOKS[outcome ?? status];
+  return <Icon className={`tone-${tone} ${Icon === LoaderCircle ? 'spin' : ''}`} />;
+}
+
+export function StatusBadge(props: Props): JSX.Element {
+  const [label, tone] = LOOKS[props.outcome ?? props.status];
+  return (
+    <span className={`badge tone-${tone}`} role="status" aria-label="Status">
+      <StatusIcon {...props} />
+      {label}
+    </span>
+  );
+}

@@ -1,0 +1,31 @@
+import type { JSX } from 'react';
+import { useShell } from './store';
+
+export type Precision = 'minute' | 'second' | 'milli' | 'full';
+
+const SLICES: Readonly<Record<Precision, [number, number]>> = {
+  minute: [11, 16],
+  second: [11, 19],
+  milli: [11, 23],
+  full: [0, 19],
+};
+
+/** Formats epoch seconds on the clock that the analyst prefers. */
+export function useClock(): (seconds: number, precision?: Precision) => string {
+  const isUtc = useShell(({ preferences }) => preferences.clock === 'utc');
+  return (seconds, precision = 'second') => {
+    if (seconds === 0) return '–';
+    const date = new Date(Math.round(seconds * 1000));
+    const shifted = isUtc ? date : new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
+    const text = shifted
+      .toISOString()
+      .replace('T', ' ')
+      .slice(...SLICES[precision]);
+    return precision === 'full' ? `${text} ${isUtc ? 'UTC' : 'local'}` : text;
+  };
+}
+
+export function Time({ at, precision }: { at: number; precision?: Precision }): JSX.Element {
+  const clock = useClock();
+  return <time title={clock(at, 'full')}>{clock(at, precision)}</time>;
+}
