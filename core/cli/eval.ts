@@ -15,7 +15,7 @@ export function evalCommand(root: Command, host: Host): void {
       const { evaluate } = await import('../eval/evaluate');
       const evaluation = await evaluate(dir, host.root, host.gather, logs);
       if (json) return printJson(evaluation);
-      const { cases, marks, right, confidently_wrong } = evaluation;
+      const { cases, marks, right, confidently_wrong, called_healthy } = evaluation;
       const rows = cases.map((each) => [
         each.name,
         each.expected,
@@ -29,6 +29,8 @@ export function evalCommand(root: Command, host: Host): void {
           ['', '', '', ...MARKS.map((name) => marks[name].join('/'))],
         ]),
       );
-      print(`\n${right} of ${cases.length} right on every mark. Confidently wrong: ${confidently_wrong}.`);
+      print(
+        `\n${right} of ${cases.length} right on every mark. Confidently wrong: ${confidently_wrong}. Faults called healthy: ${called_healthy}.`,
+      );
     });
 }

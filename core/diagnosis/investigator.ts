@@ -3,7 +3,7 @@ import type { Link } from '../evidence/correlate';
 import { overlap } from '../evidence/evidence';
 import type { Facts } from '../evidence/facts';
 import { episodesOf } from '../evidence/relevance';
-import { depthOf } from '../flows/nf';
+import { dependsOn, depthOf } from '../flows/nf';
 import { isConcealed, isSupi } from '../protocols/identities';
 import { unique } from '../wording';
 import type { Diagnosis, Rival, RootCause } from './diagnosis';
@@ -122,16 +122,21 @@ function agree(a: Item, b: Item, name: string): boolean {
 /** One failure shows in the capture, the AMF's log and the UE's. Its weakly explained copies follow the best-explained one. */
 function adoptEchoes(winners: Map<Item, Hypothesis>): void {
   for (const [symptom, winner] of [...winners].sort((a, b) => b[1].weight - a[1].weight)) {
-    if (symptom.signal !== 'failed' || winner.weight >= WEIGHT.likely) continue;
+    if ((symptom.signal !== 'failed' && symptom.signal !== 'error-response') || winner.weight >= WEIGHT.likely)
+      continue;
     const twins = [...winners].filter(([other, theirs]) => {
-      if (theirs.weight <= winner.weight || other.procedure !== symptom.procedure || !overlap(other, symptom))
-        return false;
+      // An error is passed up by each element between the fault and the phone.
+      const isPassedUp =
+        symptom.signal === 'error-response' &&
+        (symptom.about === theirs.nf || dependsOn(symptom.about ?? 'amf', theirs.nf ?? ''));
+      const isSameProcedure = symptom.signal === 'failed' && other.procedure === symptom.procedure;
+      if (theirs.weight <= winner.weight || !(isPassedUp || isSameProcedure) || !overlap(other, symptom)) return false;
       const otherView =
         other.source !== symptom.source ||
         other.reporter !== symptom.reporter ||
         other.values.plane !== symptom.values.plane;
       const named = supisOf([other]).length > 0 && supisOf([symptom]).length > 0;
-      return otherView && (named ? shared(other, symptom) !== undefined : true);
+      return (otherView || isPassedUp) && (named ? shared(other, symptom) !== undefined : true);
     });
     const [best] = twins.sort((a, b) => b[1].weight - a[1].weight);
     if (best) winners.set(symptom, best[1]);

@@ -16,6 +16,8 @@ export interface Evaluation {
   readonly cases: readonly (Score & { readonly name: string; readonly seconds: number })[];
   readonly right: number;
   readonly confidently_wrong: number;
+  /** Cases with a labelled fault whose signalling it found healthy. */
+  readonly called_healthy: number;
   /** For each mark: how many cases got it, of those whose labels give it. */
   readonly marks: Readonly<Record<keyof Marks, readonly [got: number, of: number]>>;
 }
@@ -60,6 +62,7 @@ export async function evaluate(dir: string, packageRoot: string, gather: Gather,
     cases,
     right: cases.filter(({ right }) => right).length,
     confidently_wrong: cases.filter(({ confidently_wrong }) => confidently_wrong).length,
+    called_healthy: cases.filter(({ element, answer }) => !element && answer === 'healthy').length,
     marks: {
       element: tally('element'),
       action: tally('action'),

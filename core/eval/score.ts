@@ -16,7 +16,7 @@ export interface Marks {
 
 export interface Score extends Marks {
   readonly right: boolean;
-  /** It named a wrong element with high confidence, or called a labelled fault healthy. */
+  /** It named a wrong element, with high confidence. */
   readonly confidently_wrong: boolean;
   readonly expected: string;
   readonly answer: string;
@@ -48,9 +48,7 @@ export function score(truth: Truth, { verdict, incident }: Pick<Triage, 'verdict
   return {
     ...marks,
     right: Object.values(marks).every((each) => each !== false),
-    confidently_wrong:
-      !marks.element &&
-      (lead ? lead.confidence === 'high' && !faults.some((fault) => blames(lead, fault)) : verdict === 'healthy'),
+    confidently_wrong: !marks.element && lead?.confidence === 'high' && !faults.some((fault) => blames(lead, fault)),
     expected: faults.map(({ faulty_nf }) => faulty_nf).join(' + ') || 'healthy',
     answer: causes.map(({ nf }) => nf ?? "can't tell").join(' + ') || verdict,
     confidence: lead?.confidence ?? null,

@@ -59,6 +59,16 @@ function wrongKey(scene: Scene, causes: readonly Item[], weight: number, resyncs
     breaks: ['registration'],
     healed: scene.recovered(causes, 'registration'),
     rivals: [
+      // TS 33.102, clause 6.3.3: a SIM checks the MAC first, so one that complains of the SQN has the right key. Simulators do not.
+      ...(causes.every(({ values, cause }) => values.resync || cause === '5GMM 111')
+        ? [
+            rival(
+              'udm',
+              'The key is right, the stored SQN is behind, and the UDM fails to resynchronise',
+              'It looks the same. If the subscriber was edited lately and this is a real SIM, raise its SQN instead of reseeding.',
+            ),
+          ]
+        : []),
       rival(
         'ue',
         'The SIM holds the wrong key',

@@ -7,11 +7,11 @@ import { type Item, namesOthers, type Scene, startOf, supisOf } from '../scene';
 const UNKNOWN_BY_CODE = /^5GMM (3|7|11)$/;
 
 export const subscriberRecord: Family = (scene) => {
-  const unknown = scene.of('subscriber-unknown');
-  const incomplete = [
-    ...scene.of('subscriber-incomplete'),
-    ...scene.about('udr', 'error-response').filter(({ cause }) => cause === 'HTTP 404'),
-  ];
+  // A capture shows which part the UDR could not find. The UDM's log gives only the 404, which is mostly the whole record.
+  const notFound = scene.about('udr', 'error-response').filter(({ cause }) => cause === 'HTTP 404');
+  const lacking = scene.of('subscriber-incomplete');
+  const unknown = [...scene.of('subscriber-unknown'), ...(lacking.length > 0 || scene.sees('sbi') ? [] : notFound)];
+  const incomplete = [...lacking, ...notFound.filter(({ source }) => source === 'pcap')];
   const byCode = scene
     .failures('registration', UNKNOWN_BY_CODE)
     .filter(({ stage }) => stage === undefined || stage === 'identification');
