@@ -135,7 +135,8 @@ describe('two independent faults', () => {
 
 describe('with part of the evidence', () => {
   it("can't tell who stands behind a Registration reject 90 on N2 alone, and says what to collect", async () => {
-    const { root_cause } = await diagnose([recording('ausf_down', 'n2.pcap')]);
+    const n2 = ipPacketsOf(capturesIn(recording('ausf_down'))).filter((packet) => protocolOf(packet) === 132);
+    const { root_cause } = await diagnose([saved(scratch(), 'n2.pcap', pcap(n2))]);
     expect(root_cause).toMatchObject({
       nf: null,
       confidence: 'low',

@@ -178,9 +178,12 @@ function signsOfLife(peer: Peer, flows: Flows): Observation[] {
       : [];
   const own = flows.peers.all().filter((other) => nf && other.declared === nf);
   const isOnlyOne = own.filter((other) => other.plane === plane && other.lastAnswer && other !== peer).length === 0;
-  const elsewhere = isOnlyOne
-    ? [flows.registered.get(nf ?? ''), ...own.filter((other) => other !== peer).map((other) => other.lastAnswer)]
-    : [];
+  const elsewhere = [
+    flows.registered.get(isOnlyOne ? (nf ?? '') : `${nf} ${endpoint.address}`),
+    ...own
+      .filter((other) => other !== peer && (isOnlyOne || other.endpoint.address === endpoint.address))
+      .map((other) => other.lastAnswer),
+  ];
   const active = [peer.lastRequest, ...elsewhere].reduce((a, b) => ((a?.time ?? 0) >= (b?.time ?? 0) ? a : b));
   return [
     ...sign(firstAnswer, firstAnswer?.time, 'first', `first answered on ${plane.toUpperCase()}`),

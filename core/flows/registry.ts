@@ -12,6 +12,8 @@ interface Instance {
   nf: string | undefined;
   address: string | undefined;
   lastBeat: Origin | undefined;
+  /** The address that its heartbeats go to. */
+  nrf?: string;
   /** Seconds between its heartbeats. */
   interval: number | undefined;
   gone: boolean;
@@ -20,8 +22,8 @@ interface Instance {
 
 export class Registry {
   private readonly instances = new Map<string, Instance>();
-  /** The latest heartbeat of any instance. */
-  private lastBeat = 0;
+  /** The latest heartbeat of any instance, by where it went. */
+  private readonly lastBeats = new Map<string | undefined, number>();
 
   constructor(private readonly ledger: Ledger) {}
 
@@ -32,6 +34,7 @@ export class Registry {
     body: string,
     caller: string | undefined,
     from: string,
+    to: string,
     origin: Origin,
   ): void {
     if (method === 'GET' || (method === undefined && body === '')) return;
@@ -52,7 +55,8 @@ export class Registry {
     }
     instance.gone = false;
     instance.lastBeat = origin;
-    this.lastBeat = origin.time;
+    instance.nrf = to;
+    this.lastBeats.set(to, origin.time);
   }
 
   /** Any body that may hold profiles: a registration's answer, a search result or a status notice. */
@@ -74,9 +78,9 @@ export class Registry {
 
   /** An instance has stopped only if the others go on: when all stop at once, the fault is in what they share. */
   finish(horizon: Horizon): void {
-    for (const { nf, address, lastBeat, interval, gone } of this.instances.values()) {
+    for (const { nf, address, lastBeat, interval, gone, nrf } of this.instances.values()) {
       if (gone || !lastBeat || !interval) continue;
-      const silence = Math.min(horizon(lastBeat.file), this.lastBeat) - lastBeat.time;
+      const silence = Math.min(horizon(lastBeat.file), this.lastBeats.get(nrf) ?? 0) - lastBeat.time;
       if (silence > interval * MISSED_BEATS)
         this.ledger.happenings.push({ kind: 'heartbeats-stopped', origin: lastBeat, nf, address });
     }

@@ -22,7 +22,7 @@ const PATIENCE = { pending: 5, cancelled: 1 } as const;
 export class SbiFlow {
   messages = 0;
   readonly subscriptions = new Subscriptions();
-  /** Each NF's latest registration or heartbeat that the NRF accepted. */
+  /** Each NF's latest registration or heartbeat that the NRF accepted, by NF and by `NF address`. */
   readonly registered = new Map<string, Origin>();
   private readonly registry: Registry;
   private readonly procedures: SbiProcedures;
@@ -115,6 +115,7 @@ export class SbiFlow {
         rawBody(request),
         roleOfUserAgent(userAgent),
         request.client.address,
+        request.server.address,
         origin,
       );
     } else if (step !== 'discover') this.registry.profiles(rawBody(request), origin);
@@ -154,7 +155,7 @@ export class SbiFlow {
     const origin = originOf(response);
     const isOwnProfile = call.step === 'profile' && !['GET', 'DELETE'].includes(request.headers.method ?? '');
     const owner = isOwnProfile ? this.registry.ownerOf(call.path) : undefined;
-    if (owner) this.registered.set(owner, origin);
+    if (owner) this.registered.set(owner, origin).set(`${owner} ${request.client.address}`, origin);
     if (body === '') return;
     this.registry.profiles(body, origin);
     if (call.step !== 'discover') return;

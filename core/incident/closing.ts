@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { DispatchError } from '../errors';
 import { type Draft, draftOf, writeDraft } from '../memory/drafts';
 import { signatureOf } from '../memory/episode';
-import { applicable } from '../memory/runbook';
+import { applicable, bind } from '../memory/runbook';
 import { VOCABULARY } from '../remediation/actions';
 import { CaseFile } from './case-file';
 import type { Desk } from './desk';
@@ -61,12 +61,12 @@ function lessonOf(file: CaseFile): Draft | null {
   const { root_cause } = file.need('diagnosis');
   const signature = signatureOf(root_cause, file.need('facts'), file.row.target);
   const { shipped, operator } = runbookShelves(desk);
-  const same = [...operator.runbooks, ...shipped.runbooks].filter(
-    ({ resolution }) =>
-      resolution.action === cure.proposal.action &&
-      Object.entries(resolution.args).every(
-        ([name, value]) => value.startsWith('{') || cure.proposal.args[name]?.endsWith(value),
-      ),
+  const { action, args } = cure.proposal;
+  const same = [...operator.runbooks, ...shipped.runbooks].filter((runbook) =>
+    bind(runbook, signature).some(
+      (choice) =>
+        choice.action === action && Object.entries(choice.args).every(([name, value]) => args[name]?.endsWith(value)),
+    ),
   );
   return applicable(same, signature).length > 0
     ? null

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import type { RootCause } from '../diagnosis/diagnosis';
-import { keysOf } from '../evidence/correlate';
 import { Key } from '../evidence/evidence';
 import type { Facts } from '../evidence/facts';
 import { SCENARIOS, type Scenario } from '../remediation/actions/rerun-capture';
@@ -47,11 +46,8 @@ export function signatureOf(cause: RootCause, { evidence, elements }: Facts, tar
     ...symptoms.flatMap(({ values }) =>
       ['dnn', 'slice'].flatMap((key) => (values[key] ? [{ key, value: values[key] }] : [])),
     ),
-    // Streams and SEIDs are handed out afresh, so they match nothing in another incident but by chance.
-    ...symptoms
-      .flatMap((item) => keysOf({ ...item, keys: [] }))
-      .filter(({ value }) => cause.affected_supis.includes(value))
-      .map(({ value }) => ({ key: 'imsi', value: value.replace('imsi-', '') })),
+    // Streams and SEIDs are left out: they are handed out afresh, and match nothing in another incident but by chance.
+    ...cause.affected_supis.map((supi) => ({ key: 'imsi', value: supi.replace('imsi-', '') })),
   ];
   const causes = unique(symptoms.flatMap((item) => item.cause ?? []));
   return {

@@ -60,7 +60,7 @@ describe('SCTP', () => {
     expect(new Set(messages.filter(({ plane }) => plane === 'n2').map(({ source }) => source)).size).toBe(2);
   });
 
-  it('decodes any split of a message into fragments the same', () => {
+  it('decodes any split of a message into fragments the same', async () => {
     const folder = scratch();
     const property = fc.property(fc.integer({ min: 1, max: 60 }), fc.boolean(), (size, backwards) => {
       const split = withSctpData(packets, (chunk) => {
@@ -76,7 +76,7 @@ describe('SCTP', () => {
       });
       expect(gist(read(split, folder).messages)).toEqual(expected);
     });
-    fc.assert(property, { seed: SEED, numRuns: 12 });
+    await fc.assert(property, { seed: SEED, numRuns: 12 });
   });
 
   it('loses only the one message that is malformed, and counts it', () => {
@@ -88,7 +88,7 @@ describe('SCTP', () => {
 });
 
 describe('HTTP/2', () => {
-  it('decodes any split, reordering and repetition of its segments the same', () => {
+  it('decodes any split, reordering and repetition of its segments the same', async () => {
     const folder = scratch();
     const property = fc.property(
       fc.array(fc.integer({ min: 1, max: 400 }), { maxLength: 6 }),
@@ -105,10 +105,10 @@ describe('HTTP/2', () => {
         expect(gist(read(split, folder).messages)).toEqual(expected);
       },
     );
-    fc.assert(property, { seed: SEED, numRuns: 25 });
+    await fc.assert(property, { seed: SEED, numRuns: 25 });
   });
 
-  it('never gives a wrong header, wherever the capture begins and whatever it drops', () => {
+  it('never gives a wrong header, wherever the capture begins and whatever it drops', async () => {
     const folder = scratch();
     const keyOf = ({ source, destination, sbi }) => `${source} ${destination} ${sbi.stream}`;
     const truth = new Map(
@@ -129,7 +129,7 @@ describe('HTTP/2', () => {
         }
       }
     });
-    fc.assert(property, { seed: SEED, numRuns: 30 });
+    await fc.assert(property, { seed: SEED, numRuns: 30 });
     expect(known).toBeGreaterThan(3000);
   });
 

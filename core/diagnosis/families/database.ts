@@ -1,5 +1,6 @@
 // The UDR answers 404 when its database is away, exactly as for a subscriber who does not exist.
 import { nfLabel } from '../../flows/nf';
+import { isSupi } from '../../protocols/identities';
 import { type Family, type Hypothesis, needing, rival, WEIGHT, whom } from '../hypothesis';
 import { endOf, type Scene, startOf, supisOf } from '../scene';
 
@@ -42,11 +43,20 @@ function reported(scene: Scene): Hypothesis[] {
   });
 }
 
+const homeOf = (supi: string): string => supi.slice(0, 'imsi-'.length + 5);
+
 function inferred(scene: Scene): Hypothesis[] {
   const unknown = scene.of('subscriber-unknown');
   const supis = supisOf(unknown);
   const registered = scene.completions('registration');
-  if (supis.length < 2 || registered.some(({ end }) => end > startOf(unknown) + 1)) return [];
+  // A subscriber of another home network is looked up in another database.
+  const homes = new Set(supis.map(homeOf));
+  const stillFound = registered.some(({ subscribers, spans }) =>
+    subscribers.some(
+      (each, at) => (!isSupi(each) || homes.has(homeOf(each))) && (spans[at]?.[1] ?? 0) > startOf(unknown) + 1,
+    ),
+  );
+  if (supis.length < 2 || stillFound) return [];
   const knownBefore = registered.filter(({ subscribers }) => subscribers.some((each) => supis.includes(each)));
   if (knownBefore.length === 0 && (registered.length === 0 || supis.length < 3)) return [];
   return [

@@ -58,7 +58,7 @@ function outage(scene: Scene, nf: string | null, own: readonly Item[]): Hypothes
         sign.values.how !== 'active' &&
         sign.end > lastTrouble &&
         own.some(({ values }) => !sign.values.plane || !values.plane || values.plane === sign.values.plane),
-    ) ?? scene.readyAfter(nf, own);
+    ) ?? scene.readyAfter(nf, [...own, ...scene.about(nf, 'not-discovered')]);
   const active = signs.find(({ source, end }) => source === 'pcap' && end > startOf(own) + 3);
   const common = {
     nf,

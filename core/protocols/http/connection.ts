@@ -11,11 +11,12 @@ import type { Body, HttpListener } from './exchange';
 import type { Headers } from './headers';
 import { Http1Reader, startsLikeHttp1, Turns } from './http1';
 import { Http2Reader } from './http2';
-import { findFrame, PREFACE, startsWithPreface } from './http2-frames';
+import { findFrame, MOST_UNDECIDED_BYTES, PREFACE, startsWithPreface } from './http2-frames';
 
 /** A connection joined in the middle of a long body gets this many segments to show a message boundary. */
 const SEGMENTS_TRIED = 64;
 const SEGMENTS_SEARCHED = 4;
+const SEGMENTS_HELD = 16;
 const DATABASE_PORTS: readonly number[] = [2379, 3306, 5432, 6379, 27017];
 const TLS = { firstType: 20, lastType: 23, major: 3, longestRecord: 18_432 } as const;
 
@@ -34,8 +35,9 @@ export class HttpConnection implements HttpContext {
   readonly conversation: Conversation;
   private readers: readonly [forward: Reader, backward: Reader] | undefined;
   private tried = 0;
-  /** The first bytes of a connection, while they are too few to tell anything. */
-  private opening: Buffer | undefined;
+  /** Each side's bytes so far, while they are too few to tell anything. */
+  private readonly undecided = new Map<TcpStream, Buffer>();
+  private missedBytes = false;
 
   constructor(
     private readonly connection: TcpConnection,
@@ -73,43 +75,46 @@ export class HttpConnection implements HttpContext {
   }
 
   private sniffer(from: TcpStream): ByteSink {
-    let first = true;
     return {
-      data: (bytes, start, end, origin) => {
-        const held = from === this.connection.opener ? this.opening : undefined;
-        const segment = held ? Buffer.concat([held, bytes.subarray(start, end)]) : bytes.subarray(start, end);
-        if (
-          first &&
-          from === this.connection.opener &&
-          segment.length < PREFACE.length &&
-          !startsLikeHttp1(segment, 0, segment.length)
-        ) {
-          this.opening = Buffer.from(segment);
-          return;
-        }
-        if (held) this.opening = undefined;
-        this.sniff(from, segment, first && from.sawSyn, origin);
-        first = false;
-      },
+      data: (bytes, start, end, origin) => this.sniff(from, bytes.subarray(start, end), origin),
       gap: () => {
-        first = false;
-        this.opening = undefined;
+        this.missedBytes = true;
+        this.undecided.delete(from);
       },
     };
   }
 
-  private sniff(from: TcpStream, segment: Buffer, atFirstByte: boolean, origin: Origin): void {
-    const { length } = segment;
-    const clean = atFirstByte && this.tried === 0;
-    if (length >= PREFACE.length && startsWithPreface(segment, 0, length)) this.readHttp2(clean);
-    else if (startsLikeHttp1(segment, 0, length)) this.readHttp1(clean);
-    else if (isTlsRecord(segment)) this.noteTls(from, segment, origin);
-    else if (findFrame(segment, 0, length, this.tried < SEGMENTS_SEARCHED) !== -1) this.readHttp2(clean);
-    else if (++this.tried >= SEGMENTS_TRIED) this.install(undefined);
-    if (!this.readers) return;
-    const { opener } = this.connection;
-    if (this.opening && opener) opener.sink?.data(this.opening, 0, this.opening.length, origin);
-    from.sink?.data(segment, 0, length, origin);
+  private sniff(from: TcpStream, segment: Buffer, origin: Origin): void {
+    const held = this.undecided.get(from);
+    const joined = held ? Buffer.concat([held, segment]) : segment;
+    this.undecided.delete(from);
+    let rest: Buffer | undefined;
+    if (held && this.recognise(from, joined, false, origin)) rest = joined;
+    else {
+      const { missedBytes } = this;
+      this.missedBytes ||= held !== undefined;
+      if (this.recognise(from, segment, this.tried < SEGMENTS_SEARCHED, origin)) rest = segment;
+      else if (++this.tried >= SEGMENTS_TRIED) this.install(undefined);
+      else if (this.tried < SEGMENTS_HELD && joined.length <= MOST_UNDECIDED_BYTES) {
+        this.undecided.set(from, Buffer.from(joined));
+        this.missedBytes = missedBytes;
+      } else this.missedBytes = true;
+    }
+    if (!rest) return;
+    for (const [other, bytes] of this.undecided) other.sink?.data(bytes, 0, bytes.length, origin);
+    this.undecided.clear();
+    from.sink?.data(rest, 0, rest.length, origin);
+  }
+
+  private recognise(from: TcpStream, bytes: Buffer, searchInside: boolean, origin: Origin): boolean {
+    const { length } = bytes;
+    const clean = from.sawSyn && !this.missedBytes;
+    if (length >= PREFACE.length && startsWithPreface(bytes, 0, length)) this.readHttp2(clean);
+    else if (startsLikeHttp1(bytes, 0, length)) this.readHttp1(clean);
+    else if (isTlsRecord(bytes)) this.noteTls(from, bytes, origin);
+    else if (findFrame(bytes, 0, length, searchInside) !== -1) this.readHttp2(clean);
+    else return false;
+    return true;
   }
 
   private readHttp2(fromFirstByte: boolean): void {

@@ -17,6 +17,9 @@ export const FLAG = { endStream: 0x01, endHeaders: 0x04, padded: 0x08, priority:
 export const HEADER = { length: 0, type: 3, flags: 4, stream: 5, size: 9 } as const;
 export const PREFACE: Buffer = Buffer.from('PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n');
 
+/** Bytes in which no frame is found are kept up to this many, in case the next segment completes one. */
+export const MOST_UNDECIDED_BYTES = 4096;
+
 const USUAL_LARGEST_FRAME = 16_384;
 
 /** Whether the nine bytes at `at` keep every rule for a frame header. Other bytes seldom do. */

@@ -1,9 +1,9 @@
 import { Pieces } from '../../capture/budget';
-import { i32, u8, u24 } from '../../capture/bytes';
+import { copyOf, i32, u8, u24 } from '../../capture/bytes';
 import type { Origin } from '../../capture/packet';
 import type { ByteSink, TcpStream } from '../../capture/tcp-stream';
 import type { HttpContext } from './context';
-import { findFrame, HEADER, PREFACE, startsWithPreface } from './http2-frames';
+import { findFrame, HEADER, MOST_UNDECIDED_BYTES, PREFACE, startsWithPreface } from './http2-frames';
 import { Http2Streams } from './http2-streams';
 
 /** Frame types above this are unassigned, and mean that the stream was not where we thought. */
@@ -19,6 +19,7 @@ export class Http2Reader implements ByteSink {
   private skip = 0;
   private lost: boolean;
   private atStart = true;
+  private undecided: Buffer | undefined;
 
   constructor(
     from: TcpStream,
@@ -31,6 +32,13 @@ export class Http2Reader implements ByteSink {
   }
 
   data(bytes: Buffer, start: number, end: number, origin: Origin): void {
+    const held = this.undecided;
+    const joined = held && Buffer.concat([held, bytes.subarray(start, end)]);
+    this.undecided = undefined;
+    if (joined && findFrame(joined, 0, joined.length, false) === 0) {
+      this.data(joined, 0, joined.length, origin);
+      return;
+    }
     let at = start;
     if (
       (this.atStart || this.lost) &&
@@ -43,7 +51,11 @@ export class Http2Reader implements ByteSink {
     this.atStart = false;
     if (this.lost) {
       at = findFrame(bytes, start, end, true);
-      if (at !== start) this.streams.lose();
+      if (at === -1 && (joined?.length ?? end - start) <= MOST_UNDECIDED_BYTES) {
+        this.undecided = joined ?? copyOf(bytes, start, end);
+        return;
+      }
+      if (at !== start || held) this.streams.lose();
       if (at === -1) return;
       this.lost = false;
     }
@@ -65,6 +77,7 @@ export class Http2Reader implements ByteSink {
 
   gap(length: number, origin: Origin): void {
     this.context.gap(origin);
+    this.undecided = undefined;
     if (this.partial.length >= HEADER.size) {
       const cut = this.partial.take();
       this.skip = this.needed - cut.length;
@@ -82,6 +95,7 @@ export class Http2Reader implements ByteSink {
   }
 
   close(): void {
+    if (this.undecided) this.streams.lose();
     this.partial.clear();
     this.streams.releaseAll();
   }
