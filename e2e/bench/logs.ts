@@ -1,0 +1,44 @@
+import { appendFileSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { recording } from '../support/recordings';
+import { describeCost, measure, measureTriage, type Row } from './measure';
+
+const BYTES = 1e9;
+const TURN_SECONDS = 300;
+
+const coreLogsOf = (name: string): string =>
+  readdirSync(recording(name, 'logs'))
+    .filter((file) => !/^(ue|gnb)/.test(file))
+    .map((file) => readFileSync(recording(name, 'logs', file), 'utf8'))
+    .join('');
+
+/** The load recording's logs again and again, five minutes apart and with other subscribers, and then a fault's. */
+function longLog(folder: string): string {
+  const [path, healthy] = [join(folder, 'core.log'), coreLogsOf('load')];
+  const at = (text: string, turn: number): string => {
+    const stamp = new Date(Date.UTC(2026, 5, 1) + turn * TURN_SECONDS * 1000).toISOString();
+    return text.replace(
+      /\d\d\/\d\d \d\d:\d\d(?=:\d\d\.)/g,
+      `${stamp.slice(5, 7)}/${stamp.slice(8, 10)} ${stamp.slice(11, 16)}`,
+    );
+  };
+  const turns = Math.ceil(BYTES / healthy.length);
+  for (let turn = 0; turn < turns; turn++)
+    appendFileSync(path, at(healthy, turn).replace(/(imsi-\d{5}|-0-0-)000/g, `$1${`${turn % 250}`.padStart(3, '0')}`));
+  appendFileSync(path, at(coreLogsOf('n4_upf_timeout'), turns + 24));
+  return path;
+}
+
+export async function* logs(folder: string): AsyncGenerator<Row> {
+  const path = longLog(folder);
+  const grep = await measure(['grep', '-cE', 'ERROR|WARNING|FATAL', path], process.env, true);
+  yield ['grep for the errors in 1 GB of log', describeCost(grep)];
+  const own = await measureTriage(folder, [path], 'incident', 1);
+  yield [
+    'dispatch triage of the same',
+    `${describeCost(own)}, ${(own.seconds / grep.seconds).toFixed(1)} times grep's`,
+    'under 20 s and 500 MB',
+    own.seconds < 20 && own.megabytes < 500,
+  ];
+  if (!process.env.KEEP) rmSync(path);
+}

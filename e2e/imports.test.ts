@@ -1,0 +1,53 @@
+import { globSync, readFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { expect, it } from 'vitest';
+import { ROOT } from './support/recordings';
+
+/** Each may import only from those before it. */
+const LAYERS = [
+  'capture',
+  'protocols',
+  'flows',
+  'logs',
+  'evidence',
+  'diagnosis',
+  'remediation',
+  'memory',
+  'workflows',
+  'store',
+  'connectors',
+  'incident',
+  'eval',
+  'cli',
+];
+
+const imports = globSync('{core,electron,renderer}/**/*.{ts,tsx}', { cwd: ROOT })
+  .filter((file) => !file.endsWith('.test.ts'))
+  .flatMap((file) =>
+    [...readFileSync(join(ROOT, file), 'utf8').matchAll(/(?:^import (type )?[^;]*?from |import\()'(\.[^']+)'/gm)].map(
+      ([, type, path]) => ({ file, to: relative(ROOT, join(ROOT, dirname(file), path)), onlyTypes: Boolean(type) }),
+    ),
+  );
+const layerOf = (path) => LAYERS.indexOf(path.split('/')[1]);
+
+it('keeps imports running one way through the core', () => {
+  const own = imports.filter(({ file }) => file.startsWith('core/'));
+  expect(own.length).toBeGreaterThan(500);
+  expect(
+    own.filter(
+      ({ file, to }) =>
+        !/^(core\/|package\.json)/.test(to) || (layerOf(to) > layerOf(file) && to !== 'core/capture/limits'),
+    ),
+  ).toEqual([]);
+});
+
+it('has a place in that order for every folder of the core', () => {
+  const folders = new Set(imports.flatMap(({ file }) => /^core\/(\w+)\//.exec(file)?.[1] ?? []));
+  expect([...folders].filter((folder) => !LAYERS.includes(folder))).toEqual([]);
+});
+
+it('lets the renderer take only types from the core and the main process', () => {
+  const crossing = imports.filter(({ file, to }) => file.startsWith('renderer/') && !to.startsWith('renderer/'));
+  expect(crossing.length).toBeGreaterThan(20);
+  expect(crossing.filter(({ onlyTypes }) => !onlyTypes)).toEqual([]);
+});
