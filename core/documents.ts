@@ -1,7 +1,7 @@
 // The small files that people write: events, stubs, baselines and runbooks.
 import { readFileSync, statSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { formatBytes, LIMITS } from './capture/limits';
 import { DispatchError, messageOf, unreadable } from './errors';
 

@@ -113,7 +113,7 @@ it.each(['dark', 'light'])('has nothing that axe finds serious in the %s theme',
     if (found.length > 0) findings[name] = found;
   };
   await setTheme(running, theme);
-  await page.waitForFunction(`matchMedia('(prefers-color-scheme: ${theme})').matches`);
+  await page.waitForFunction((wanted) => matchMedia(`(prefers-color-scheme: ${wanted})`).matches, theme);
   await check('welcome');
   await drop(page, recording('golden_resync'));
   await headline(page, 'Healthy');

@@ -1,5 +1,5 @@
 // Every channel between the window and the main process, declared once. Both sides take their types from here.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Fault } from '../core/errors';
 import type { Exhibits } from '../core/evidence/exhibits';
 import { Kpis } from '../core/flows/kpis';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { SIGNALS } from '../flows/signal';
 import { type Evidence, type Key, overlap, type Span } from './evidence';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { PROCEDURE_KINDS, STAGES } from '../flows/procedure';
 import { SIGNAL_NAMES } from '../flows/signal';
 import { Citation } from './citation';

@@ -1,5 +1,5 @@
 // What the window shows behind a citation. It is cut out of the files once, and stored with the incident.
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const Fields = z.array(z.tuple([z.string(), z.string()]));
 export type Fields = z.infer<typeof Fields>;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Baseline } from '../flows/baseline';
 import { Kpis } from '../flows/kpis';
 import { Evidence, Folded } from './evidence';

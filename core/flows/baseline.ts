@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Kpis, type Latency, Measures } from './kpis';
 import type { ProcedureKind } from './procedure';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Flows } from './flows';
 import { isRelay } from './hops';
 import { type Marks, PROCEDURE_KINDS, type Procedure } from './procedure';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Diagnosis } from '../diagnosis/diagnosis';
 import { DispatchError } from '../errors';
 import { Link } from '../evidence/correlate';

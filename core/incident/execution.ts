@@ -1,6 +1,6 @@
 // Runs an approved proposal once. Each command is journalled before it starts, so a crash can never cause a second run.
 import { hostname } from 'node:os';
-import { z } from 'zod';
+import * as z from 'zod';
 import { DispatchError } from '../errors';
 import { describeOperation, type Proposal } from '../remediation/proposal';
 import { CaseFile, ITSELF, type Queued, waitingIn } from './case-file';

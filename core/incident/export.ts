@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { strToU8, zipSync } from 'fflate';
 import writeFileAtomic from 'write-file-atomic';
-import { z } from 'zod';
+import * as z from 'zod';
 import { version } from '../../package.json';
 import { writePcapng } from '../capture/write';
 import { unreadable } from '../errors';

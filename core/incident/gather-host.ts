@@ -2,10 +2,13 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from '../capture/limits';
 import { DispatchError, FAULT_KINDS } from '../errors';
 import { type Gather, Gathered, gather, Progress } from './gather';
+
+/** Nearly all that decoding allocates dies at once. A larger nursery costs 50 MB more, and is no faster. */
+const YOUNG_HEAP_MB = 12;
 
 const WorkerMessage = z.union([
   z.object({ progress: Progress }),
@@ -30,7 +33,10 @@ export const gatherHere: Gather = (request, { onProgress = () => {} } = {}) =>
 export function gatherInWorker(script: string): Gather {
   return (request, { signal, onProgress } = {}) =>
     withScratch(async (scratch) => {
-      const resourceLimits = { maxOldGenerationSizeMb: LIMITS.heapBytes / 2 ** 20 };
+      const resourceLimits = {
+        maxOldGenerationSizeMb: LIMITS.heapBytes / 2 ** 20,
+        maxYoungGenerationSizeMb: YOUNG_HEAP_MB,
+      };
       const worker = new Worker(script, { workerData: { request, scratch }, resourceLimits });
       const { promise, resolve, reject } = Promise.withResolvers<Gathered>();
       const cancel = (): void => reject(new DispatchError('cancelled', 'Cancelled. Nothing was stored.'));

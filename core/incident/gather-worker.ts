@@ -1,5 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { z } from 'zod';
+import * as z from 'zod';
 import { toFault } from '../errors';
 import { GatherRequest, gather } from './gather';
 import type { WorkerMessage } from './gather-host';

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { formatBytes, LIMITS } from '../capture/limits';
 import { DispatchError } from '../errors';
 import { exhibitFrames } from '../evidence/exhibit-frames';

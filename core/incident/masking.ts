@@ -1,6 +1,6 @@
 // The one step that everything passes on its way off the machine.
 import { createHmac, randomBytes } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Settings } from '../store/settings';
 import type { Desk } from './desk';
 

@@ -1,6 +1,6 @@
 // An incident's dealings with episodes and runbooks.
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { DRAFTS } from '../memory/drafts';
 import { Episode, signatureOf } from '../memory/episode';
 import { readShelf, type Shelf } from '../memory/runbook';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { RootCause } from '../diagnosis/diagnosis';
 import { json } from '../store/store';
 import type { CaseFile } from './case-file';

@@ -1,7 +1,7 @@
 // Opens an export with no store, no network and none of the original files, and reaches its conclusion again.
 import { readFileSync, statSync } from 'node:fs';
 import { strFromU8, unzipSync } from 'fflate';
-import { z } from 'zod';
+import * as z from 'zod';
 import { formatBytes, LIMITS } from '../capture/limits';
 import type { RootCause } from '../diagnosis/diagnosis';
 import { causalLinks, investigate } from '../diagnosis/investigator';

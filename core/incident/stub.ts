@@ -1,5 +1,5 @@
 // Evidence given by hand, which stands in for a specialist that has nothing to read.
-import { z } from 'zod';
+import * as z from 'zod';
 import { readJson } from '../documents';
 import { Citation } from '../evidence/citation';
 import { type Evidence, SOURCES } from '../evidence/evidence';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { checked } from '../documents';
 import { DispatchError } from '../errors';
 import { Baseline } from '../flows/baseline';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { RootCause } from '../diagnosis/diagnosis';
 import { causalLinks } from '../diagnosis/investigator';
 import { Link, sortLinks } from '../evidence/correlate';

@@ -1,5 +1,5 @@
 // What Docker, Compose, Kubernetes, journald and syslog put around a program's own line.
-import { z } from 'zod';
+import * as z from 'zod';
 
 export interface Unwrapped {
   readonly text: string;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { RootCause } from '../diagnosis/diagnosis';
 import { Key } from '../evidence/evidence';
 import type { Facts } from '../evidence/facts';

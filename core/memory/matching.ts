@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Choice } from '../remediation/proposal';
 import { Episode, type Signature } from './episode';
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isNode, LineCounter, parseDocument } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { describeIssue, readDocument } from '../documents';
 import { DispatchError, messageOf } from '../errors';
 import { PROCEDURE_KINDS } from '../flows/procedure';

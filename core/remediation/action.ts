@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { RootCause } from '../diagnosis/diagnosis';
 import { nfLabel } from '../flows/nf';
 import { elementNamed } from '../logs/writers';

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { quote } from 'shell-quote';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** One step of a fix: a program with its arguments, or something that only a person can do. */
 export const Operation = z.union([

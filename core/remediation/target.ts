@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Run } from './commands';
 import type { Operation } from './proposal';
 

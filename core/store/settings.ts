@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Store } from './store';
 
 /** Named things of one kind that the analyst has set up. */

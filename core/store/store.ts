@@ -1,7 +1,7 @@
 import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite, { type Database, type Statement } from 'better-sqlite3';
-import { z } from 'zod';
+import * as z from 'zod';
 import { DispatchError, messageOf } from '../errors';
 import { migrate } from './migrations';
 

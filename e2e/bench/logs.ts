@@ -1,5 +1,6 @@
 import { appendFileSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { recording } from '../support/recordings';
 import { describeCost, measure, measureTriage, type Row } from './measure';
 
@@ -9,7 +10,8 @@ const TURN_SECONDS = 300;
 const coreLogsOf = (name: string): string =>
   readdirSync(recording(name, 'logs'))
     .filter((file) => !/^(ue|gnb)/.test(file))
-    .map((file) => readFileSync(recording(name, 'logs', file), 'utf8'))
+    .map((file) => readFileSync(recording(name, 'logs', file)))
+    .map((bytes) => String(name === 'load' ? gunzipSync(bytes) : bytes))
     .join('');
 
 /** The load recording's logs again and again, five minutes apart and with other subscribers, and then a fault's. */
@@ -40,5 +42,5 @@ export async function* logs(folder: string): AsyncGenerator<Row> {
     'under 20 s and 500 MB',
     own.seconds < 20 && own.megabytes < 500,
   ];
-  if (!process.env.KEEP) rmSync(path);
+  rmSync(path);
 }

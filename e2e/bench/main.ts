@@ -8,7 +8,7 @@ import { logs } from './logs';
 import { window } from './window';
 
 const chosen = process.argv.slice(2);
-const folder = process.env.KEEP ?? mkdtempSync(join(tmpdir(), 'dispatch-bench-'));
+const folder = mkdtempSync(join(tmpdir(), 'dispatch-bench-'));
 for (const [program, debian] of Object.entries({ tshark: 'tshark', time: 'time', Xvfb: 'xvfb' }))
   ensureProgram(program, [debian]);
 console.log(`${cpus().length} × ${cpus()[0]?.model}, Electron ${process.versions.electron}`);
@@ -21,5 +21,5 @@ try {
     }
   }
 } finally {
-  if (!process.env.KEEP) rmSync(folder, { recursive: true, force: true });
+  rmSync(folder, { recursive: true, force: true });
 }

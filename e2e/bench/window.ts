@@ -16,9 +16,16 @@ import { median, type Row } from './measure';
 
 const INCIDENTS = 10_000;
 const RUNS = 5;
-/** Gives the longest time for which the process that it runs in could not serve a timer. */
-const STALL_METER = `() => { let last = performance.now(); globalThis.stall = 0;
-  setInterval(() => { const now = performance.now(); globalThis.stall = Math.max(globalThis.stall, now - last - 4); last = now; }, 4); }`;
+
+/** Runs in the process that it measures: the longest time for which that could not serve a timer. */
+function meterStalls(): void {
+  let [last, longest] = [performance.now(), 0];
+  setInterval(() => {
+    longest = Math.max(longest, performance.now() - last - 4);
+    last = performance.now();
+    Object.assign(globalThis, { stall: longest });
+  }, 4);
+}
 
 /** One real incident, and copies of its rows under other ids. */
 async function crowdedFolder(folder: string): Promise<string> {
@@ -45,7 +52,7 @@ async function secondsUntil(folder: string, home: string, selector: string): Pro
       args: windowArguments(folder, []),
       env: environment(home),
     });
-    await (await app.firstWindow()).waitForFunction(`document.querySelector('${selector}')`);
+    await (await app.firstWindow()).waitForFunction((wanted) => document.querySelector(wanted), selector);
     times.push((performance.now() - began) / 1000);
     await app.close();
   }
@@ -90,11 +97,11 @@ export async function* window(folder: string): AsyncGenerator<Row> {
       slowest < 200,
     ];
 
-    await Promise.all([app.evaluate(STALL_METER), page.evaluate(`(${STALL_METER})()`)]);
+    await Promise.all([app.evaluate(meterStalls), page.evaluate(meterStalls)]);
     await drop(page, capture, ...capturesIn(recording('auth_failure')));
-    await page.waitForFunction("!document.querySelector('.facts .mono').textContent.startsWith('copy-')");
+    await page.waitForFunction(() => document.querySelector('.facts .mono')?.textContent.startsWith('inc-'));
     const [main, renderer] = await Promise.all([
-      app.evaluate<number>('() => globalThis.stall'),
+      app.evaluate<number>('globalThis.stall'),
       page.evaluate<number>('globalThis.stall'),
     ]);
     yield [

@@ -1,5 +1,5 @@
 import { BrowserWindow, dialog, nativeTheme, screen } from 'electron';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Desk } from '../../core/incident/desk';
 import { listIncidents } from '../../core/incident/queue';
 import { Settings } from '../../core/store/settings';

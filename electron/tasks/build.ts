@@ -24,6 +24,8 @@ const BUNDLES: readonly BuildOptions[] = [
   {
     ...NODE,
     target: 'node22',
+    minifyWhitespace: true,
+    minifySyntax: true,
     splitting: true,
     entryPoints: { cli: 'core/cli/main.ts', worker: 'core/incident/gather-worker.ts', main: 'electron/main/main.ts' },
   },

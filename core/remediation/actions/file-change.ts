@@ -1,6 +1,6 @@
 // What the actions that change a configuration file share.
 import { structuredPatch } from 'diff';
-import { z } from 'zod';
+import * as z from 'zod';
 import { nfLabel } from '../../flows/nf';
 import { addressOf, checkOf, dropsOnRestart, NOTHING_MORE, ownerOf, type Setting } from '../action';
 import { digest, type Operation, type Plan } from '../proposal';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Action, checkOf, NOTHING_MORE } from '../action';
 
 export const observeOnly: Action = {

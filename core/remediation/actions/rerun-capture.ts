@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Action, NOTHING_MORE } from '../action';
 
 export const SCENARIOS = [

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { nfLabel } from '../../flows/nf';
 import { type Action, addressOf, checkOf, dropsOnRestart, NOTHING_MORE } from '../action';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Action } from '../action';
 import { Unfit } from '../target';
 import { RelativePath, rewrite } from './file-change';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Action } from '../action';
 import { OutOfReach } from '../target';
 import { byHand, RelativePath, rewrite } from './file-change';

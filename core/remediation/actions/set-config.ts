@@ -1,5 +1,5 @@
 import { isScalar, parseDocument, stringify } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Action } from '../action';
 import { OutOfReach } from '../target';
 import { byHand, RelativePath, rewrite } from './file-change';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { parse } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readDocument } from '../../documents';
 import { messageOf } from '../../errors';
 import { nfLabel } from '../../flows/nf';

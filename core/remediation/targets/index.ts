@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Run } from '../commands';
 import type { Target, TargetKind } from '../target';
 import { compose } from './compose';

@@ -1,6 +1,6 @@
 // The operator's own commands for a target, with `{imsi}` or `{scenario}` where the value goes.
 import { parse } from 'shell-quote';
-import { z } from 'zod';
+import * as z from 'zod';
 import { DispatchError } from '../../errors';
 import type { Command } from '../proposal';
 import { OutOfReach } from '../target';
