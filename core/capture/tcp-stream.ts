@@ -92,7 +92,8 @@ export class TcpStream {
   private deliver(sequence: number, bytes: Buffer, start: number, end: number, missing: number, origin: Origin): void {
     const seen = (this.next - sequence) | 0;
     const captured = end - start;
-    if (seen >= captured + missing) return;
+    // Exactly half the sequence space away, a segment is neither before nor after the stream.
+    if (seen < 0 || seen >= captured + missing) return;
     this.next = (sequence + captured + missing) | 0;
     if (seen < captured) this.sink?.data(bytes, start + seen, end, origin);
     if (missing > 0) this.sink?.gap(Math.min(missing, captured + missing - seen), origin);

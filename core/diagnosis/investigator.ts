@@ -157,7 +157,11 @@ function conclude(
   );
   const affected = supisOf([...suffered, ...unfinished(scene, hypothesis, won)]);
   const concealed = unique(suffered.flatMap(({ subscribers }) => subscribers.filter(isConcealed))).length;
-  const chain = chainOf(scene, causes, won);
+  // Where a mismatch shows only as its reject, the chain begins at the blamed end's own setting.
+  const setting = support.filter(
+    ({ signal, about }) => signal === (nf === 'udr' ? 'subscription' : about === nf && 'offer'),
+  );
+  const chain = [...(causes[0]?.signal === 'failed' ? setting.slice(0, 1) : []), ...chainOf(scene, causes, won)];
   const beneath = failures.flatMap((failure) => scene.during(failure)).filter(({ alarm }) => !alarm);
   const kpis = scene
     .of('low-success')

@@ -133,6 +133,15 @@ describe('HTTP/2', () => {
     expect(known).toBeGreaterThan(3000);
   });
 
+  it('passes over a segment that is half the sequence space away', () => {
+    const stray = packets.flatMap((packet) => {
+      const bytes = Buffer.from(packet.bytes);
+      bytes[24] ^= 0x80;
+      return protocolOf(packet) === TCP && bytes.length > 80 ? [packet, { ...packet, bytes }] : [packet];
+    });
+    expect(gist(read(stray).messages)).toEqual(expected);
+  });
+
   it('is found on any port, as PFCP is', () => {
     expect(gist(read(packets.map((packet) => withPorts(packet, { 7777: 29_502, 8805: 18_805 }))).messages)).toEqual(
       expected,

@@ -28,6 +28,7 @@ export function Citations({
             key={key}
             type="button"
             className="chip"
+            title={'file' in citation ? citation.file : undefined}
             aria-pressed={isSameCitation(citation, open)}
             onClick={() => cite(citation, item)}
           >

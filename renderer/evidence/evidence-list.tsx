@@ -5,7 +5,7 @@ import { useIncident } from '../incident/store';
 import type { ViewProps } from '../incident/view-props';
 import { plural, shortIdentity } from '../shell/labels';
 import { Empty, Scroll } from '../shell/parts';
-import { Time } from '../shell/time';
+import { spansDays, Time } from '../shell/time';
 import { Citations } from './citations';
 
 export function EvidenceIcon({ item: { alarm, signal, placeholder } }: { item: Evidence }): JSX.Element {
@@ -26,7 +26,17 @@ export function describeWho({ subscribers }: Evidence): string {
       : '';
 }
 
-function Row({ item, index, role }: { item: Evidence; index: number; role: string | undefined }): JSX.Element {
+function Row({
+  item,
+  index,
+  role,
+  dated,
+}: {
+  item: Evidence;
+  index: number;
+  role: string | undefined;
+  dated: boolean;
+}): JSX.Element {
   const isSelected = useIncident((view) => view.item === index);
   const row = useRef<HTMLLIElement>(null);
   useEffect(() => (isSelected ? void row.current?.scrollIntoView({ block: 'nearest' }) : undefined), [isSelected]);
@@ -35,7 +45,7 @@ function Row({ item, index, role }: { item: Evidence; index: number; role: strin
     <li ref={row} aria-current={isSelected}>
       <small className="number">E{index + 1}</small>
       <small>
-        <Time at={time} />
+        <Time at={time} precision={dated ? 'dated' : 'second'} />
       </small>
       <EvidenceIcon item={item} />
       <div>
@@ -71,9 +81,10 @@ export function EvidenceList({ incident: { evidence, root_cause, other_causes } 
         Add a capture or a log to this incident.
       </Empty>
     );
+  const dated = spansDays(evidence);
   const roles = new Map(
     [root_cause, ...other_causes].flatMap(
-      (cause) => cause?.chain.map((index, at) => [index, at === 0 ? 'cause' : 'effect'] as const) ?? [],
+      (cause) => cause?.chain.map((index, at) => [index, at === 0 && cause.nf ? 'cause' : 'effect'] as const) ?? [],
     ),
   );
   return (
@@ -98,7 +109,7 @@ export function EvidenceList({ incident: { evidence, root_cause, other_causes } 
           {[...evidence.entries()]
             .filter(([, item]) => FILTERS[shown]?.(item))
             .map(([index, item]) => (
-              <Row key={index} item={item} index={index} role={roles.get(index)} />
+              <Row key={index} item={item} index={index} role={roles.get(index)} dated={dated} />
             ))}
         </ol>
       </Scroll>

@@ -98,7 +98,7 @@ function Opened({ citation }: { citation: Citation }): JSX.Element {
     return (
       <>
         <header>
-          <strong className="clip">{`${file}, frame ${number}`}</strong>
+          <strong className="clip" title={file}>{`Frame ${number} of ${file}`}</strong>
           {frame && (
             <small>
               <Time at={frame.time} precision="milli" />
@@ -128,7 +128,7 @@ function Opened({ citation }: { citation: Citation }): JSX.Element {
     return (
       <>
         <header>
-          <strong className="clip">{`${file}, line ${line}`}</strong>
+          <strong className="clip" title={file}>{`Line ${line} of ${file}`}</strong>
           <span className="push" />
           <Action icon={Copy} label="Copy line" onClick={() => copy(text, 'the line')} />
           {close}

@@ -19,7 +19,7 @@ export interface Line {
 }
 
 const ITEM = { width: 250, height: 74 } as const;
-const SUBJECT = { width: 172, height: 30 } as const;
+const SUBJECT = { width: 196, height: 30 } as const;
 const NF = { width: 92, height: 30 } as const;
 
 /** Subscribers who are named by exactly the same items are one box: 400 who failed alike are one story. */

@@ -27,19 +27,12 @@ export function Confidence({ level }: { level: RootCause['confidence'] }): JSX.E
 function Chain({ cause, evidence }: { cause: RootCause; evidence: readonly Evidence[] }): JSX.Element {
   const selected = useIncident((view) => view.item);
   return (
-    <ol className="chain">
+    <ol className={`chain ${cause.nf ? 'blames' : ''}`}>
       {cause.chain.map((index, at) => {
         const { entry, count, time, citations, about, reporter, signal } = evidence[index] as Evidence;
-        const element =
-          at === 0
-            ? (cause.nf ?? about)
-            : signal === 'failed'
-              ? cause.procedure === 'ng_setup'
-                ? 'gnb'
-                : 'ue'
-              : evidence[index]?.source === 'log'
-                ? reporter
-                : about;
+        const sufferer = cause.procedure === 'ng_setup' ? 'gnb' : 'ue';
+        const witness = evidence[index]?.source === 'log' ? reporter : about;
+        const element = at === 0 && cause.nf ? cause.nf : signal === 'failed' ? sufferer : witness;
         return (
           <li key={index} aria-current={index === selected}>
             <span className="element">{element ? nfName(element) : '?'}</span>
@@ -96,7 +89,7 @@ function Cause({ cause, evidence }: { cause: RootCause; evidence: readonly Evide
   return (
     <>
       {chain.length > 0 && (
-        <Section title="From cause to effect">
+        <Section title={cause.nf ? 'From cause to effect' : 'What is seen'}>
           <Chain cause={cause} evidence={evidence} />
         </Section>
       )}
@@ -165,7 +158,7 @@ export function Summary({ incident }: ViewProps): JSX.Element {
             <tbody>
               {keyed(earlier_episodes).map(([key, { since, title, citations }]) => (
                 <tr key={key}>
-                  <td className="soft">
+                  <td className="soft unbroken">
                     <Time at={since} precision="full" />
                   </td>
                   <td>{title}</td>

@@ -7,7 +7,7 @@ import { cite, useExhibits, useIncident } from '../incident/store';
 import type { ViewProps } from '../incident/view-props';
 import { fileName, nfName, plural } from '../shell/labels';
 import { Empty, Scroll } from '../shell/parts';
-import { Time } from '../shell/time';
+import { spansDays, Time } from '../shell/time';
 
 const LEVELS = { info: '', warning: 'WARN', error: 'ERROR', fatal: 'FATAL' } as const;
 
@@ -22,6 +22,7 @@ function Lines({ lines, cited }: { lines: readonly LogLine[]; cited: ReadonlySet
     estimateSize: () => 22,
     overscan: 12,
   });
+  const dated = useMemo(() => spansDays(lines), [lines]);
   const opened = lines.findIndex((each) => keyOf(each) === open);
   const firstCited = lines.findIndex((each) => cited.has(keyOf(each)));
   useEffect(() => rows.scrollToIndex(Math.max(0, firstCited), { align: 'center' }), [rows, firstCited]);
@@ -43,7 +44,7 @@ function Lines({ lines, cited }: { lines: readonly LogLine[]; cited: ReadonlySet
               aria-pressed={index === opened}
               onClick={() => cite({ file, line, text })}
             >
-              <Time at={time} precision="milli" />
+              <Time at={time} precision={dated ? 'dated' : 'milli'} />
               <span className="clip">{element ? nfName(element) : fileName(file)}</span>
               <b>{LEVELS[level]}</b>
               <span className="clip">{text.slice(from)}</span>

@@ -68,9 +68,7 @@ function Entries({ entries }: { entries: readonly QueueEntry[] }): JSX.Element {
               onClick={() => void openIncident(incident_id)}
             >
               <StatusIcon {...entry} />
-              <strong className="clip" title={title}>
-                {title}
-              </strong>
+              <strong title={title}>{title}</strong>
               <time className="soft">{date === today ? clock(created_at, 'minute') : date.slice(5)}</time>
               <small className="clip">
                 {[statusName(entry), affected && plural(affected, 'subscriber'), target !== 'manual' && target]

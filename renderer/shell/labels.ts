@@ -27,9 +27,15 @@ export function plural(count: number, noun: string): string {
 export const fileName = (path: string): string =>
   path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
 
+/** Short enough that the frame or line number after it always shows. */
+export function shortName(path: string): string {
+  const name = fileName(path);
+  return name.length > 22 ? `${name.slice(0, 8)}…${name.slice(-13)}` : name;
+}
+
 export function citationName(citation: Citation): string {
-  if ('frame' in citation) return `${fileName(citation.file)} #${citation.frame}`;
-  if ('line' in citation) return `${fileName(citation.file)}:${citation.line}`;
+  if ('frame' in citation) return `${shortName(citation.file)} #${citation.frame}`;
+  if ('line' in citation) return `${shortName(citation.file)}:${citation.line}`;
   return 'kpi' in citation ? (citation.kpi.split('.').at(-1) ?? '') : citation.command;
 }
 

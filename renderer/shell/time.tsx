@@ -1,14 +1,21 @@
 import type { JSX } from 'react';
 import { useShell } from './store';
 
-export type Precision = 'minute' | 'second' | 'milli' | 'full';
+export type Precision = 'minute' | 'second' | 'milli' | 'dated' | 'full';
 
 const SLICES: Readonly<Record<Precision, [number, number]>> = {
   minute: [11, 16],
   second: [11, 19],
   milli: [11, 23],
+  dated: [5, 19],
   full: [0, 19],
 };
+
+/** Whether a time of day alone would be ambiguous among these. */
+export function spansDays(items: readonly { time: number }[]): boolean {
+  const times = items.filter(({ time }) => time > 0);
+  return times.some(({ time }) => Math.abs(time - (times[0]?.time ?? 0)) > 43_200);
+}
 
 /** Formats epoch seconds on the clock that the analyst prefers. */
 export function useClock(): (seconds: number, precision?: Precision) => string {
