@@ -11,7 +11,9 @@ import { Outcome } from '../core/incident/states';
 import type { TargetEntry } from '../core/incident/targets';
 import type { Incident } from '../core/incident/view';
 import type { Runbook } from '../core/memory/runbook';
+import type { ActionForm } from '../core/remediation/actions';
 import { Choice } from '../core/remediation/proposal';
+import type { TargetForm } from '../core/remediation/targets';
 
 export const Preferences = z.object({
   theme: z.enum(['system', 'dark', 'light']).default('system'),
@@ -46,7 +48,10 @@ export const REQUESTS = {
     paths: Paths,
   }),
   addFiles: Job.extend({ id: z.string(), paths: Paths.min(1) }),
+  diagnose: Job.extend({ target: z.string(), description: z.string().max(4000) }),
   cancel: Job,
+  actions: Id,
+  check: Id.extend({ paths: Paths }),
   approve: Id.extend({ hash: z.string(), execute: z.boolean() }),
   reject: Id.extend({ hash: z.string().optional(), reason: z.string().max(4000) }),
   choose: Id.extend({ choice: Choice }),
@@ -76,7 +81,14 @@ export interface Sample {
 
 export interface Results {
   /** `open` is what the command line asked the window to open. */
-  start: { preferences: Preferences; samples: Sample[]; home: string; open: string[]; problems: string[] };
+  start: {
+    preferences: Preferences;
+    samples: Sample[];
+    targetForms: readonly TargetForm[];
+    home: string;
+    open: string[];
+    problems: string[];
+  };
   setPreferences: undefined;
   queue: QueueEntry[];
   incident: Incident;
@@ -86,7 +98,10 @@ export interface Results {
   triage: Triage;
   raise: Incident;
   addFiles: Incident;
+  diagnose: Triage;
   cancel: undefined;
+  actions: ActionForm[];
+  check: Incident;
   approve: Incident;
   reject: Incident;
   choose: Incident;
@@ -123,7 +138,16 @@ export type Notice =
   | { readonly kind: 'command'; readonly command: MenuCommand };
 
 export type MenuCommand =
-  'open-files' | 'open-folder' | 'open-replay' | 'raise' | 'export' | 'settings' | 'runbooks' | 'palette' | 'shortcuts';
+  | 'open-files'
+  | 'open-folder'
+  | 'open-replay'
+  | 'raise'
+  | 'diagnose'
+  | 'export'
+  | 'settings'
+  | 'runbooks'
+  | 'palette'
+  | 'shortcuts';
 
 /** All that the preload gives the page. */
 export interface Bridge {

@@ -1,10 +1,13 @@
 // The commands that decide.
 import { type Command, Option } from 'commander';
 import { DispatchError } from '../errors';
+import { CaseFile } from '../incident/case-file';
+import { checkAgain } from '../incident/checking';
 import { close } from '../incident/closing';
 import { approve, reject } from '../incident/gate';
 import { choose, proposeRollback } from '../incident/revision';
 import { Outcome } from '../incident/states';
+import { VOCABULARY } from '../remediation/actions';
 import type { Host } from './host';
 import { describeNext, describeProposal } from './report';
 import { print, relay } from './terminal';
@@ -68,7 +71,7 @@ export function decisionCommands(root: Command, host: Host): void {
     .command('propose')
     .description('replace the waiting proposal with another action')
     .argument('<id>')
-    .argument('<action>', 'restart_nf, revert_config, set_config, reseed_subscriber, rerun_capture or observe_only')
+    .argument('<action>', [...VOCABULARY.keys()].join(', '))
     .argument('[name=value...]', 'its args')
     .addHelpText('after', '\nExample:\n  dispatch propose inc-human-0a1b2c3d restart_nf nf=smf')
     .action(async (id: string, action: string, pairs: string[]) => {
@@ -86,6 +89,18 @@ export function decisionCommands(root: Command, host: Host): void {
     .action(async (id: string) => {
       const incident = await proposeRollback(await host.desk(), id);
       print(`${describeProposal(incident)}\n\n${describeNext(incident)}`);
+    });
+
+  root
+    .command('check')
+    .description("run an executed fix's checks again, or compare fresh captures with the baseline")
+    .argument('<id>')
+    .argument('[path...]', 'captures taken after the fix')
+    .action(async (id: string, paths: string[]) => {
+      const desk = await host.desk();
+      const known = CaseFile.open(desk, id).journal.length;
+      for (const { text, output } of (await checkAgain(desk, id, paths)).journal.slice(known))
+        print([text, output?.trimEnd()].filter(Boolean).join('\n'));
     });
 
   root

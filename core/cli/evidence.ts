@@ -2,12 +2,18 @@
 import type { Command } from 'commander';
 import { detect, measureBaseline } from '../incident/detection';
 import { readEvent } from '../incident/event';
-import { handle, readBaseline, triage } from '../incident/intake';
+import { diagnose, handle, readBaseline, type Triage, triage } from '../incident/intake';
 import { readStub } from '../incident/stub';
 import { baselines, targetNamed } from '../incident/targets';
 import type { Host } from './host';
 import { describeIncident, describeQuiet } from './report';
 import { note, print, printJson } from './terminal';
+
+function printTriage(result: Triage, asJson: boolean | undefined): void {
+  if (asJson) printJson(result);
+  else print(result.incident ? describeIncident(result.incident) : describeQuiet(result));
+  for (const each of asJson || result.incident ? result.notes : []) note(`Note: ${each}`);
+}
 
 export function evidenceCommands(root: Command, host: Host): void {
   root
@@ -20,11 +26,19 @@ export function evidenceCommands(root: Command, host: Host): void {
     .addHelpText('after', '\nExample:\n  dispatch triage n2.pcap sbi.pcap n4.pcap logs/ --target lab')
     .action(async (paths: string[], options: { target: string; baseline?: string; json?: true }) => {
       const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline);
-      const result = await triage(await host.desk(), { paths, target: options.target, baseline });
-      if (options.json) printJson(result);
-      else print(result.incident ? describeIncident(result.incident) : describeQuiet(result));
-      for (const each of options.json || result.incident ? result.notes : []) note(`Note: ${each}`);
+      printTriage(await triage(await host.desk(), { paths, target: options.target, baseline }), options.json);
     });
+
+  root
+    .command('diagnose')
+    .description("look for a fault in a target's live state and latest logs, with no capture")
+    .requiredOption('--target <name>', 'a compose, systemd or kubernetes target')
+    .option('--scenario-description <text>', 'what was reported', '')
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', "\nExample:\n  dispatch diagnose --target prod --scenario-description 'Sessions fail'")
+    .action(async (options: { target: string; scenarioDescription: string; json?: true }) =>
+      printTriage(await diagnose(await host.desk(), options.target, options.scenarioDescription), options.json),
+    );
 
   root
     .command('decode')

@@ -56,6 +56,7 @@ export function describeProposal({ proposal, refusals, next_proposals }: Inciden
     `Proposal: ${title} (${action}, on ${target})`,
     ...indented([diff.subject, ...indented(diff.lines)]),
     ...section(proposal.operations.some((operation) => 'argv' in operation) ? 'Commands' : 'To do by hand', commands),
+    ...section('Afterwards, to check', proposal.check_commands),
     ...section(
       'Steps',
       steps.map((step) => `- ${step}`),

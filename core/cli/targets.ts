@@ -1,24 +1,37 @@
 import { type Command, Option } from 'commander';
 import { messageOf } from '../errors';
 import { addTarget, checkTarget, listTargets, removeTarget } from '../incident/targets';
-import { TARGET_KINDS } from '../remediation/targets';
+import { TARGET_FORMS } from '../remediation/targets';
 import type { Host } from './host';
 import { columns, note, print, printJson } from './terminal';
 
 export function targetCommands(root: Command, host: Host): void {
   const target = root.command('target').description('manage the networks that proposals are made for');
 
-  target
+  const add = target
     .command('add')
     .description('add a target, or replace the one of that name')
     .argument('<name>')
-    .addOption(new Option('--kind <kind>').choices(TARGET_KINDS).makeOptionMandatory())
-    .option('--dir <dir>', 'the folder of its Compose file and configuration')
-    .option('--reseed <command>', 'provisions a subscriber again; {imsi} marks where the IMSI goes')
-    .option('--capture <command>', 'takes a fresh capture; {scenario} marks where the scenario goes')
+    .addOption(new Option('--kind <kind>').choices(TARGET_FORMS.map(({ kind }) => kind)).makeOptionMandatory());
+  const uses = TARGET_FORMS.flatMap(({ kind, fields }) => fields.map((field) => ({ kind, ...field })));
+  for (const [name, same] of Map.groupBy(uses, (field) => field.name)) {
+    const hints = [...Map.groupBy(same, ({ hint }) => hint)].map(
+      ([hint, kinds]) => `${kinds.map(({ kind }) => kind).join(', ')}: ${hint}`,
+    );
+    const { type = 'text' } = same[0] ?? {};
+    add.option(
+      `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}${type === 'switch' ? '' : ` <${type}>`}`,
+      hints.join('. '),
+    );
+  }
+  add
     .addHelpText(
       'after',
-      "\nExample:\n  dispatch target add lab --kind compose --dir ~/open5gs --reseed './provision.sh {imsi}'",
+      `
+Examples:
+  dispatch target add lab --kind compose --dir ~/open5gs --reseed './provision.sh {imsi}'
+  dispatch target add core1 --kind systemd --host noc@core1 --dir /etc/open5gs --sudo
+  dispatch target add prod --kind kubernetes --context prod --namespace open5gs`,
     )
     .action(async (name: string, options: Record<string, string>) => {
       const desk = await host.desk();
@@ -41,11 +54,11 @@ export function targetCommands(root: Command, host: Host): void {
       else
         print(
           columns(
-            entries.map(({ definition, baseline }) => [
+            entries.map(({ definition, baseline, place }) => [
               definition.name,
               definition.kind,
               baseline ? 'baseline' : 'no baseline',
-              'dir' in definition ? (definition.dir ?? '') : '',
+              place,
             ]),
           ),
         );

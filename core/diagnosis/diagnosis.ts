@@ -15,6 +15,13 @@ export const Remedy = z.discriminatedUnion('kind', [
     setting: z.object({ key: z.string(), from: z.string(), to: z.string() }).optional(),
   }),
   z.object({ kind: z.literal('reseed'), supis: z.array(z.string()), before: z.string(), after: z.string() }),
+  /** Where the evidence already names the object to change. */
+  z.object({
+    kind: z.literal('action'),
+    action: z.string(),
+    args: z.record(z.string(), z.string()),
+    reason: z.string(),
+  }),
   z.object({ kind: z.literal('manual'), steps: Steps }),
 ]);
 export type Remedy = z.infer<typeof Remedy>;

@@ -80,6 +80,10 @@ export function manual(...steps: readonly string[]): Remedy {
   return { kind: 'manual', steps: [...steps] };
 }
 
+export function act(action: string, args: Record<string, string>, reason: string): Remedy {
+  return { kind: 'action', action, args, reason };
+}
+
 export function reconfigure(nf: string | null, ...steps: readonly string[]): Remedy {
   return nf === null || nf === 'ue' ? manual(...steps) : { kind: 'config', nf, steps: [...steps] };
 }

@@ -166,7 +166,8 @@ function conclude(
   const kpis = scene
     .of('low-success')
     .filter(({ procedure }) => failures.some((failure) => failure.procedure === procedure));
-  const evidence = unique([...chain, ...causes, ...support, ...won, ...beneath, ...kpis]);
+  const state = scene.about(nf, 'state');
+  const evidence = unique([...chain, ...causes, ...support, ...won, ...beneath, ...kpis, ...state]);
   const cited = [
     ...evidence.flatMap(({ citations }) => citations.slice(0, 2)),
     ...causes.flatMap(({ citations }) => citations.slice(2)),

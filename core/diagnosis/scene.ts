@@ -13,7 +13,14 @@ export interface Item extends Evidence {
 /** What others saw when they tried to reach an element. */
 export const DIRECT: readonly Signal[] = ['unanswered', 'refused', 'undelivered'];
 /** What follows from an element's being away. */
-export const INDIRECT: readonly Signal[] = ['not-discovered', 'not-registered', 'dropped', 'no-upf'];
+export const INDIRECT: readonly Signal[] = [
+  'not-discovered',
+  'not-registered',
+  'dropped',
+  'no-upf',
+  'stopped',
+  'crash-loop',
+];
 
 /** One episode's evidence, with the questions that fault families ask of it. */
 export class Scene {

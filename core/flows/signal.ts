@@ -56,6 +56,15 @@ export const SIGNALS = {
   crash: 'symptom',
   started: 'context',
   ready: 'context',
+  // What a target says of itself
+  stopped: 'symptom',
+  'scaled-to-zero': 'symptom',
+  'config-missing': 'symptom',
+  'bad-image': 'symptom',
+  'out-of-memory': 'symptom',
+  'crash-loop': 'symptom',
+  'policy-blocks': 'symptom',
+  state: 'context',
   // The rest
   error: 'clue',
   benign: 'clue',

@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { DispatchError } from '../errors';
 import { describeOperation, type Proposal } from '../remediation/proposal';
 import { CaseFile, ITSELF, type Queued, waitingIn } from './case-file';
+import { compareCaptured, LONGEST_OUTPUT, runChecks } from './checking';
 import type { Desk } from './desk';
 import { remember } from './memory';
 import { writeRecord } from './record-file';
@@ -11,7 +12,6 @@ import { writeRecord } from './record-file';
 const HEARTBEAT_MS = 2000;
 /** A runner that has been silent this long is gone, even if another process now has its id. */
 const LEASE_SECONDS = 60;
-const LONGEST_OUTPUT = 20_000;
 
 export type OnOutput = (text: string) => void;
 
@@ -26,22 +26,32 @@ export function claimRunner({ desk, id }: CaseFile, { position }: Queued): void 
   );
 }
 
-export function refuseBusyTarget(file: CaseFile, { operations }: Proposal): void {
+/** How many executions have ended on the incident's target. */
+export function executionsSoFar(file: CaseFile): number {
+  return file.desk.store.rows(
+    z.object({ position: z.int() }),
+    "SELECT position FROM proposals JOIN incidents ON id = incident_id WHERE target = ? AND runner_pid IS NOT NULL AND state != 'executing'",
+    file.row.target,
+  ).length;
+}
+
+/** `executions` is the count from before the drift check, which says nothing of a change that was made after it. */
+export function refuseBusyTarget(file: CaseFile, { operations }: Proposal, executions: number): void {
   const { target } = file.row;
-  const [busy] = operations.some((operation) => 'argv' in operation)
-    ? CaseFile.where(file.desk, "status = 'executing' AND target = ?", target)
-    : [];
-  if (busy)
-    throw new DispatchError(
-      'refused',
-      `${busy.id} is executing on ${target}, and one execution runs on a target at a time. Nothing was decided. Approve again when it has ended.`,
-    );
+  if (!operations.some((operation) => 'argv' in operation)) return;
+  const [busy] = CaseFile.where(file.desk, "status = 'executing' AND target = ?", target);
+  if (!busy && executionsSoFar(file) === executions) return;
+  throw new DispatchError(
+    'refused',
+    `${busy ? `${busy.id} is executing` : 'Another fix has just been executed'} on ${target}, and one execution runs on a target at a time. Nothing was decided. Approve again when it has ended.`,
+  );
 }
 
 /** True if every operation succeeded. The first that fails ends it. */
 export async function execute(file: CaseFile, queued: Queued, onOutput: OnOutput = () => {}): Promise<boolean> {
   const { desk } = file;
-  const { operations, probes, hash } = queued.proposal;
+  const { operations, hash } = queued.proposal;
+  const captured: string[] = [];
   const heartbeat = setInterval(() => {
     try {
       claimRunner(file, queued);
@@ -66,7 +76,8 @@ export async function execute(file: CaseFile, queued: Queued, onOutput: OnOutput
         file.note({ kind: 'started', text: `Started: ${text}`, hash });
       });
       onOutput(`$ ${text}\n`);
-      const { exitCode, output, failure } = await desk.run(operation, onOutput);
+      const { exitCode, stdout, output, failure } = await desk.run(operation, onOutput);
+      if (operation.captures) captured.push(stdout);
       file.note({
         kind: 'finished',
         text: failure ? `Failed, as ${failure}: ${text}` : `Succeeded (exit code 0): ${text}`,
@@ -88,18 +99,8 @@ export async function execute(file: CaseFile, queued: Queued, onOutput: OnOutput
   } finally {
     clearInterval(heartbeat);
   }
-  for (const probe of probes) {
-    if (!('argv' in probe)) continue;
-    const { exitCode, output, failure } = await desk.run(probe);
-    file.note({
-      actor: ITSELF,
-      kind: 'checked',
-      text: `Checked with ${describeOperation(probe)}${failure ? `, but ${failure}` : ''}`,
-      hash,
-      exit_code: exitCode,
-      output: output.slice(-LONGEST_OUTPUT),
-    });
-  }
+  for (const printed of captured) await compareCaptured(file, printed, hash);
+  await runChecks(file, queued.proposal);
   return true;
 }
 

@@ -9,6 +9,7 @@ import { writePcapng } from '../capture/write';
 import { unreadable } from '../errors';
 import { type Exhibits, type FrameExhibit, NO_EXHIBITS } from '../evidence/exhibits';
 import { isSupi } from '../protocols/identities';
+import { shownArgs } from '../remediation/proposal';
 import { CaseFile } from './case-file';
 import type { Desk } from './desk';
 import { maskFor } from './masking';
@@ -61,7 +62,7 @@ function withoutIdentities(
   // Whole configuration files stay behind. The diff shows what changed in them.
   const bare = proposal && {
     ...proposal,
-    args: proposal.action === 'restore_config' ? { path: proposal.args.path ?? '' } : proposal.args,
+    args: shownArgs(proposal),
     rollback: null,
     operations: proposal.operations.map((each) =>
       'argv' in each && each.input !== undefined ? { ...each, input: '' } : each,

@@ -2,11 +2,12 @@
 import { DispatchError } from '../errors';
 import { ALL_ACTIONS } from '../remediation/actions';
 import { planOf } from '../remediation/draft';
+import { canonical, type Plan } from '../remediation/proposal';
 import { Unfit } from '../remediation/target';
 import { printable } from '../wording';
 import { CaseFile, type Queued, waitingIn } from './case-file';
 import type { Desk } from './desk';
-import { claimRunner, execute, type OnOutput, refuseBusyTarget } from './execution';
+import { claimRunner, execute, executionsSoFar, type OnOutput, refuseBusyTarget } from './execution';
 import { remember } from './memory';
 import { settingOf } from './propose';
 import { refuseTampering, writeRecord } from './record-file';
@@ -64,12 +65,13 @@ export async function approve(
     return toApprove(file, approval.hash);
   });
   const { proposal } = seen;
+  const executions = executionsSoFar(file);
   if (approval.execute) await refuseDrift(file, seen);
   desk.store.atomically(() => {
     writeRecord(file);
     const claimed = toApprove(file, proposal.hash);
     if (claimed.position !== seen.position) throw new DispatchError('refused', `${id} has already been decided.`);
-    if (approval.execute) refuseBusyTarget(file, proposal);
+    if (approval.execute) refuseBusyTarget(file, proposal, executions);
     file.move(claimed, approval.execute ? 'executing' : 'approved-dry-run');
     file.note({
       kind: 'approved',
@@ -100,8 +102,8 @@ async function refuseDrift(file: CaseFile, queued: Queued): Promise<void> {
       `For a fresh proposal: dispatch follow-up ${file.id}`,
     );
   });
-  if (now.against === proposal.against && JSON.stringify(now.operations) === JSON.stringify(proposal.operations))
-    return;
+  const commandsOf = ({ operations, probes }: Plan): string => canonical([operations, probes]);
+  if (now.against === proposal.against && commandsOf(now) === commandsOf(proposal)) return;
   const what = now.against === proposal.against ? `the target ${proposal.target}` : proposal.diff.subject;
   await redraft(file, queued, `${what} had changed`);
   refuse(

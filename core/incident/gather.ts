@@ -21,10 +21,10 @@ const HALF_A_YEAR = 183 * 86_400;
 const TWO_DAYS = 2 * 86_400;
 
 export const GatherRequest = z.object({
-  paths: z.array(z.string()).min(1),
+  paths: z.array(z.string()),
   baseline: Baseline.nullable(),
   window: z.object({ start: z.number(), end: z.number() }).optional(),
-  /** A folder of files that were kept earlier, whose names stay as they are. */
+  /** A folder of more files, such as those kept earlier, whose names stay as they are. */
   alongside: z.string().optional(),
   /** Paths that have to be captures. */
   captures: z.array(z.string()).optional(),

@@ -19,8 +19,12 @@ import { advance } from './pipeline';
 import { writeRecord } from './record-file';
 import { wasDecided } from './states';
 import { type Stub, withStub } from './stub';
+import { survey, wasUnreached, withState } from './survey';
 import { baselines, targetNamed } from './targets';
 import { type Incident, viewOf } from './view';
+
+/** How far back a target's logs are read when nothing says when the trouble was. */
+const LATELY_SECONDS = 600;
 
 export interface TriageRequest {
   readonly paths: readonly string[];
@@ -76,12 +80,10 @@ export async function triage(
   { paths, target = MANUAL, ...request }: TriageRequest,
   watch?: Watch,
 ): Promise<Triage> {
-  targetNamed(desk, target);
+  const network = targetNamed(desk, target);
   const baseline = request.baseline ?? baselines(desk).get(target) ?? null;
-  const gathered = await desk.gather(
-    { paths: [...paths], baseline, keep: { folder: keptFolder(desk), always: false } },
-    watch,
-  );
+  const files = { paths: [...paths], baseline, keep: { folder: keptFolder(desk), always: false } };
+  const gathered = await desk.gather(files, watch);
   const { facts, digest: contents } = gathered;
   const { verdict, kpis, folded, sources, subscribers_seen } = facts;
   const summary = { target, kpis, folded, sources, baseline, subscribers_seen };
@@ -96,10 +98,13 @@ export async function triage(
     )}`,
     facts,
   );
+  const isKnown = CaseFile.where(desk, 'fingerprint = ?', fingerprint).length > 0;
+  const whole = isKnown ? gathered : await survey(desk, network, files, gathered, event.time_window, watch);
   const [file, reopened] = desk.store.atomically((): [CaseFile, boolean] => {
     const [known] = CaseFile.where(desk, 'fingerprint = ?', fingerprint);
-    return known ? [known, true] : [raise(desk, event, gathered, target, fingerprint, null), false];
+    return known ? [known, true] : [raise(desk, event, whole, target, fingerprint, null), false];
   });
+  if (reopened) releaseFiles(desk, whole.digest);
   if (file.row.status === 'investigating') await advance(file);
   const incident = viewOf(file);
   const notes = [
@@ -113,6 +118,54 @@ export function handle(desk: Desk, event: AlarmEvent, stub?: Stub, watch?: Watch
   return investigateEvent(desk, event, event.time_window, stub, watch);
 }
 
+/** The event's files, and what its target has to say. */
+async function gatherFor(desk: Desk, event: AlarmEvent, window: Span | undefined, watch?: Watch): Promise<Gathered> {
+  const target = targetNamed(desk, event.target ?? MANUAL);
+  const baseline = event.baseline ? readBaseline(event.baseline) : (baselines(desk).get(target.name) ?? null);
+  const captures = capturesOf(event);
+  const files = {
+    paths: [...captures, ...event.logs],
+    captures,
+    baseline,
+    window,
+    keep: { folder: keptFolder(desk), always: true },
+  };
+  const own =
+    files.paths.length > 0 ? await desk.gather(files, watch) : { facts: NO_FACTS, digest: null, exhibits: null };
+  const lately = { start: desk.now() - LATELY_SECONDS, end: desk.now() };
+  return survey(
+    desk,
+    target,
+    files,
+    own,
+    window ?? (own.facts.sources.length > 0 ? spanOf(own.facts.sources) : lately),
+    watch,
+  );
+}
+
+/** Looks at a target with no capture. It raises an incident only if something is wrong. */
+export async function diagnose(desk: Desk, target: string, description: string, watch?: Watch): Promise<Triage> {
+  if (!targetNamed(desk, target).witness)
+    throw new DispatchError(
+      'input',
+      `The target "${target}" cannot be asked for its state. Triage captures or logs from it instead.`,
+    );
+  const gathered = await gatherFor(desk, { ...humanEvent(desk, description, NO_FACTS), target }, undefined, watch);
+  const { verdict, kpis, folded, sources, baseline, subscribers_seen, notes } = gathered.facts;
+  const summary = { verdict, target, kpis, folded, sources, baseline, subscribers_seen, reopened: false };
+  if (verdict !== 'incident') {
+    releaseFiles(desk, gathered.digest);
+    const silence = notes.find(wasUnreached);
+    if (silence)
+      throw new DispatchError('failed', `Nothing could be diagnosed${silence.slice(silence.indexOf(', as '))}`);
+    return { ...summary, incident: null, notes: [`No fault is found in the state of ${target}.`, ...notes] };
+  }
+  const event = { ...humanEvent(desk, description, gathered.facts), target };
+  const file = desk.store.atomically(() => raise(desk, event, gathered, target, null, null));
+  await advance(file);
+  return { ...summary, incident: viewOf(file), notes };
+}
+
 /** Without a window, all of the evidence counts, and gives the event its window. */
 async function investigateEvent(
   desk: Desk,
@@ -123,15 +176,7 @@ async function investigateEvent(
 ): Promise<Incident> {
   CaseFile.refuseDuplicate(desk, event.incident_id);
   const target = event.target ?? MANUAL;
-  targetNamed(desk, target);
-  const baseline = event.baseline ? readBaseline(event.baseline) : (baselines(desk).get(target) ?? null);
-  const captures = capturesOf(event);
-  const paths = [...captures, ...event.logs];
-  const keep = { folder: keptFolder(desk), always: true };
-  const gathered =
-    paths.length > 0
-      ? await desk.gather({ paths, captures, baseline, window, keep }, watch)
-      : { facts: NO_FACTS, digest: null, exhibits: null };
+  const gathered = await gatherFor(desk, event, window, watch);
   const { facts } = gathered;
   const kinds = new Set(facts.sources.map(({ kind }) => kind));
   const skipped = [
@@ -157,7 +202,7 @@ async function investigateEvent(
 export async function followUp(desk: Desk, id: string, target?: string): Promise<Incident> {
   const earlier = CaseFile.open(desk, id);
   const name = target ?? earlier.row.target;
-  targetNamed(desk, name);
+  const facts = await withState(desk, targetNamed(desk, name), earlier.need('facts'));
   const event = {
     ...earlier.need('event'),
     incident_id: newIncidentId('human'),
@@ -168,7 +213,7 @@ export async function followUp(desk: Desk, id: string, target?: string): Promise
   const file = desk.store.atomically(() => {
     earlier.note({ kind: 'noted', text: `Followed up as ${event.incident_id}` });
     const stored = {
-      facts: earlier.need('facts'),
+      facts,
       digest: earlier.row.kept,
       exhibits: earlier.load('exhibits') ?? null,
     };
@@ -216,13 +261,14 @@ export async function addFiles(desk: Desk, id: string, paths: readonly string[],
     { paths: [...paths], alongside: kept, baseline, keep: { folder: keptFolder(desk), always: true } },
     watch,
   );
+  const facts = await withState(desk, targetNamed(desk, file.row.target), gathered.facts);
   const before = file.row.kept;
   desk.store.atomically(() => {
     refuseDecided();
     for (const queued of waitingIn(file.proposals)) file.move(queued, 'replaced');
     file.forget('links', 'diagnosis', 'advice');
     file.save('event', { ...file.need('event'), time_window: humanEvent(desk, '', gathered.facts).time_window });
-    store(file, gathered);
+    store(file, { ...gathered, facts });
     file.set({ status: 'investigating', fingerprint: null });
     file.note({ kind: 'noted', text: `Added ${listed(paths.map((path) => basename(path)))}, and investigated again` });
   });

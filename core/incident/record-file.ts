@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { readDocument } from '../documents';
 import { DispatchError, messageOf } from '../errors';
-import { digest, hashOf } from '../remediation/proposal';
+import { digest, hashOf, type Proposal } from '../remediation/proposal';
 import type { CaseFile } from './case-file';
 import { sectionsOf } from './markdown';
 import { PROPOSAL_HEADING, proposal, renderRecord } from './record';
@@ -42,15 +42,18 @@ export function restoreRecord(file: CaseFile): string {
   return recordPath(file);
 }
 
+export function refuseAltered(id: string, stored: Proposal): void {
+  if (hashOf(id, stored) === stored.hash) return;
+  throw new DispatchError(
+    'refused',
+    `The stored proposal of ${id} no longer matches its hash: it has been tampered with, and nothing was decided. Restore the data folder from a backup, or get a fresh proposal and record with: dispatch follow-up ${id}`,
+  );
+}
+
 /** Refuses unless the stored proposal still has its hash, and the record still shows that proposal and no other. */
 export function refuseTampering(incident: Incident): void {
   const { incident_id: id, record_path: path } = incident;
-  if (incident.proposal && hashOf(id, incident.proposal) !== incident.proposal.hash) {
-    throw new DispatchError(
-      'refused',
-      `The stored proposal of ${id} no longer matches its hash: it has been tampered with, and nothing was decided. Restore the data folder from a backup, or get a fresh proposal and record with: dispatch follow-up ${id}`,
-    );
-  }
+  if (incident.proposal) refuseAltered(id, incident.proposal);
   const [expected] = sectionsOf(`## ${PROPOSAL_HEADING}\n${proposal(incident)}`);
   const found = existsSync(path)
     ? sectionsOf(readDocument(path)).filter(({ heading }) => heading === PROPOSAL_HEADING)

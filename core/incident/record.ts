@@ -3,6 +3,7 @@ import type { RootCause } from '../diagnosis/diagnosis';
 import { type Citation, describeCitation } from '../evidence/citation';
 import type { Evidence } from '../evidence/evidence';
 import { nfLabel } from '../flows/nf';
+import { shownArgs } from '../remediation/proposal';
 import { counted, formatTime, listed } from '../wording';
 import { blocks, bullets, fenced, labelled, plain, table } from './markdown';
 import type { JournalEntry } from './states';
@@ -125,6 +126,7 @@ export function proposal({ proposal, refusals }: Pick<Incident, 'proposal' | 're
     target,
     justification,
     commands,
+    check_commands,
     diff,
     steps,
     cautions,
@@ -134,12 +136,13 @@ export function proposal({ proposal, refusals }: Pick<Incident, 'proposal' | 're
     runbook,
     hash,
   } = proposal;
-  const shown = action === 'restore_config' ? { path: args.path } : args;
+  const shown = shownArgs({ action, args });
   return blocks(
     `**${plain(title)}**`,
     fenced([`action: ${action}`, `args: ${JSON.stringify(shown)}`, `target: ${target}`, `hash: ${hash}`]),
     `Justification:\n\n${fenced([justification])}`,
     commands.length > 0 ? `Commands:\n\n${fenced(commands)}` : 'Commands: none.',
+    check_commands.length > 0 && `Afterwards, to check:\n\n${fenced(check_commands)}`,
     `Change to ${plain(diff.subject)}:\n\n${fenced(diff.lines, 'diff')}`,
     labelled(runbook ? `Steps, with the runbook ${plain(runbook)}` : 'Steps', steps.map(plain)),
     bullets([

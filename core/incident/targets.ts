@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import { checked } from '../documents';
 import { DispatchError } from '../errors';
 import { Baseline } from '../flows/baseline';
-import { type Target, Unfit } from '../remediation/target';
-import { definitionSchema, openTarget, type TargetDefinition } from '../remediation/targets';
+import { type Target, type TargetField, Unfit } from '../remediation/target';
+import { definitionSchema, openTarget, TARGET_FORMS, type TargetDefinition } from '../remediation/targets';
 import { MANUAL, manualTarget } from '../remediation/targets/manual';
 import { wordsOf } from '../remediation/targets/own-commands';
 import { Settings } from '../store/settings';
@@ -36,6 +37,8 @@ export function targetNamed(desk: Desk, name: string): Target {
 export interface TargetEntry {
   readonly definition: TargetDefinition;
   readonly baseline: Baseline | null;
+  /** Where it is, in a few words. */
+  readonly place: string;
 }
 
 export function listTargets(desk: Desk): TargetEntry[] {
@@ -45,21 +48,39 @@ export function listTargets(desk: Desk): TargetEntry[] {
       .names()
       .flatMap((name) => definitions(desk).get(name) ?? []),
   ];
-  return all.map((definition) => ({ definition, baseline: baselines(desk).get(definition.name) ?? null }));
+  return all.map((definition) => ({
+    definition,
+    baseline: baselines(desk).get(definition.name) ?? null,
+    place: ['host', 'dir', 'context', 'namespace', 'device']
+      .flatMap((key) => Reflect.get(definition, key) ?? [])
+      .join(' '),
+  }));
+}
+
+function fieldValue({ type, label }: TargetField, typed: string, isRemote: boolean): unknown {
+  if (type === 'switch') return true;
+  if (type === 'command') return wordsOf(typed, `The ${label.toLowerCase()}`);
+  if (type === undefined || (type === 'folder' && isRemote)) return typed;
+  const path = resolve(typed.replace(/^~(?=$|[/\\])/, homedir()));
+  if (!existsSync(path))
+    throw new DispatchError('input', `${typed}: no such ${type === 'folder' ? 'folder' : 'file'}.`);
+  return path;
 }
 
 /** Takes the fields as a person typed them. Adding a name again replaces its definition, and keeps its baseline. */
-export function addTarget(desk: Desk, typed: Readonly<Record<string, string | undefined>>): TargetDefinition {
-  const { dir, reseed, capture } = typed;
-  const isLocal = !typed.host;
-  if (dir && isLocal && !existsSync(dir)) throw new DispatchError('input', `${dir}: no such folder.`);
-  const given = {
-    ...Object.fromEntries(Object.entries(typed).filter(([, value]) => value)),
-    ...(dir && isLocal && { dir: resolve(dir) }),
-    ...(reseed && { reseed: wordsOf(reseed, 'The reseed command') }),
-    ...(capture && { capture: wordsOf(capture, 'The capture command') }),
-  };
-  const named = checked(given, Named, 'The target is not valid');
+export function addTarget(desk: Desk, typed: Readonly<Record<string, string | boolean | undefined>>): TargetDefinition {
+  const { name, kind, ...rest } = typed;
+  const { fields } = TARGET_FORMS.find((form) => form.kind === kind) ?? {};
+  const given = Object.entries(rest).flatMap(([key, value]) => {
+    const field = fields?.find((each) => each.name === key);
+    if (value && fields && !field)
+      throw new DispatchError(
+        'input',
+        `A ${kind} target has no ${key}. It takes: ${fields.map((each) => each.name).join(', ') || 'only a name'}.`,
+      );
+    return value && field ? [[key, fieldValue(field, String(value), Boolean(typed.host))]] : [];
+  });
+  const named = checked({ name, kind, ...Object.fromEntries(given) }, Named, 'The target is not valid');
   const definition = checked(named, definitionSchema(named.kind), 'The target is not valid');
   if (definition.name === MANUAL)
     throw new DispatchError('input', `"${MANUAL}" is the built-in target. Choose another name.`);
@@ -70,7 +91,10 @@ export function addTarget(desk: Desk, typed: Readonly<Record<string, string | un
 /** Gives the NFs that it lists. */
 export async function checkTarget(desk: Desk, name: string): Promise<string[]> {
   try {
-    return await targetNamed(desk, name).elements();
+    const target = targetNamed(desk, name);
+    const elements = await target.elements();
+    await target.witness?.state();
+    return elements;
   } catch (error) {
     throw error instanceof Unfit
       ? new DispatchError('failed', `The target "${name}" cannot be used: ${error.message}.`)

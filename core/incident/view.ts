@@ -6,7 +6,7 @@ import { Link, sortLinks } from '../evidence/correlate';
 import { Facts } from '../evidence/facts';
 import { NO_FACTS } from '../evidence/specialists';
 import { Recollection } from '../memory/matching';
-import { Choice, Proposal } from '../remediation/proposal';
+import { Choice, Proposal, shownArgs } from '../remediation/proposal';
 import { CaseFile, type Queued, waitingIn } from './case-file';
 import { AlarmEvent } from './event';
 import { JournalEntry, Outcome, ProposalState, Status, wasDecided, wasExecuted } from './states';
@@ -104,12 +104,12 @@ export function viewOf(file: CaseFile): Incident {
       needs_hash: (current?.position ?? 0) > 0,
       next_proposals: waitingIn(proposals)
         .filter((each) => each !== current)
-        .map(({ proposal: { action, args } }) => ({ action, args })),
+        .map(({ proposal }) => ({ action: proposal.action, args: shownArgs(proposal) })),
       earlier_proposals: proposals
         .filter((each) => each !== current && each.state !== 'waiting')
         .map(({ state, proposal: { action, args, title, hash } }) => ({
           action,
-          args: action === 'restore_config' ? { path: args.path ?? '' } : args,
+          args: shownArgs({ action, args }),
           title,
           hash,
           state,

@@ -14,7 +14,9 @@ export interface Setting {
 }
 
 export interface Action<Args = Record<string, string>> {
-  readonly args: z.ZodType<Args>;
+  /** As a menu offers it. */
+  readonly label: string;
+  readonly args: z.ZodType<Args> & Pick<z.ZodObject, 'shape'>;
   /** Throws `Unfit` if the target cannot do it. */
   plan(args: Args, setting: Setting): Promise<Plan>;
 }
@@ -48,11 +50,14 @@ export function checkOf({ procedure, affected_supis: [supi] }: RootCause): strin
   return `${attempt}, capture it, and triage the capture: it should be healthy.`;
 }
 
-/** The NF that reads a file: the one in its name, else the one that is blamed. */
+/** The NF that reads a file: the one in its name or its folder's, else the one that is blamed. */
 export function ownerOf(path: string, { cause }: Setting): string | undefined {
   return (
-    elementNamed((path.split('/').at(-1) ?? '').replace('cfg', '')) ??
-    (cause.remedy.kind === 'config' ? cause.remedy.nf : undefined)
+    path
+      .split('/')
+      .slice(-2)
+      .map((part) => elementNamed(part.replace('cfg', '')))
+      .findLast(Boolean) ?? (cause.remedy.kind === 'config' ? cause.remedy.nf : undefined)
   );
 }
 

@@ -151,6 +151,7 @@ it("runs the target's own reseed and capture commands as argument lists", async 
   await approve(desk, id, { execute: true, hash: proposal.hash });
   expect(network.calls()).toEqual([
     ['provision', '--id=999700000000002', 'two words', '$(id)'],
+    ['record', 'golden'],
     ['record', 'n4_upf_timeout'],
   ]);
 });

@@ -1,6 +1,6 @@
 import type { Command } from './proposal';
 
-const LONGEST_OUTPUT = 8 * 1024 * 1024;
+const LONGEST_OUTPUT = 64 * 1024 * 1024;
 
 export interface CommandResult {
   /** Null if it could not start, or was killed. */
@@ -12,14 +12,16 @@ export interface CommandResult {
   readonly failure: string | undefined;
 }
 
-export type Run = (command: Command, onOutput?: (text: string) => void) => Promise<CommandResult>;
+/** With `into`, the standard output goes to that file instead. */
+export type Run = (command: Command, onOutput?: (text: string) => void, into?: string) => Promise<CommandResult>;
 
 /** Runs a program from an argument list. No shell ever sees it. */
-export const run: Run = async ({ argv: [program, ...args], cwd, input, seconds }, onOutput) => {
+export const run: Run = async ({ argv: [program, ...args], cwd, input, seconds }, onOutput, into) => {
   const { execa } = await import('execa');
   const child = execa(program, args, {
     cwd,
     ...(input === undefined ? { stdin: 'ignore' } : { input }),
+    ...(into !== undefined && { stdout: { file: into }, buffer: { stdout: false } }),
     timeout: seconds * 1000,
     all: true,
     reject: false,

@@ -1,7 +1,7 @@
 import { describeIssue } from '../documents';
 import type { Action, Setting } from './action';
 import { VOCABULARY } from './actions';
-import { type Choice, describeOperation, hashOf, type Plan, type Proposal } from './proposal';
+import { type Choice, describeOperation, hashOf, type Operation, type Plan, type Proposal } from './proposal';
 import { Unfit } from './target';
 
 export interface Intent extends Choice {
@@ -24,7 +24,19 @@ export async function planOf(
     throw new Unfit(
       `${action} ${JSON.stringify(args)} is not valid: ${parsed.error.issues.map(describeIssue).join('; ')}`,
     );
-  return known.plan(parsed.data, setting);
+  const plan = await known.plan(parsed.data, setting);
+  const changes = plan.operations.some((operation) => 'argv' in operation && !operation.captures);
+  return changes ? { ...plan, probes: [...plan.probes, ...goldenCapture(setting)] } : plan;
+}
+
+/** Where the target can take captures, a change is checked on one of normal traffic. */
+function goldenCapture({ target }: Setting): Operation[] {
+  try {
+    return target.capture('golden');
+  } catch (error) {
+    if (error instanceof Unfit) return [];
+    throw error;
+  }
 }
 
 export async function draftProposal(
@@ -40,6 +52,7 @@ export async function draftProposal(
     args,
     justification,
     commands: plan.operations.map(describeOperation),
+    check_commands: plan.probes.map(describeOperation),
     target: setting.target.name,
     steps: [...steps],
     runbook,

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { quote } from 'shell-quote';
 import * as z from 'zod';
+import { shellWord } from './shell';
 
 /** One step of a fix: a program with its arguments, or something that only a person can do. */
 export const Operation = z.union([
@@ -9,6 +9,8 @@ export const Operation = z.union([
     cwd: z.string().optional(),
     input: z.string().optional(),
     seconds: z.number(),
+    /** It prints the paths of captures that it has taken. */
+    captures: z.literal(true).optional(),
   }),
   z.object({ byHand: z.string() }),
 ]);
@@ -39,7 +41,7 @@ export const Plan = z.object({
   drops: z.string(),
   undo: z.string(),
   check: z.string(),
-  /** Read-only commands whose output is shown after the execution. */
+  /** The commands that check it afterwards. */
   probes: z.array(Operation),
   cautions: z.array(z.string()),
   /** The proposal that would undo this one. It holds what was there before. */
@@ -53,6 +55,7 @@ export const Proposal = Plan.extend({
   justification: z.string(),
   /** The operations as the approver reads them. */
   commands: z.array(z.string()),
+  check_commands: z.array(z.string()),
   /** What a person should do or check besides. */
   steps: z.array(z.string()),
   /** The runbook that it follows, if any. */
@@ -63,8 +66,14 @@ export type Proposal = z.infer<typeof Proposal>;
 
 export function describeOperation(operation: Operation): string {
   if ('byHand' in operation) return operation.byHand;
-  const words = operation.argv.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quote([word])));
+  const words = operation.argv.map(shellWord);
   return `${words.join(' ')}${operation.input === undefined ? '' : ' < (the new text, as in the diff)'}`;
+}
+
+/** A rollback's args hold the whole text that it writes, which only its diff should show. */
+export function shownArgs({ action, args }: Choice): Args {
+  const { text: _, ...shown } = args;
+  return action.startsWith('restore_') ? shown : args;
 }
 
 export function digest(text: string): string {
@@ -76,11 +85,27 @@ export function hashOf(incidentId: string, proposal: Omit<Proposal, 'hash'>): st
   const { target, action, args, justification, commands, against, operations, probes, steps, diff, rollback } =
     proposal;
   return digest(
-    JSON.stringify(
-      [incidentId, target, action, args, justification, commands, against, operations, probes, steps, diff, rollback],
-      sortKeys,
-    ),
+    canonical([
+      incidentId,
+      target,
+      action,
+      args,
+      justification,
+      commands,
+      against,
+      operations,
+      probes,
+      proposal.check_commands,
+      steps,
+      diff,
+      rollback,
+    ]),
   );
+}
+
+/** JSON that does not depend on the order of keys. */
+export function canonical(value: unknown): string {
+  return JSON.stringify(value, sortKeys);
 }
 
 function sortKeys(_: string, value: unknown): unknown {

@@ -23,7 +23,7 @@ export async function intentsFor(cause: RootCause, elements: readonly Element[],
       ];
     case 'config': {
       const usualName = configNameOf(remedy.nf, elements);
-      const path = (await target.files?.find(remedy.nf, usualName)) ?? usualName;
+      const path = (await target.files?.find(remedy.nf, usualName).catch(() => undefined)) ?? usualName;
       const justification = because(
         `A restart alone would load the same settings again, so the ${nfLabel(remedy.nf)}'s file has to change.`,
       );
@@ -52,6 +52,8 @@ export async function intentsFor(cause: RootCause, elements: readonly Element[],
           'Provisioning it again touches nobody else. The SIM may be unknown or limited on purpose, and reseeding can reset its SQN.',
         ),
       }));
+    case 'action':
+      return [{ action: remedy.action, args: remedy.args, justification: because(remedy.reason) }];
     case 'manual':
       return [observe(cause, remedy.steps)];
   }

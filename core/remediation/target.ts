@@ -1,6 +1,8 @@
 import type * as z from 'zod';
-import type { Run } from './commands';
-import type { Operation } from './proposal';
+import type { Span } from '../evidence/evidence';
+import type { LiveFinding } from '../evidence/live';
+import type { CommandResult, Run } from './commands';
+import type { Command, Operation } from './proposal';
 
 /** The action cannot be made into a proposal on this target. The message goes in the record. */
 export class Unfit extends Error {}
@@ -12,14 +14,34 @@ export class OutOfReach extends Unfit {}
 export interface ConfigFile {
   readonly path: string;
   readonly text: string;
-  readonly committed: { readonly commit: string; readonly text: string } | undefined;
+  /** `version` is such as `commit 0a1b2c3`. */
+  readonly committed: { readonly version: string; readonly text: string } | undefined;
+  write(text: string): Operation;
 }
 
 export interface ConfigFiles {
   /** The path of an element's file, given the name that its software usually has for it. */
   find(nf: string, usualName: string): Promise<string | undefined>;
   read(path: string): Promise<ConfigFile>;
-  write(path: string, text: string): Operation;
+}
+
+/** One namespace of one context. */
+export interface Cluster {
+  /** The target's. */
+  readonly name: string;
+  readonly namespace: string;
+  readonly context: string;
+  /** What the operator has written about the deployment, for a model. */
+  readonly description: string | undefined;
+  kubectl(args: readonly string[], more?: Partial<Omit<Command, 'argv'>>): Command;
+  readonly run: Run;
+}
+
+/** What a target tells of itself, by commands that change nothing. */
+export interface Witness {
+  state(): Promise<LiveFinding[]>;
+  /** Each line says which service wrote it, and when. */
+  logs(window: Span): Promise<string>;
 }
 
 /** A named network, and the ways in which it can be changed. Anything that it cannot do throws `Unfit`. */
@@ -35,11 +57,33 @@ export interface Target {
   probe(nf: string, address?: string): Promise<Operation[]>;
   reseed(imsi: string): Operation[];
   capture(scenario: string): Operation[];
-  /** Absent where its files cannot be read. */
+  /** A path on this machine for a file that the capture command named. `spare` may be written. */
+  fetch?(path: string, spare: string): Promise<string>;
   readonly files?: ConfigFiles;
+  readonly witness?: Witness;
+  readonly cluster?: Cluster;
+}
+
+/** One thing that a person types to add a target: an option on the command line, and an input in Settings. */
+export interface TargetField {
+  readonly name: string;
+  readonly label: string;
+  readonly hint: string;
+  readonly required?: boolean;
+  /** A `path` has to exist on this machine, and a `folder` too unless the target has a host. A `command` is split into words. */
+  readonly type?: 'path' | 'folder' | 'command' | 'switch';
 }
 
 export interface TargetKind<Definition extends { kind: string; name: string }> {
+  readonly label: string;
+  readonly fields: readonly TargetField[];
   readonly definition: z.ZodType<Definition>;
   open(definition: Definition, run: Run): Target;
+}
+
+/** The output of a command that a target has to answer. */
+export function answerOf({ failure, stdout, output }: CommandResult, name: string): string {
+  if (!failure) return stdout;
+  const said = output.trim().split('\n').at(-1)?.trim().replace(/\.$/, '');
+  throw new OutOfReach(`the target "${name}" did not answer: ${said ? `${said.slice(0, 400)} (${failure})` : failure}`);
 }

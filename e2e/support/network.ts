@@ -19,8 +19,9 @@ export interface Network {
   readonly dir: string;
   /** Puts the stand-ins first on the path. */
   readonly env: { PATH: string };
-  /** Each call of a stand-in so far, as its name and arguments. */
+  /** Each call of a stand-in so far, as its name and arguments, without those that gather evidence. */
   calls(): string[][];
+  allCalls(): string[][];
   /** Replaces what a stand-in does after it has written its call down. */
   program(name: string, script: string): void;
 }
@@ -46,17 +47,22 @@ export function composeNetwork(root: string, folder = 'core'): Network {
       `#!/bin/sh\nprintf '%s\\n' "$(printf '%s\\037' ${name} "$@")" >> '${log}'\n${script}\n`,
       { mode: 0o755 },
     );
-  program('docker', 'case "$*" in *restart*) echo "Container restarted" ;; *) echo "STATUS running" ;; esac');
+  program(
+    'docker',
+    'case "$*" in *restart*) echo "Container restarted" ;; *logs*|*json) ;; *) echo "STATUS running" ;; esac',
+  );
+  const allCalls = (): string[][] =>
+    existsSync(log)
+      ? readFileSync(log, 'utf8')
+          .trimEnd()
+          .split('\n')
+          .map((line) => line.split('\x1f').slice(0, -1))
+      : [];
   return {
     dir,
     env: { PATH: `${bin}${delimiter}${process.env.PATH}` },
-    calls: () =>
-      existsSync(log)
-        ? readFileSync(log, 'utf8')
-            .trimEnd()
-            .split('\n')
-            .map((line) => line.split('\x1f').slice(0, -1))
-        : [],
+    allCalls,
+    calls: () => allCalls().filter((call) => !call.includes('logs') && !call.includes('json')),
     program,
   };
 }

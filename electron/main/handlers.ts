@@ -5,11 +5,12 @@ import { DispatchError } from '../../core/errors';
 import { NO_EXHIBITS } from '../../core/evidence/exhibits';
 import { baselineOf } from '../../core/flows/baseline';
 import { CaseFile } from '../../core/incident/case-file';
+import { checkAgain } from '../../core/incident/checking';
 import { close, deleteIncident } from '../../core/incident/closing';
 import type { Desk } from '../../core/incident/desk';
 import { approve, reject } from '../../core/incident/gate';
 import type { Watch } from '../../core/incident/gather';
-import { addFiles, followUp, raiseByHand, triage } from '../../core/incident/intake';
+import { addFiles, diagnose, followUp, raiseByHand, triage } from '../../core/incident/intake';
 import { keptPath } from '../../core/incident/kept-files';
 import { ownRunbooks, runbookShelves } from '../../core/incident/memory';
 import { listIncidents } from '../../core/incident/queue';
@@ -19,6 +20,8 @@ import { choose, proposeRollback } from '../../core/incident/revision';
 import { addTarget, baselines, checkTarget, listTargets, removeTarget, targetNamed } from '../../core/incident/targets';
 import { viewOf } from '../../core/incident/view';
 import { promote } from '../../core/memory/drafts';
+import { actionForms } from '../../core/remediation/actions';
+import { TARGET_FORMS } from '../../core/remediation/targets';
 import { Settings } from '../../core/store/settings';
 import { Preferences } from '../contract';
 import { type Handlers, notify } from './ipc';
@@ -58,6 +61,7 @@ export function handlersFor({ desk, window, root, open, problems }: Surroundings
     start: () => ({
       preferences: preferencesOf(desk),
       samples: samplesIn(root),
+      targetForms: TARGET_FORMS,
       home: desk.home,
       open: open.splice(0),
       problems: problems.splice(0),
@@ -89,6 +93,9 @@ export function handlersFor({ desk, window, root, open, problems }: Surroundings
     triage: ({ job, ...request }) => asJob(job, (watch) => triage(desk, request, watch)),
     raise: ({ job, ...report }) => asJob(job, (watch) => raiseByHand(desk, report, watch)),
     addFiles: ({ job, id, paths }) => asJob(job, (watch) => addFiles(desk, id, paths, watch)),
+    diagnose: ({ job, target, description }) => asJob(job, (watch) => diagnose(desk, target, description, watch)),
+    actions: ({ id }) => actionForms(targetNamed(desk, CaseFile.open(desk, id).row.target).cluster !== undefined),
+    check: ({ id, paths }) => checkAgain(desk, id, paths),
     cancel: ({ job }) => void jobs.get(job)?.abort(),
     approve: async ({ id, ...approval }) =>
       (await approve(desk, id, approval, (text) => notify(window, { kind: 'output', id, text }))).incident,

@@ -21,6 +21,7 @@ export function installMenu(window: BrowserWindow): void {
           item('Triage Files…', 'open-files', 'CmdOrCtrl+O'),
           item('Triage a Folder…', 'open-folder', 'CmdOrCtrl+Shift+O'),
           item('Raise an Incident…', 'raise', 'CmdOrCtrl+N'),
+          item('Diagnose a Target…', 'diagnose'),
           line,
           item('Open a Replay…', 'open-replay'),
           item('Export This Incident…', 'export', 'CmdOrCtrl+E'),

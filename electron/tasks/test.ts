@@ -10,7 +10,6 @@ await exitWith(() => {
   ensureLibraries(binary);
   ensureProgram('git', ['git']);
   if (process.platform === 'linux') ensureProgram('Xvfb', ['xvfb']);
-  if (args.includes('live')) ensureProgram('tshark', ['tshark']);
   // The tests run on Electron's Node, as the product does. DISPATCH_TEST_NODE is for the ones that start the launcher.
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1', DISPATCH_TEST_NODE: process.execPath };
   return handOver(binary, [join(ROOT, 'node_modules/vitest/vitest.mjs'), 'run', ...args], env);

@@ -71,6 +71,7 @@ const FILTERS: Readonly<Record<string, (item: Evidence) => boolean>> = {
   Packets: ({ source }) => source === 'pcap',
   Logs: ({ source }) => source === 'log',
   KPIs: ({ source }) => source === 'kpi',
+  Live: ({ source }) => source === 'live',
 };
 
 export function EvidenceList({ incident: { evidence, root_cause, other_causes } }: ViewProps): JSX.Element {

@@ -176,3 +176,11 @@ export function rollBack(): void {
   const id = liveIncident()?.incident_id ?? '';
   void decide(id, () => ask('rollBack', { id }));
 }
+
+export function check(onFiles: boolean): void {
+  const id = liveIncident()?.incident_id ?? '';
+  void attempt(async () => {
+    const paths = onFiles ? await ask('pick', { what: 'files' }) : [];
+    if (!onFiles || paths.length > 0) await decide(id, () => ask('check', { id, paths }));
+  });
+}

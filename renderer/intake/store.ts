@@ -68,6 +68,12 @@ export async function raise({ paths, ...report }: Report): Promise<void> {
   showIncident(await asJob(paths, (job) => ask('raise', { job, paths: [...paths], ...report })));
 }
 
+export async function diagnose(target: string, description: string): Promise<void> {
+  const triage = await asJob([target], (job) => ask('diagnose', { job, target, description }));
+  if (triage.incident) showIncident(triage.incident);
+  else showPage({ kind: 'verdict', triage });
+}
+
 export function addFiles(): Promise<void> {
   const id = liveIncident()?.incident_id ?? '';
   return attempt(async () => {

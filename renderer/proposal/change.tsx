@@ -22,10 +22,22 @@ export const isByHand = ({ operations }: Proposal): boolean => operations.every(
 
 export function Commands({ proposal }: { proposal: Proposal }): JSX.Element {
   return (
-    <ol className={`block commands ${isByHand(proposal) ? 'by-hand' : 'mono'}`}>
-      {keyed(proposal.commands).map(([key, command]) => (
-        <li key={key}>{command}</li>
-      ))}
-    </ol>
+    <>
+      <ol className={`block commands ${isByHand(proposal) ? 'by-hand' : 'mono'}`}>
+        {keyed(proposal.commands).map(([key, command]) => (
+          <li key={key}>{command}</li>
+        ))}
+      </ol>
+      {proposal.check_commands.length > 0 && (
+        <>
+          <small>Afterwards, to check:</small>
+          <ol className="block commands mono soft">
+            {keyed(proposal.check_commands).map(([key, command]) => (
+              <li key={key}>{command}</li>
+            ))}
+          </ol>
+        </>
+      )}
+    </>
   );
 }

@@ -1,70 +1,62 @@
-import { type JSX, useState } from 'react';
-import type { Scenario } from '../../core/remediation/actions/rerun-capture';
+import { type JSX, useEffect, useState } from 'react';
+import type { ActionForm } from '../../core/remediation/actions';
 import { useOpenedOn } from '../incident/dialogs';
 import { update } from '../incident/store';
 import { ask } from '../shell/bridge';
 import { Field, FormDialog } from '../shell/dialog';
-
-const SCENARIOS: readonly Scenario[] = [
-  'auth_failure',
-  'registration_reject',
-  'registration_timeout',
-  'pdu_session_reject_slice',
-  'pdu_session_reject_other',
-  'pdu_session_timeout',
-  'pdu_session_rsp_timeout',
-  'sbi_udm_timeout',
-  'sbi_nssf_reject',
-  'n4_upf_timeout',
-];
-
-const ACTIONS: Readonly<Record<string, readonly [label: string, ...args: string[]]>> = {
-  restart_nf: ['Restart an NF', 'nf'],
-  revert_config: ['Revert a configuration file', 'path'],
-  set_config: ['Change one setting', 'path', 'key', 'value'],
-  reseed_subscriber: ['Provision a subscriber again', 'imsi'],
-  rerun_capture: ['Take a fresh capture', 'scenario'],
-  observe_only: ['Change nothing'],
-};
+import { attempt } from '../shell/store';
 
 const ARGS: Readonly<Record<string, readonly [label: string, hint?: string]>> = {
   nf: ['NF'],
   path: ['File', "From the target's directory."],
   key: ['Key', 'Such as amf.tai[0].tac'],
-  value: ['Value'],
   imsi: ['IMSI'],
-  scenario: ['Scenario'],
+  configmap: ['ConfigMap'],
+  networkpolicy: ['NetworkPolicy'],
+  patch: ['Patch', 'As JSON.'],
+  data: ['Data', 'Such as {"KEY": "value"}'],
 };
 
 export function ChooseDialog(): JSX.Element {
-  const { incident_id: id, elements, root_cause } = useOpenedOn();
+  const { incident_id: id, elements, evidence, root_cause } = useOpenedOn();
   const [action, setAction] = useState('restart_nf');
-  const [, ...names] = ACTIONS[action] ?? [];
+  const [forms, setForms] = useState<readonly ActionForm[]>([]);
+  useEffect(() => void attempt(async () => setForms(await ask('actions', { id }))), [id]);
+  const { args: inputs = [] } = forms.find((form) => form.action === action) ?? {};
   const suggestions: Record<string, readonly string[]> = {
     nf: elements.map(({ nf }) => nf).filter((nf) => nf !== 'ue'),
     path: elements.flatMap(({ config }) => config ?? []),
     imsi: root_cause?.affected_supis.slice(0, 20).map((supi) => supi.replace('imsi-', '')) ?? [],
-    scenario: SCENARIOS,
+    deployment: evidence.flatMap(({ values }) => values.workload ?? []),
   };
   const run = async (args: Record<string, string>): Promise<void> =>
-    update(await ask('choose', { id, choice: { action, args } }));
+    update(
+      await ask('choose', {
+        id,
+        choice: { action, args: Object.fromEntries(Object.entries(args).filter(([, value]) => value)) },
+      }),
+    );
   return (
     <FormDialog title="Choose another action" submits={[{ label: 'Propose', tone: 'primary', run }]}>
       <p>It becomes a new proposal with a new hash, and waits for approval like any other.</p>
       <Field label="Action">
         <select value={action} onChange={({ target }) => setAction(target.value)}>
-          {Object.entries(ACTIONS).map(([name, [label]]) => (
+          {forms.map(({ action: name, label }) => (
             <option key={name} value={name}>
               {label}
             </option>
           ))}
         </select>
       </Field>
-      {names.map((name) => (
-        <Field key={name} label={ARGS[name]?.[0] ?? name} hint={ARGS[name]?.[1]}>
-          <input name={name} required list={`known-${name}`} />
+      {inputs.map(({ name, required, options }) => (
+        <Field
+          key={name}
+          label={ARGS[name]?.[0] ?? name.replace(/^./, (first) => first.toUpperCase())}
+          hint={ARGS[name]?.[1]}
+        >
+          <input name={name} required={required} list={`known-${name}`} />
           <datalist id={`known-${name}`}>
-            {[...new Set(suggestions[name])].map((value) => (
+            {[...new Set(suggestions[name] ?? options)].map((value) => (
               <option key={value} value={value} />
             ))}
           </datalist>

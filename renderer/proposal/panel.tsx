@@ -135,6 +135,18 @@ function Decisions({
           </Act>
         )}
       </div>
+      {can_close && (
+        <div className="row">
+          {Boolean(proposal?.probes.length) && (
+            <button type="button" className="link small" onClick={() => runCommand('check')}>
+              Check again
+            </button>
+          )}
+          <button type="button" className="link small" onClick={() => runCommand('compare')}>
+            Compare fresh captures…
+          </button>
+        </div>
+      )}
       {status === 'pending' && (
         <button type="button" className="link small" onClick={() => runCommand('choose')}>
           Choose another action…

@@ -1,26 +1,9 @@
 import { type JSX, useState } from 'react';
-import type { TargetDefinition } from '../../core/remediation/targets';
 import { ask, messageOf } from '../shell/bridge';
 import { Field, fieldsOf } from '../shell/dialog';
 import { nfName } from '../shell/labels';
 import { Problem } from '../shell/parts';
 import { attempt, toast, useShell } from '../shell/store';
-
-type Input = readonly [name: string, label: string, hint: string, required?: true];
-
-const OWN_COMMANDS: readonly Input[] = [
-  ['reseed', 'Reseed command', 'Such as ./provision.sh {imsi}. No shell runs it.'],
-  ['capture', 'Capture command', 'Such as ./capture.sh {scenario}'],
-];
-
-const KINDS: Readonly<Record<TargetDefinition['kind'], readonly [label: string, ...inputs: Input[]]>> = {
-  compose: [
-    'Docker Compose',
-    ['dir', 'Folder', 'Holds the Compose file and the configuration.', true],
-    ...OWN_COMMANDS,
-  ],
-  manual: ['Manual: out of reach from here'],
-};
 
 export function Targets(): JSX.Element {
   const targets = useShell((shell) => shell.targets);
@@ -43,7 +26,7 @@ export function Targets(): JSX.Element {
         </tr>
       </thead>
       <tbody>
-        {targets.map(({ definition, baseline }) => {
+        {targets.map(({ definition, baseline, place }) => {
           const { name, kind } = definition;
           const registration = baseline?.procedures.registration;
           return (
@@ -52,7 +35,7 @@ export function Targets(): JSX.Element {
                 <strong>{name}</strong>
               </th>
               <td>
-                {kind} <code className="soft">{'dir' in definition && definition.dir}</code>
+                {kind} <code className="soft">{place}</code>
               </td>
               <td className={baseline ? '' : 'soft'}>
                 {baseline
@@ -78,9 +61,10 @@ export function Targets(): JSX.Element {
 }
 
 export function AddTarget(): JSX.Element {
-  const [kind, setKind] = useState<TargetDefinition['kind']>('compose');
+  const [kind, setKind] = useState('compose');
   const [problem, setProblem] = useState('');
-  const [, ...inputs] = KINDS[kind];
+  const forms = useShell((shell) => shell.targetForms);
+  const { fields = [] } = forms.find((form) => form.kind === kind) ?? {};
   const submit = async (event: React.SubmitEvent<HTMLFormElement>): Promise<void> => {
     event.preventDefault();
     const form = event.currentTarget;
@@ -98,17 +82,24 @@ export function AddTarget(): JSX.Element {
         <input name="name" required />
       </Field>
       <Field label="Kind">
-        <select value={kind} onChange={({ target }) => setKind(target.value as TargetDefinition['kind'])}>
-          {Object.entries(KINDS).map(([value, [label]]) => (
+        <select value={kind} onChange={({ target }) => setKind(target.value)}>
+          {forms.map(({ kind: value, label }) => (
             <option key={value} value={value}>
               {label}
             </option>
           ))}
         </select>
       </Field>
-      {inputs.map(([name, label, hint, required]) => (
+      {fields.map(({ name, label, hint, required, type }) => (
         <Field key={name} label={label} hint={hint}>
-          <input name={name} required={required} />
+          {type === 'switch' ? (
+            <select name={name}>
+              <option value="">No</option>
+              <option value="yes">Yes</option>
+            </select>
+          ) : (
+            <input name={name} required={required} />
+          )}
         </Field>
       ))}
       <footer>

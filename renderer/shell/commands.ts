@@ -1,6 +1,16 @@
 // Everything that the analyst can ask for by name. The menu, the palette and the keys all come here.
 
-import { canAddFiles, cite, liveIncident, rollBack, showTab, stepEvidence, TABS, useIncident } from '../incident/store';
+import {
+  canAddFiles,
+  check,
+  cite,
+  liveIncident,
+  rollBack,
+  showTab,
+  stepEvidence,
+  TABS,
+  useIncident,
+} from '../incident/store';
 import { addFiles, pickAndOpen } from '../intake/store';
 import { stepQueue } from '../queue/store';
 import { type DialogName, prefer, showDialog, showPage, useShell } from './store';
@@ -35,6 +45,18 @@ export const COMMANDS: readonly Command[] = [
     keys: 'C',
     when: () => Boolean(liveIncident()?.can_close),
     run: dialog('close'),
+  },
+  {
+    id: 'check',
+    label: 'Run the check again',
+    when: () => Boolean(liveIncident()?.can_close),
+    run: () => check(false),
+  },
+  {
+    id: 'compare',
+    label: 'Compare fresh captures…',
+    when: () => Boolean(liveIncident()?.can_close),
+    run: () => check(true),
   },
   { id: 'roll-back', label: 'Propose a rollback', when: () => Boolean(liveIncident()?.can_roll_back), run: rollBack },
   { id: 'follow-up', label: 'Follow up…', keys: 'F', when: () => liveIncident() !== null, run: dialog('follow-up') },
@@ -78,6 +100,7 @@ export const COMMANDS: readonly Command[] = [
   { id: 'open-folder', label: 'Triage a folder…', keys: 'Ctrl+Shift+O', run: () => void pickAndOpen('folder') },
   { id: 'open-replay', label: 'Open a replay…', run: () => void pickAndOpen('replay') },
   { id: 'raise', label: 'Raise an incident by hand…', keys: 'Ctrl+N', run: dialog('raise') },
+  { id: 'diagnose', label: 'Diagnose a target…', keys: 'D', run: dialog('diagnose') },
   { id: 'welcome', label: 'Show the sample incidents', run: () => showPage({ kind: 'welcome' }) },
   { id: 'runbooks', label: 'Runbooks', run: () => showPage({ kind: 'runbooks' }) },
   { id: 'settings', label: 'Settings', keys: 'Ctrl+,', run: () => showPage({ kind: 'settings' }) },

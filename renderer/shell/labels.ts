@@ -36,7 +36,9 @@ export function shortName(path: string): string {
 export function citationName(citation: Citation): string {
   if ('frame' in citation) return `${shortName(citation.file)} #${citation.frame}`;
   if ('line' in citation) return `${shortName(citation.file)}:${citation.line}`;
-  return 'kpi' in citation ? (citation.kpi.split('.').at(-1) ?? '') : citation.command;
+  return 'kpi' in citation
+    ? (citation.kpi.split('.').at(-1) ?? '')
+    : citation.command.replace(/ (--(kubeconfig|context|namespace|project-directory)|-[CFo]) \S+/g, '');
 }
 
 export function isSameCitation(a: Citation | null, b: Citation | null): boolean {

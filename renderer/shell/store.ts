@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { Triage } from '../../core/incident/intake';
 import type { TargetEntry } from '../../core/incident/targets';
+import type { TargetForm } from '../../core/remediation/targets';
 import type { Preferences, Sample } from '../../electron/contract';
 import { ask, messageOf, Refusal } from './bridge';
 
@@ -11,7 +12,17 @@ export type Page =
   | { readonly kind: 'failure'; readonly title: string; readonly message: string };
 
 export type DialogName =
-  'approve' | 'reject' | 'choose' | 'close' | 'follow-up' | 'delete' | 'export' | 'raise' | 'palette' | 'shortcuts';
+  | 'approve'
+  | 'reject'
+  | 'choose'
+  | 'close'
+  | 'follow-up'
+  | 'delete'
+  | 'export'
+  | 'raise'
+  | 'diagnose'
+  | 'palette'
+  | 'shortcuts';
 
 export interface Toast {
   readonly id: number;
@@ -26,6 +37,7 @@ interface Shell {
   readonly preferences: Preferences;
   readonly samples: readonly Sample[];
   readonly targets: readonly TargetEntry[];
+  readonly targetForms: readonly TargetForm[];
   readonly home: string;
 }
 
@@ -36,6 +48,7 @@ export const useShell = create<Shell>(() => ({
   preferences: { theme: 'system', clock: 'utc', target: 'manual' },
   samples: [],
   targets: [],
+  targetForms: [],
   home: '',
 }));
 

@@ -1,12 +1,14 @@
 import type { Family } from '../hypothesis';
 import { addressPool } from './address-pool';
 import { capacity } from './capacity';
+import { clusterWorkload } from './cluster-workload';
 import { crash } from './crash';
 import { database } from './database';
 import { foreignPlmn } from './foreign-plmn';
 import { lostAssociation } from './lost-association';
 import { misbehavingUe } from './misbehaving-ue';
 import { missingNf } from './missing-nf';
+import { networkPolicy } from './network-policy';
 import { ngSetup } from './ng-setup';
 import { registrationSlice } from './registration-slice';
 import { restartedPeer } from './restarted-peer';
@@ -23,6 +25,8 @@ import { userPlane } from './user-plane';
 
 /** Between equal claims, the earlier family wins. */
 export const FAMILIES: readonly Family[] = [
+  clusterWorkload,
+  networkPolicy,
   database,
   addressPool,
   startUp,

@@ -21,7 +21,7 @@ function missing(scene: Scene, nf: string | null, own: readonly Item[]): Hypothe
     workedAfter(scene, nf, own);
   const gone = [
     ...scene.about(nf, 'left'),
-    ...own.filter(({ signal }) => signal === 'dropped' || signal === 'association-ended'),
+    ...own.filter(({ signal }) => ['dropped', 'association-ended', 'stopped'].includes(signal)),
   ];
   const common = {
     nf,
@@ -62,8 +62,10 @@ function missing(scene: Scene, nf: string | null, own: readonly Item[]): Hypothe
       remedy: reconfigure(nf, `Add the slice and DNN to what the ${label} announces.`),
     };
   }
-  const how =
-    nf === 'nrf'
+  const stopped = own.find(({ signal }) => signal === 'stopped');
+  const how = stopped
+    ? stopped.entry.replace(/^The .*?'s/, 'its')
+    : nf === 'nrf'
       ? 'NFs cannot register with it'
       : nf === 'upf'
         ? 'the SMF has no PFCP association with one'
@@ -77,7 +79,7 @@ function missing(scene: Scene, nf: string | null, own: readonly Item[]): Hypothe
     summary: `${nf ? `The ${label}` : 'An NF'} ${back ? 'was' : 'is'} missing: ${how}.${back ? ' It has since come back.' : ''}`,
     excuse: 'The NFs cannot reach what stands in front of it.',
     weight:
-      nf === 'nrf' && scene.of(...DIRECT).some(({ about }) => about === null || about === 'scp')
+      !stopped && nf === 'nrf' && scene.of(...DIRECT).some(({ about }) => about === null || about === 'scp')
         ? WEIGHT.excused
         : nf === null
           ? WEIGHT.hinted
@@ -87,15 +89,17 @@ function missing(scene: Scene, nf: string | null, own: readonly Item[]): Hypothe
     explains: nf === 'upf' ? scene.alongside(own, 'pool-exhausted') : [],
     support: back ? [back] : [],
     healed: back !== undefined,
-    rivals: [
-      nf === 'nrf'
-        ? rival('scp', 'A dead SCP in front of the NRF', 'No failed connection to an SCP is in view.')
-        : rival(
-            nf === 'upf' ? 'smf' : 'nrf',
-            nf === 'upf' ? 'The SMF has a wrong address for it' : 'The NRF lost or refuses its registration',
-            `Only the ${label} is affected.`,
-          ),
-    ],
+    rivals: stopped
+      ? []
+      : [
+          nf === 'nrf'
+            ? rival('scp', 'A dead SCP in front of the NRF', 'No failed connection to an SCP is in view.')
+            : rival(
+                nf === 'upf' ? 'smf' : 'nrf',
+                nf === 'upf' ? 'The SMF has a wrong address for it' : 'The NRF lost or refuses its registration',
+                `Only the ${label} is affected.`,
+              ),
+        ],
     remedy: nf ? { kind: 'restart', nf } : manual('Find which NF is not running, and start it.'),
   };
 }

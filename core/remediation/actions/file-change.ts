@@ -1,10 +1,10 @@
 // What the actions that change a configuration file share.
-import { structuredPatch } from 'diff';
 import * as z from 'zod';
 import { nfLabel } from '../../flows/nf';
 import { addressOf, checkOf, dropsOnRestart, NOTHING_MORE, ownerOf, type Setting } from '../action';
+import { diffLines } from '../diff';
 import { digest, type Operation, type Plan } from '../proposal';
-import type { ConfigFile, ConfigFiles } from '../target';
+import { type ConfigFile, OutOfReach } from '../target';
 
 export const RelativePath = z
   .string()
@@ -38,24 +38,13 @@ async function restartOwner(
 }
 
 /** Writes `text` over a file that was read, then restarts its NF. The old text is kept, for a rollback. */
-export async function rewrite(
-  title: string,
-  files: ConfigFiles,
-  file: ConfigFile,
-  text: string,
-  setting: Setting,
-): Promise<Plan> {
+export async function rewrite(title: string, file: ConfigFile, text: string, setting: Setting): Promise<Plan> {
   const restart = await restartOwner(file.path, setting);
-  const { hunks } = structuredPatch('', '', file.text, text, '', '', { context: 3 });
-  const lines = hunks.flatMap((hunk) => [
-    `@@ line ${hunk.oldStart} @@`,
-    ...hunk.lines.filter((line) => !line.startsWith('\\')).map((line) => line.replace(/\r$/, '')),
-  ]);
   return {
     ...restart,
     title,
-    operations: [files.write(file.path, text), ...restart.operations],
-    diff: { subject: file.path, lines },
+    operations: [file.write(text), ...restart.operations],
+    diff: { subject: file.path, lines: diffLines(file.text, text) },
     against: digest(file.text),
     undo: 'The text that it replaces is kept with the incident. Roll back proposes to write it again.',
     check: checkOf(setting.cause),
@@ -71,6 +60,8 @@ export async function byHand(
   lines: string[],
   setting: Setting,
 ): Promise<Plan> {
+  if (!setting.target.byHand)
+    throw new OutOfReach(`the target "${setting.target.name}" has no folder of configuration. Add it again with --dir`);
   const restart = await restartOwner(path, setting);
   return {
     ...NOTHING_MORE,

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { type Action, checkOf, NOTHING_MORE } from '../action';
 
 export const observeOnly: Action = {
+  label: 'Change nothing',
   args: z.strictObject({}),
   plan: async (_, { cause }) => ({
     ...NOTHING_MORE,

@@ -16,6 +16,7 @@ export const SCENARIOS = [
 export type Scenario = (typeof SCENARIOS)[number];
 
 export const rerunCapture: Action<{ scenario: Scenario }> = {
+  label: 'Take a fresh capture',
   args: z.strictObject({ scenario: z.enum(SCENARIOS, `an unknown scenario: expected one of ${SCENARIOS.join(', ')}`) }),
   plan: async ({ scenario }, { target }) => ({
     ...NOTHING_MORE,

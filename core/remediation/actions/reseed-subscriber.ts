@@ -3,6 +3,7 @@ import { type Action, checkOf, NOTHING_MORE } from '../action';
 import { Unfit } from '../target';
 
 export const reseedSubscriber: Action<{ imsi: string }> = {
+  label: 'Provision a subscriber again',
   args: z.strictObject({ imsi: z.string().regex(/^\d{14,15}$/, 'a bad IMSI: expected 14 or 15 digits') }),
   async plan({ imsi }, { target, cause, plmns }) {
     if (plmns.length > 0 && !plmns.some((plmn) => imsi.startsWith(plmn.replace('/', '')))) {

@@ -3,6 +3,7 @@ import { nfLabel } from '../../flows/nf';
 import { type Action, addressOf, checkOf, dropsOnRestart, NOTHING_MORE } from '../action';
 
 export const restartNf: Action<{ nf: string }> = {
+  label: 'Restart an NF',
   args: z.strictObject({ nf: z.string().regex(/^\w[\w.-]*$/, 'an unknown NF: not the name of one') }),
   async plan({ nf }, setting) {
     const { target, cause } = setting;

@@ -4,6 +4,7 @@ import { OutOfReach } from '../target';
 import { byHand, RelativePath, rewrite } from './file-change';
 
 export const revertConfig: Action<{ path: string }> = {
+  label: 'Revert a configuration file',
   args: z.strictObject({ path: RelativePath }),
   async plan({ path }, setting) {
     const { target, cause } = setting;
@@ -26,12 +27,6 @@ export const revertConfig: Action<{ path: string }> = {
     if (!file.committed) throw new OutOfReach(`${path} has no committed version to go back to`);
     if (file.committed.text === file.text)
       throw new OutOfReach(`${path} is the same as its committed version, so reverting it would change nothing`);
-    return rewrite(
-      `${title} to commit ${file.committed.commit.slice(0, 7)}`,
-      target.files,
-      file,
-      file.committed.text,
-      setting,
-    );
+    return rewrite(`${title} to ${file.committed.version}`, file, file.committed.text, setting);
   },
 };

@@ -5,6 +5,7 @@ import { OutOfReach } from '../target';
 import { byHand, RelativePath, rewrite } from './file-change';
 
 export const setConfig: Action<{ path: string; key: string; value: string }> = {
+  label: 'Change one setting',
   args: z.strictObject({
     path: RelativePath,
     key: z.string().regex(/^[\w-]+(\.[\w-]+|\[\d+\])*$/, 'expected a key such as amf.tai[0].tac'),
@@ -29,7 +30,7 @@ export const setConfig: Action<{ path: string; key: string; value: string }> = {
     const file = await target.files.read(path);
     const text = withValue(file.text, key, value, path);
     if (text === file.text) throw new OutOfReach(`${key} in ${path} is already ${value}`);
-    return rewrite(title, target.files, file, text, setting);
+    return rewrite(title, file, text, setting);
   },
 };
 

@@ -4,21 +4,22 @@ import { parse } from 'yaml';
 import * as z from 'zod';
 import { readDocument } from '../../documents';
 import { messageOf } from '../../errors';
+import type { LiveFinding } from '../../evidence/live';
 import { nfLabel } from '../../flows/nf';
 import { elementNamed } from '../../logs/writers';
 import { listed, unique } from '../../wording';
-import type { Command } from '../proposal';
-import { type TargetKind, Unfit } from '../target';
-import { configFolder } from './folder';
-import { OwnCommands, ownCommand } from './own-commands';
+import { type Command, describeOperation } from '../proposal';
+import { answerOf, type TargetKind, Unfit } from '../target';
+import { configFolder, uncommitted } from './folder';
+import { OWN_COMMAND_FIELDS, OwnCommands, ownCommands } from './own-commands';
 
 /** In the order that Compose looks for them. */
 const PROJECT_FILES = ['compose.yaml', 'compose.yml', 'docker-compose.yml', 'docker-compose.yaml'];
 const RESTART_SECONDS = 120;
+const READ_SECONDS = 20;
 
 const Definition = OwnCommands.extend({
   kind: z.literal('compose'),
-  name: z.string(),
   dir: z.string().refine(isAbsolute, 'expected an absolute path'),
 });
 
@@ -53,7 +54,46 @@ function servicesIn(dir: string): Listed[] {
   }
 }
 
+const Container = z.object({
+  Service: z.string(),
+  State: z.string(),
+  Status: z.string().optional(),
+  ExitCode: z.int().default(0),
+});
+
+/** Compose prints one object a line, and before 2.21 one array. */
+function containersIn(output: string, services: readonly Listed[], command: string): LiveFinding[] {
+  const objects = output.split('\n').flatMap((line): unknown => (/^[[{]/.test(line) ? JSON.parse(line) : []));
+  return z
+    .array(Container)
+    .parse(objects)
+    .flatMap((container) => {
+      const { Service: service, State: state, Status: status, ExitCode: code } = container;
+      const nf = services.find((each) => each.service === service)?.nf;
+      if (!nf) return [];
+      return {
+        signal: state === 'running' ? 'state' : 'stopped',
+        about: nf,
+        entry: `The ${nfLabel(nf)}'s container is ${state}${status ? ` (${status})` : ''}`,
+        command,
+        text: JSON.stringify(container),
+        deliberate: nf === 'ue' || state === 'created' || (state === 'exited' && code === 0),
+      };
+    });
+}
+
 export const compose: TargetKind<z.infer<typeof Definition>> = {
+  label: 'Docker Compose',
+  fields: [
+    {
+      name: 'dir',
+      label: 'Folder',
+      type: 'folder',
+      required: true,
+      hint: 'Holds the Compose file and the configuration',
+    },
+    ...OWN_COMMAND_FIELDS,
+  ],
   definition: Definition,
   open(definition, run) {
     const { name, dir } = definition;
@@ -88,10 +128,35 @@ export const compose: TargetKind<z.infer<typeof Definition>> = {
       byHand: false,
       elements: async () => unique(servicesIn(dir).flatMap(({ nf }) => nf ?? [])),
       restart: async (nf, address) => [docker(RESTART_SECONDS, 'restart', serviceOf(nf, address))],
-      probe: async (nf, address) => [docker(20, 'ps', '--all', serviceOf(nf, address))],
-      reseed: (imsi) => [ownCommand(definition, 'reseed', imsi, name, dir)],
-      capture: (scenario) => [ownCommand(definition, 'capture', scenario, name, dir)],
+      probe: async (nf, address) => [docker(READ_SECONDS, 'ps', '--all', serviceOf(nf, address))],
+      ...ownCommands(definition, dir),
       files: configFolder(dir, run),
+      witness: {
+        async state() {
+          const command = docker(READ_SECONDS, 'ps', '--all', '--format', 'json');
+          const containers = containersIn(
+            answerOf(await run(command), name),
+            servicesIn(dir),
+            describeOperation(command),
+          );
+          return [...containers, ...(await uncommitted(dir, run))];
+        },
+        async logs({ start, end }) {
+          const [since = '', until = ''] = [start, end].map((time) => new Date(time * 1000).toISOString());
+          const text = answerOf(
+            await run(docker(READ_SECONDS, 'logs', '--since', since, '--until', until, '--timestamps', '--no-color')),
+            name,
+          );
+          // Compose interleaves its containers as their lines arrive.
+          const stampOf = (line: string): string => /\| (\S+)/.exec(line)?.[1] ?? '';
+          return text
+            .split('\n')
+            .map((line) => [stampOf(line), line] as const)
+            .sort(([a], [b]) => (a < b ? -1 : Number(a > b)))
+            .map(([, line]) => line)
+            .join('\n');
+        },
+      },
     };
   },
 };

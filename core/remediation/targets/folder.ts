@@ -1,18 +1,13 @@
 // Configuration files in a folder under git, read and written through commands, so that the folder can be on any host.
 import { posix } from 'node:path';
+import type { LiveFinding } from '../../evidence/live';
 import { elementNamed } from '../../logs/writers';
 import type { Run } from '../commands';
-import type { Command } from '../proposal';
+import { type Command, describeOperation } from '../proposal';
+import { here, type There } from '../shell';
 import { type ConfigFiles, OutOfReach, Unfit } from '../target';
 
-const SECONDS = 20;
-
-/** Makes a command run where the folder is. */
-export type There = (argv: Command['argv'], input?: string) => Command;
-
-export const here: There = (argv, input) => ({ argv, ...(input !== undefined && { input }), seconds: SECONDS });
-
-export function configFolder(dir: string, run: Run, there: There = here): ConfigFiles {
+export function configFolder(dir: string, run: Run, there: There = here, toWrite: There = there): ConfigFiles {
   const ask = async (...argv: Command['argv']): Promise<string | undefined> => {
     const { stdout, failure } = await run(there(argv));
     return failure ? undefined : stdout;
@@ -73,10 +68,44 @@ export function configFolder(dir: string, run: Run, there: There = here): Config
         path: real,
         text,
         committed:
-          commit && committed !== undefined && !committed.includes('\ufffd') ? { commit, text: committed } : undefined,
+          commit && committed !== undefined && !committed.includes('\ufffd')
+            ? { version: `commit ${commit.slice(0, 7)}`, text: committed }
+            : undefined,
+        // In place, because a container that mounts one file goes on seeing the old one if it is replaced.
+        write: (input) => toWrite(['dd', `of=${posix.join(dir, real)}`, 'conv=fsync', 'status=none'], { input }),
       };
     },
-    // In place, because a container that mounts one file goes on seeing the old one if it is replaced.
-    write: (path, text) => there(['dd', `of=${posix.join(dir, path)}`, 'conv=fsync', 'status=none'], text),
   };
+}
+
+/** The configuration files that differ from their committed versions. A folder that is not under git has none. */
+export async function uncommitted(dir: string, run: Run, there: There = here): Promise<LiveFinding[]> {
+  const command = there([
+    'git',
+    '-C',
+    dir,
+    'diff',
+    '--relative',
+    '--no-color',
+    '--no-ext-diff',
+    '--no-prefix',
+    'HEAD',
+    '--',
+    '*.yaml',
+    '*.yml',
+    '*.conf',
+  ]);
+  const { stdout, failure } = await run(command);
+  return (failure ? [] : stdout.split(/^(?=diff --git )/m)).flatMap((text) => {
+    const path = /^--- (.+?)\t?$/m.exec(text)?.[1];
+    if (!path || path === '/dev/null') return [];
+    const about = elementNamed(posix.basename(path).replace('cfg', '')) ?? null;
+    return {
+      signal: 'state',
+      about,
+      entry: `${path} differs from its committed version`,
+      command: describeOperation(command),
+      text,
+    };
+  });
 }

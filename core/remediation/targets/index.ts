@@ -1,25 +1,33 @@
 import * as z from 'zod';
 import type { Run } from '../commands';
-import type { Target, TargetKind } from '../target';
+import type { Target, TargetField, TargetKind } from '../target';
 import { compose } from './compose';
-import { manualTarget } from './manual';
+import { kubernetes } from './kubernetes';
+import { manual } from './manual';
+import { systemd } from './systemd';
 
-const byHand: TargetKind<{ kind: 'manual'; name: string }> = {
-  definition: z.object({ kind: z.literal('manual'), name: z.string() }),
-  open: ({ name }) => manualTarget(name),
-};
-
-const KINDS = { manual: byHand, compose } as const;
-
-export const TARGET_KINDS: readonly string[] = Object.keys(KINDS);
+const KINDS = { compose, systemd, kubernetes, manual } as const;
 
 export type TargetDefinition = z.infer<(typeof KINDS)[keyof typeof KINDS]['definition']>;
+
+export interface TargetForm {
+  readonly kind: string;
+  readonly label: string;
+  readonly fields: readonly TargetField[];
+}
+
+export const TARGET_FORMS: readonly TargetForm[] = Object.entries(KINDS).map(([kind, { label, fields }]) => ({
+  kind,
+  label,
+  fields,
+}));
 
 /** The schema of one kind, so that a complaint is about that kind's own fields. */
 export function definitionSchema(kind: unknown): z.ZodType<TargetDefinition> {
   const known = Object.entries(KINDS).find(([name]) => name === kind)?.[1];
   return (
-    known?.definition ?? z.custom<TargetDefinition>(() => false, `the kind should be one of ${TARGET_KINDS.join(', ')}`)
+    known?.definition ??
+    z.custom<TargetDefinition>(() => false, `the kind should be one of ${Object.keys(KINDS).join(', ')}`)
   );
 }
 

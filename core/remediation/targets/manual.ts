@@ -1,5 +1,6 @@
+import * as z from 'zod';
 import { nfLabel, RESTARTABLE } from '../../flows/nf';
-import { type Target, Unfit } from '../target';
+import { type Target, type TargetKind, Unfit } from '../target';
 
 export const MANUAL = 'manual';
 
@@ -21,3 +22,10 @@ export function manualTarget(name: string = MANUAL): Target {
     capture: (scenario) => [{ byHand: `Capture N2, SBI and N4 again while ${scenario} is reproduced.` }],
   };
 }
+
+export const manual: TargetKind<{ kind: 'manual'; name: string }> = {
+  label: 'Manual: out of reach from here',
+  fields: [],
+  definition: z.object({ kind: z.literal('manual'), name: z.string() }),
+  open: ({ name }) => manualTarget(name),
+};

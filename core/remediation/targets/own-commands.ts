@@ -1,17 +1,36 @@
 // The operator's own commands for a target, with `{imsi}` or `{scenario}` where the value goes.
+import { resolve } from 'node:path';
 import { parse } from 'shell-quote';
 import * as z from 'zod';
 import { DispatchError } from '../../errors';
 import type { Command } from '../proposal';
-import { OutOfReach } from '../target';
+import { here, type There } from '../shell';
+import { OutOfReach, type Target, type TargetField } from '../target';
 
-const Template = z.tuple([z.string().min(1)], z.string());
+export const Words = z.tuple([z.string().min(1)], z.string());
 
-export const OwnCommands = z.object({ reseed: Template.optional(), capture: Template.optional() });
-export type OwnCommands = z.infer<typeof OwnCommands>;
+export const OwnCommands = z.object({ name: z.string(), reseed: Words.optional(), capture: Words.optional() });
+type OwnCommands = z.infer<typeof OwnCommands>;
 
-const SECONDS = { reseed: 60, capture: 600 } as const;
-const PLACEHOLDERS = { reseed: '{imsi}', capture: '{scenario}' } as const;
+export const OWN_COMMAND_FIELDS: readonly TargetField[] = [
+  {
+    name: 'reseed',
+    label: 'Reseed command',
+    type: 'command',
+    hint: 'Provisions a subscriber again, such as ./provision.sh {imsi}',
+  },
+  {
+    name: 'capture',
+    label: 'Capture command',
+    type: 'command',
+    hint: 'Takes a capture and prints its paths, such as ./capture.sh {scenario}',
+  },
+];
+
+const USES = {
+  reseed: { placeholder: '{imsi}', seconds: 60 },
+  capture: { placeholder: '{scenario}', seconds: 600, captures: true },
+} as const;
 
 /** Splits a command line into words once, when the target is added. It is never given to a shell. */
 export function wordsOf(line: string, option: string): [string, ...string[]] {
@@ -24,19 +43,24 @@ export function wordsOf(line: string, option: string): [string, ...string[]] {
   );
 }
 
-export function ownCommand(
-  commands: OwnCommands,
-  which: keyof OwnCommands,
-  value: string,
-  target: string,
-  cwd?: string,
-): Command {
-  const template = commands[which];
-  if (!template) throw new OutOfReach(`the target "${target}" has no ${which} command. Add it again with --${which}`);
-  const [program, ...args] = template;
-  const placeholder = PLACEHOLDERS[which];
-  const filled = args.some((word) => word.includes(placeholder))
-    ? args.map((word) => word.replaceAll(placeholder, value))
-    : [...args, value];
-  return { argv: [program, ...filled], cwd, seconds: SECONDS[which] };
+export function ownCommands(
+  definition: OwnCommands,
+  cwd: string | undefined,
+  there: There = here,
+): Pick<Target, 'reseed' | 'capture' | 'fetch'> {
+  const render = (which: keyof typeof USES, value: string): Command[] => {
+    const template = definition[which];
+    if (!template)
+      throw new OutOfReach(`the target "${definition.name}" has no ${which} command. Add it again with --${which}`);
+    const [[program, ...args], { placeholder, ...more }] = [template, USES[which]];
+    const filled = args.some((word) => word.includes(placeholder))
+      ? args.map((word) => word.replaceAll(placeholder, value))
+      : [...args, value];
+    return [there([program, ...filled], { cwd, ...more })];
+  };
+  return {
+    reseed: (imsi) => render('reseed', imsi),
+    capture: (scenario) => render('capture', scenario),
+    fetch: async (path) => resolve(cwd ?? '', path),
+  };
 }
