@@ -69,6 +69,11 @@ export const REQUESTS = {
   checkTarget: Name,
   removeTarget: Name,
   setBaseline: z.object({ target: z.string(), kpis: Kpis.nullable() }),
+  model: Nothing,
+  setModel: z.object({ baseUrl: z.string(), model: z.string(), key: z.string() }).nullable(),
+  testModel: Nothing,
+  previewModel: Id,
+  cancelModel: Id,
   runbooks: Nothing,
   promote: Name,
 } as const;
@@ -77,6 +82,15 @@ export interface Sample {
   readonly path: string;
   readonly title: string;
   readonly description: string;
+}
+
+/** It never holds the key. */
+export interface ModelStatus {
+  readonly inUse: string | null;
+  readonly fromEnvironment: boolean;
+  readonly baseUrl: string;
+  readonly model: string;
+  readonly keyIsKept: boolean;
 }
 
 export interface Results {
@@ -120,6 +134,11 @@ export interface Results {
   checkTarget: string[];
   removeTarget: undefined;
   setBaseline: undefined;
+  model: ModelStatus;
+  setModel: undefined;
+  testModel: string;
+  previewModel: object[];
+  cancelModel: undefined;
   runbooks: { runbooks: Runbook[]; problems: string[] };
   promote: undefined;
 }

@@ -1,6 +1,8 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import type { Trial } from '../eval/evaluate';
+import { needModel } from '../incident/consultation';
 import type { Host } from './host';
-import { columns, print, printJson } from './terminal';
+import { columns, note, print, printJson } from './terminal';
 
 const MARKS = ['element', 'action', 'subscribers', 'citations'] as const;
 
@@ -10,12 +12,21 @@ export function evalCommand(root: Command, host: Host): void {
     .description('score the investigator on labelled cases, with their names and labels hidden from it')
     .argument('<dir>', 'a folder of cases, each a folder with a truth.json')
     .option('--no-logs', 'give it only the captures')
+    .addOption(
+      new Option('--investigator <which>', 'whose answers are scored')
+        .choices(['built-in', 'model'])
+        .default('built-in'),
+    )
+    .option('--judge <model>', "another model, which judges each answer's sentence against the labels")
+    .addHelpText('after', '\nExample:\n  dispatch eval e2e/recordings --investigator model --judge openai/gpt-oss-20b')
     .option('--json', 'print the scores as JSON')
-    .action(async (dir: string, { logs, json }: { logs: boolean; json?: true }) => {
+    .action(async (dir: string, { logs, json, investigator, judge }: Trial & { logs: boolean; json?: true }) => {
       const { evaluate } = await import('../eval/evaluate');
-      const evaluation = await evaluate(dir, host.root, host.gather, logs);
+      const access = investigator === 'model' || judge ? needModel(await host.desk()) : undefined;
+      const evaluation = await evaluate(dir, host.root, host.gather, { withLogs: logs, investigator, access, judge });
+      for (const { name, failure } of evaluation.cases) if (failure) note(`${name}: ${failure}`);
       if (json) return printJson(evaluation);
-      const { cases, marks, right, confidently_wrong, called_healthy } = evaluation;
+      const { cases, marks, right, confidently_wrong, called_healthy, judged_right, seconds, tokens } = evaluation;
       const rows = cases.map((each) => [
         each.name,
         each.expected,
@@ -30,7 +41,7 @@ export function evalCommand(root: Command, host: Host): void {
         ]),
       );
       print(
-        `\n${right} of ${cases.length} right on every mark. Confidently wrong: ${confidently_wrong}. Faults called healthy: ${called_healthy}.`,
+        `\n${right} of ${cases.length} right on every mark. Confidently wrong: ${confidently_wrong}. Faults called healthy: ${called_healthy}.${judge ? ` Right by the judge: ${judged_right}.` : ''} It took ${seconds} s and ${tokens} tokens.`,
       );
     });
 }

@@ -2,18 +2,13 @@
 import type { Command } from 'commander';
 import { detect, measureBaseline } from '../incident/detection';
 import { readEvent } from '../incident/event';
-import { diagnose, handle, readBaseline, type Triage, triage } from '../incident/intake';
+import { handle, readBaseline, triage } from '../incident/intake';
 import { readStub } from '../incident/stub';
 import { baselines, targetNamed } from '../incident/targets';
 import type { Host } from './host';
-import { describeIncident, describeQuiet } from './report';
+import { presentIncident } from './model';
+import { describeQuiet } from './report';
 import { note, print, printJson } from './terminal';
-
-function printTriage(result: Triage, asJson: boolean | undefined): void {
-  if (asJson) printJson(result);
-  else print(result.incident ? describeIncident(result.incident) : describeQuiet(result));
-  for (const each of asJson || result.incident ? result.notes : []) note(`Note: ${each}`);
-}
 
 export function evidenceCommands(root: Command, host: Host): void {
   root
@@ -26,19 +21,12 @@ export function evidenceCommands(root: Command, host: Host): void {
     .addHelpText('after', '\nExample:\n  dispatch triage n2.pcap sbi.pcap n4.pcap logs/ --target lab')
     .action(async (paths: string[], options: { target: string; baseline?: string; json?: true }) => {
       const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline);
-      printTriage(await triage(await host.desk(), { paths, target: options.target, baseline }), options.json);
+      const result = await triage(await host.desk(), { paths, target: options.target, baseline });
+      const incident = result.incident && (await presentIncident(host, result.incident, options.json));
+      if (options.json) printJson({ ...result, incident });
+      else if (!incident) print(describeQuiet(result));
+      for (const each of options.json || incident ? result.notes : []) note(`Note: ${each}`);
     });
-
-  root
-    .command('diagnose')
-    .description("look for a fault in a target's live state and latest logs, with no capture")
-    .requiredOption('--target <name>', 'a compose, systemd or kubernetes target')
-    .option('--scenario-description <text>', 'what was reported', '')
-    .option('--json', 'print the result as JSON')
-    .addHelpText('after', "\nExample:\n  dispatch diagnose --target prod --scenario-description 'Sessions fail'")
-    .action(async (options: { target: string; scenarioDescription: string; json?: true }) =>
-      printTriage(await diagnose(await host.desk(), options.target, options.scenarioDescription), options.json),
-    );
 
   root
     .command('decode')
@@ -86,9 +74,8 @@ export function evidenceCommands(root: Command, host: Host): void {
     .option('--json', 'print the incident as JSON')
     .action(async (path: string, options: { stub?: string; json?: true }) => {
       const [event, stub] = [readEvent(path), options.stub === undefined ? undefined : readStub(options.stub)];
-      const incident = await handle(await host.desk(), event, stub);
+      const incident = await presentIncident(host, await handle(await host.desk(), event, stub), options.json);
       if (options.json) printJson(incident);
-      else print(describeIncident(incident));
       for (const each of incident.notes) note(`Note: ${each}`);
     });
 }

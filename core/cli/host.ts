@@ -1,5 +1,5 @@
 import { messageOf } from '../errors';
-import { type Desk, dataFolder, openDesk } from '../incident/desk';
+import { connected, type Desk, dataFolder, openDesk } from '../incident/desk';
 import type { Gather, Watch } from '../incident/gather';
 import { recover } from '../incident/recovery';
 import { note } from './terminal';
@@ -15,26 +15,29 @@ export class Host {
     private readonly inWorker: Gather,
   ) {}
 
-  /** Shows progress on a terminal, and treats Ctrl+C as a cancel, so that no unpacked file is left behind. */
-  readonly gather: Gather = async (request) => {
+  /** Treats Ctrl+C as a cancel, so that the work can tidy up. */
+  async cancellable<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
     const cancel = new AbortController();
     const onInterrupt = (): void => cancel.abort();
-    const onProgress: Watch['onProgress'] = ({ step, fraction }) => {
-      if (process.stderr.isTTY)
-        process.stderr.write(`${CLEAR_LINE}${step.split(' ', 1)[0]}… ${Math.round(fraction * 100)}%`);
-    };
     process.on('SIGINT', onInterrupt).on('SIGTERM', onInterrupt);
     try {
-      return await this.inWorker(request, { signal: cancel.signal, onProgress });
+      return await work(cancel.signal);
     } finally {
       process.off('SIGINT', onInterrupt).off('SIGTERM', onInterrupt);
-      if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
     }
+  }
+
+  /** Shows progress on a terminal. */
+  readonly gather: Gather = (request) => {
+    const show = (text: string): unknown => process.stderr.isTTY && process.stderr.write(`${CLEAR_LINE}${text}`);
+    const onProgress: Watch['onProgress'] = ({ step, fraction }) =>
+      show(`${step.split(' ', 1)[0]}… ${Math.round(fraction * 100)}%`);
+    return this.cancellable((signal) => this.inWorker(request, { signal, onProgress })).finally(() => show(''));
   };
 
   async desk(): Promise<Desk> {
     if (!this.opened) {
-      this.opened = openDesk(dataFolder(), this.root, 'command line', this.gather);
+      this.opened = connected(openDesk(dataFolder(), this.root, 'command line', this.gather));
       await recover(this.opened, (error) => note(`dispatch: ${messageOf(error)}`));
     }
     return this.opened;

@@ -9,7 +9,7 @@ import { restoreRecord } from '../incident/record-file';
 import { viewOf } from '../incident/view';
 import { formatTime } from '../wording';
 import type { Host } from './host';
-import { describeIncident } from './report';
+import { presentIncident } from './model';
 import { columns, note, print, printJson } from './terminal';
 
 export function incidentCommands(root: Command, host: Host): void {
@@ -53,9 +53,8 @@ export function incidentCommands(root: Command, host: Host): void {
     .option('--target <name>', 'propose for another target')
     .option('--json', 'print the new incident as JSON')
     .action(async (id: string, { target, json }: { target?: string; json?: true }) => {
-      const incident = await followUp(await host.desk(), id, target);
+      const incident = await presentIncident(host, await followUp(await host.desk(), id, target), json);
       if (json) printJson(incident);
-      else print(describeIncident(incident));
     });
 
   root

@@ -6,6 +6,7 @@ import { evidenceCommands } from './evidence';
 import { exportCommands } from './exports';
 import type { Host } from './host';
 import { incidentCommands } from './incidents';
+import { modelCommands } from './model';
 import { targetCommands } from './targets';
 
 const EXAMPLES = `
@@ -30,6 +31,7 @@ export function program(host: Host): Command {
     decisionCommands,
     exportCommands,
     targetCommands,
+    modelCommands,
     evalCommand,
   ])
     addTo(root, host);

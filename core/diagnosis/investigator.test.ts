@@ -47,7 +47,7 @@ describe('the lab recordings', () => {
   });
 
   it('do so from the packets alone, but for subscribers whom only a log names', async () => {
-    const evaluation = await evaluate(RECORDINGS, ROOT, gatherHere, false);
+    const evaluation = await evaluate(RECORDINGS, ROOT, gatherHere, { withLogs: false });
     const onlyUnnamed = { element: true, action: true, citations: true, subscribers: false };
     expect(missed(evaluation)).toMatchObject([
       { name: 'ng_setup_failure', ...onlyUnnamed },

@@ -1,5 +1,6 @@
 import { cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import type { ModelAccess } from '../connectors/model';
 import { readJson } from '../documents';
 import { DispatchError, unreadable } from '../errors';
 import { openDesk } from '../incident/desk';
@@ -7,13 +8,23 @@ import { kindOf } from '../incident/file-kinds';
 import type { Gather } from '../incident/gather';
 import { withScratch } from '../incident/gather-host';
 import { triage } from '../incident/intake';
+import { judged, modelsAnswer } from './model-run';
 import { type Marks, type Score, score } from './score';
 import { Truth } from './truth';
 
 const LABELS = 'truth.json';
 
 export interface Evaluation {
-  readonly cases: readonly (Score & { readonly name: string; readonly seconds: number })[];
+  readonly cases: readonly (Score & {
+    readonly name: string;
+    readonly seconds: number;
+    readonly tokens: number;
+    readonly judged?: boolean;
+    readonly failure?: string;
+  })[];
+  readonly seconds: number;
+  readonly tokens: number;
+  readonly judged_right: number | null;
   readonly right: number;
   readonly confidently_wrong: number;
   /** Cases with a labelled fault whose signalling it found healthy. */
@@ -22,8 +33,23 @@ export interface Evaluation {
   readonly marks: Readonly<Record<keyof Marks, readonly [got: number, of: number]>>;
 }
 
+export interface Trial {
+  readonly withLogs?: boolean;
+  readonly investigator?: 'built-in' | 'model';
+  readonly access?: ModelAccess;
+  /** The name of a model at the same server. */
+  readonly judge?: string;
+}
+
 /** Triages each labelled folder under `dir` from a copy with no name and no labels, in a data folder with no memory. */
-export async function evaluate(dir: string, packageRoot: string, gather: Gather, withLogs = true): Promise<Evaluation> {
+export async function evaluate(
+  dir: string,
+  packageRoot: string,
+  gather: Gather,
+  { withLogs = true, investigator = 'built-in', access, judge }: Trial = {},
+): Promise<Evaluation> {
+  if (investigator === 'model' && judge === access?.model)
+    throw new DispatchError('input', `The judge has to be another model than ${judge}, which gives the answers.`);
   const cases: Evaluation['cases'][number][] = [];
   for (const folder of casesIn(dir)) {
     const truth = readJson(join(folder, LABELS), Truth, "a case's labels");
@@ -36,7 +62,7 @@ export async function evaluate(dir: string, packageRoot: string, gather: Gather,
         filter: (path) => basename(path) !== LABELS,
       });
       if (!withLogs) removeLogs(copy);
-      const desk = openDesk(join(scratch, 'home'), packageRoot, 'evaluation', gather);
+      const desk = { ...openDesk(join(scratch, 'home'), packageRoot, 'evaluation', gather), model: () => access };
       const began = performance.now();
       try {
         const result = await triage(desk, { paths: [copy] }).catch((error) => {
@@ -44,10 +70,23 @@ export async function evaluate(dir: string, packageRoot: string, gather: Gather,
             return { verdict: 'inconclusive', incident: null } as const;
           throw error;
         });
+        const { verdict, incident } = result;
+        const { answered, tokens, failure } =
+          incident && investigator === 'model'
+            ? await modelsAnswer(desk, incident)
+            : { answered: incident, tokens: 0, failure: undefined };
+        const seconds = Math.round(performance.now() - began) / 1000;
+        const summary = answered?.root_cause?.summary;
+        const ruling =
+          judge && incident && summary ? await judged(desk, judge, incident.incident_id, summary, truth) : undefined;
+        const marks = score(truth, { verdict, incident: answered });
         cases.push({
           name: basename(folder),
-          ...score(truth, result),
-          seconds: Math.round(performance.now() - began) / 1000,
+          ...marks,
+          seconds,
+          tokens: tokens + (ruling?.tokens ?? 0),
+          failure,
+          ...(judge && { judged: ruling?.correct ?? (!incident && marks.element) }),
         });
       } finally {
         desk.store.close();
@@ -60,6 +99,9 @@ export async function evaluate(dir: string, packageRoot: string, gather: Gather,
   ];
   return {
     cases,
+    seconds: Math.round(cases.reduce((sum, { seconds }) => sum + seconds, 0) * 10) / 10,
+    tokens: cases.reduce((sum, { tokens }) => sum + tokens, 0),
+    judged_right: judge ? cases.filter((each) => each.judged).length : null,
     right: cases.filter(({ right }) => right).length,
     confidently_wrong: cases.filter(({ confidently_wrong }) => confidently_wrong).length,
     called_healthy: cases.filter(({ element, answer }) => !element && answer === 'healthy').length,

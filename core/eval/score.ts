@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { RootCause } from '../diagnosis/diagnosis';
 import type { Citation } from '../evidence/citation';
-import type { Triage } from '../incident/intake';
+import type { Verdict } from '../evidence/facts';
 import type { Choice } from '../remediation/proposal';
 import type { Fault, Truth } from './truth';
 
@@ -24,7 +24,14 @@ export interface Score extends Marks {
   readonly rivals: readonly string[];
 }
 
-export function score(truth: Truth, { verdict, incident }: Pick<Triage, 'verdict' | 'incident'>): Score {
+export interface Answered {
+  readonly root_cause: RootCause | null;
+  readonly other_causes: readonly RootCause[];
+  readonly proposal: Choice | null;
+  readonly next_proposals: readonly Choice[];
+}
+
+export function score(truth: Truth, { verdict, incident }: { verdict: Verdict; incident: Answered | null }): Score {
   const faults = (truth.faults ?? [truth]).filter(({ faulty_nf }) => faulty_nf !== null);
   const causes = incident?.root_cause ? [incident.root_cause, ...incident.other_causes] : [];
   const choices = incident?.proposal ? [incident.proposal, ...incident.next_proposals] : [];
@@ -50,7 +57,7 @@ export function score(truth: Truth, { verdict, incident }: Pick<Triage, 'verdict
     right: Object.values(marks).every((each) => each !== false),
     confidently_wrong: !marks.element && lead?.confidence === 'high' && !faults.some((fault) => blames(lead, fault)),
     expected: faults.map(({ faulty_nf }) => faulty_nf).join(' + ') || 'healthy',
-    answer: causes.map(({ nf }) => nf ?? "can't tell").join(' + ') || verdict,
+    answer: causes.map(({ nf }) => nf ?? "can't tell").join(' + ') || (incident ? "can't tell" : verdict),
     confidence: lead?.confidence ?? null,
     rivals: lead?.rivals.flatMap(({ nf }) => nf ?? []) ?? [],
   };

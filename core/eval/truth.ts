@@ -20,5 +20,9 @@ const Fault = z.object({
 export type Fault = z.output<typeof Fault>;
 
 /** A case's `truth.json`. `faults` lists independent ones, each labelled like a case of its own. */
-export const Truth = Fault.extend({ faults: z.array(Fault).optional() });
+export const Truth = Fault.extend({
+  faults: z.array(Fault).optional(),
+  injected: z.string().nullish(),
+  root_cause: z.string().nullish(),
+});
 export type Truth = z.output<typeof Truth>;

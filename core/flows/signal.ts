@@ -68,6 +68,8 @@ export const SIGNALS = {
   // The rest
   error: 'clue',
   benign: 'clue',
+  /** A model pointed to it. No fault family reads it. */
+  extracted: 'context',
   placeholder: 'context',
 } as const;
 

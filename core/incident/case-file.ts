@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { Diagnosis } from '../diagnosis/diagnosis';
+import { Opinion } from '../diagnosis/model/opinion';
 import { DispatchError } from '../errors';
 import { Link } from '../evidence/correlate';
 import { Exhibits } from '../evidence/exhibits';
@@ -24,6 +25,7 @@ const CHECKPOINTS = {
     refusals: z.array(z.string()),
     notes: z.array(z.string()),
   }),
+  opinion: Opinion,
 } as const;
 
 export type Stage = keyof typeof CHECKPOINTS;

@@ -1,8 +1,11 @@
 import { userInfo } from 'node:os';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
+import type { ModelAccess } from '../connectors/model';
+import { type Tracer, tracerFromEnvironment } from '../connectors/tracing';
 import { type Run, run } from '../remediation/commands';
 import { Store } from '../store/store';
+import { type ModelSetting, modelAccess } from './consultation';
 import type { Gather } from './gather';
 
 /** What every operation on incidents works with. A host opens one, and the tests pass their own edges. */
@@ -16,6 +19,9 @@ export interface Desk {
   readonly actor: string;
   readonly gather: Gather;
   readonly run: Run;
+  /** Undefined while none is set up. */
+  model(): ModelAccess | undefined;
+  readonly tracer?: Tracer;
   /** Epoch seconds. */
   now(): number;
 }
@@ -24,6 +30,7 @@ export function dataFolder(): string {
   return resolve(process.env.DISPATCH_HOME || envPaths('dispatch', { suffix: '' }).data);
 }
 
+/** It reaches no service. A host adds those that are set up, with `connected`. */
 export function openDesk(home: string, packageRoot: string, host: string, gather: Gather): Desk {
   const actor = `${userName()} (${host})`;
   return {
@@ -33,8 +40,13 @@ export function openDesk(home: string, packageRoot: string, host: string, gather
     actor,
     gather,
     run,
+    model: () => undefined,
     now: () => Date.now() / 1000,
   };
+}
+
+export function connected(desk: Desk, keyOf?: (setting: ModelSetting) => string | undefined): Desk {
+  return { ...desk, model: () => modelAccess(desk, keyOf), tracer: tracerFromEnvironment(process.env) };
 }
 
 /** A container's user need not have a name. */

@@ -8,11 +8,10 @@ import { version } from '../../package.json';
 import { writePcapng } from '../capture/write';
 import { unreadable } from '../errors';
 import { type Exhibits, type FrameExhibit, NO_EXHIBITS } from '../evidence/exhibits';
-import { isSupi } from '../protocols/identities';
 import { shownArgs } from '../remediation/proposal';
 import { CaseFile } from './case-file';
 import type { Desk } from './desk';
-import { maskFor } from './masking';
+import { type Mask, maskOf } from './masking';
 import { renderRecord } from './record';
 import { reportPage } from './report-page';
 import { type Incident, viewOf } from './view';
@@ -36,7 +35,7 @@ export function exportIncident(desk: Desk, id: string, path: string, masked: boo
   const file = CaseFile.open(desk, id);
   file.need('diagnosis');
   const whole = { incident: viewOf(file), exhibits: file.load('exhibits') ?? NO_EXHIBITS };
-  const { incident, exhibits } = masked ? withoutIdentities(desk, whole.incident, whole.exhibits) : whole;
+  const { incident, exhibits } = masked ? withoutIdentities(maskOf(file), whole.incident, whole.exhibits) : whole;
   const record = renderRecord(incident);
   const bytes = /\.html?$/i.test(path)
     ? reportPage(incident, record, masked)
@@ -49,15 +48,10 @@ export function exportIncident(desk: Desk, id: string, path: string, masked: boo
 }
 
 function withoutIdentities(
-  desk: Desk,
+  mask: Mask,
   incident: Incident,
   exhibits: Exhibits,
 ): { incident: Incident; exhibits: Exhibits } {
-  const named = [
-    ...incident.evidence.flatMap(({ subscribers }) => subscribers),
-    ...exhibits.lines.flatMap(({ subscriber }) => subscriber ?? []),
-  ];
-  const mask = maskFor(desk, incident.plmns, new Set(named.filter(isSupi)));
   const { proposal } = incident;
   // Whole configuration files stay behind. The diff shows what changed in them.
   const bare = proposal && {

@@ -202,7 +202,11 @@ async function investigateEvent(
 export async function followUp(desk: Desk, id: string, target?: string): Promise<Incident> {
   const earlier = CaseFile.open(desk, id);
   const name = target ?? earlier.row.target;
-  const facts = await withState(desk, targetNamed(desk, name), earlier.need('facts'));
+  const before = earlier.need('facts');
+  const facts = await withState(desk, targetNamed(desk, name), {
+    ...before,
+    evidence: before.evidence.filter(({ signal }) => signal !== 'extracted'),
+  });
   const event = {
     ...earlier.need('event'),
     incident_id: newIncidentId('human'),
@@ -266,7 +270,7 @@ export async function addFiles(desk: Desk, id: string, paths: readonly string[],
   desk.store.atomically(() => {
     refuseDecided();
     for (const queued of waitingIn(file.proposals)) file.move(queued, 'replaced');
-    file.forget('links', 'diagnosis', 'advice');
+    file.forget('links', 'diagnosis', 'advice', 'opinion');
     file.save('event', { ...file.need('event'), time_window: humanEvent(desk, '', gathered.facts).time_window });
     store(file, { ...gathered, facts });
     file.set({ status: 'investigating', fingerprint: null });

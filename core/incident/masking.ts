@@ -1,17 +1,24 @@
 // The one step that everything passes on its way off the machine.
 import { createHmac, randomBytes } from 'node:crypto';
 import * as z from 'zod';
+import { isSupi } from '../protocols/identities';
 import { Settings } from '../store/settings';
+import type { CaseFile } from './case-file';
 import type { Desk } from './desk';
 
 const REMOVED = '[removed]';
-const SECRET_NAMES = String.raw`k|ki|key|op|opc|sqn(?:-ms)?|rand|autn|auts|h?x?res(?:star|\*)?|k(?:ausf|seaf|amf|gnb|nas\w*)|[ci]k(?:prime)?|nh|mac|enc\w*key|\w*(?:password|passwd|secret|token|community|private_?key|api_?key)|authorization|cookie|eapPayload|ngapData`;
+const SECRET_NAMES = String.raw`k|ki|key|op|opc|sqn(?:-ms)?|rand|autn|auts|h?x?res(?:star|\*)?|k(?:ausf|seaf|amf|gnb|nas\w*)|[ci]k(?:prime)?|nh|mac|enc\w*key|\w*(?:password|passwd|secret|token|community|private_?key|api_?key|_key|_pass|_opc?)|authorization|cookie|eapPayload|ngapData`;
 
 /** In order: later patterns must not see what earlier ones stand in for. */
 const SECRETS: readonly (readonly [RegExp, string])[] = [
   [/-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)/g, REMOVED],
   [/(\/\/[^\s/:@]+:)[^\s/@]+@/g, `$1${REMOVED}@`],
   [/\b(Bearer|Basic) [\w.~+/=-]{8,}/g, `$1 ${REMOVED}`],
+  // A container's variables, whose name and value stand apart.
+  [
+    /(name\\?"?: ?\\?"?[\w.-]*(?:pass|secret|token|key|opc?\b|credential|community)[\w.-]*\\?"?,?\s*\\?"?value\\?"?: ?\\?["']?)[^\n"'\\]+/gi,
+    `$1${REMOVED}`,
+  ],
   [/\beyJ[\w-]+\.[\w-]+\.[\w-]*/g, REMOVED],
   [
     new RegExp(
@@ -46,6 +53,8 @@ const IDENTITIES = new RegExp(
 /** A pseudonym is the same wherever one data folder gives it, has the form of what it stands for, and cannot be reversed without the secret. */
 export class Mask {
   private readonly msins = new Map<string, string>();
+  /** What each pseudonym so far stands for. */
+  private readonly originals = new Map<string, string>();
 
   /** `supis` lets an MSIN be recognised where it stands alone. */
   constructor(
@@ -65,29 +74,27 @@ export class Mask {
       text,
     );
     return withoutSecrets.replace(IDENTITIES, (match, ...rest) => {
-      const {
-        suci,
-        mcc = '',
-        mnc = '',
-        scheme,
-        output,
-        label,
-        value,
-        nai,
-        address,
-        short,
-        run,
-        digits,
-      }: Record<string, string | undefined> = rest.at(-1);
-      if (output)
-        return `${suci}${scheme === '0' ? this.imsi(`${mcc}${mnc}${output}`).slice(mcc.length + mnc.length) : this.like(output.toLowerCase(), 16)}`;
-      if (value) return `${label}${this.msins.get(value) ?? this.like(value, /^\+?\d+$/.test(value) ? 10 : 16)}`;
-      if (address) return `${nai}${this.like(address, 16)}`;
-      const number = short ?? digits ?? (/^\d{14,16}$/.test(run ?? '') ? run : undefined);
-      if (number) return this.imsi(number);
-      // Eight digits are an id and twelve end a UUID. From sixteen on, hex is a key, a vector or a message.
-      return (run?.length ?? 0) >= 16 ? REMOVED : (this.msins.get(match) ?? match);
+      const pseudonym = this.standIn(match, rest.at(-1));
+      if (pseudonym !== REMOVED && pseudonym !== match) this.originals.set(pseudonym, match);
+      return pseudonym;
     });
+  }
+
+  /** Puts the identities back in a reply. What was removed stays removed. */
+  restore(text: string): string {
+    return text.replace(IDENTITIES, (match) => this.originals.get(match) ?? match);
+  }
+
+  private standIn(match: string, groups: Readonly<Record<string, string | undefined>>): string {
+    const { suci, mcc = '', mnc = '', scheme, output, label, value, nai, address, short, run, digits } = groups;
+    if (output)
+      return `${suci}${scheme === '0' ? this.imsi(`${mcc}${mnc}${output}`).slice(mcc.length + mnc.length) : this.like(output.toLowerCase(), 16)}`;
+    if (value) return `${label}${this.msins.get(value) ?? this.like(value, /^\+?\d+$/.test(value) ? 10 : 16)}`;
+    if (address) return `${nai}${this.like(address, 16)}`;
+    const number = short ?? digits ?? (/^\d{14,16}$/.test(run ?? '') ? run : undefined);
+    if (number) return this.imsi(number);
+    // Eight digits are an id and twelve end a UUID. From sixteen on, hex is a key, a vector or a message.
+    return (run?.length ?? 0) >= 16 ? REMOVED : (this.msins.get(match) ?? match);
   }
 
   /** Every string in some JSON. A hash over an IMSI can be reversed by counting, so hashes get pseudonyms too. */
@@ -124,4 +131,15 @@ export function maskFor({ store }: Desk, plmns: readonly string[], supis: Iterab
     return known;
   });
   return new Mask(secret, plmns, supis);
+}
+
+/** Knows the incident's subscribers, so that it recognises them by their MSINs alone. */
+export function maskOf(file: CaseFile): Mask {
+  const { evidence = [], plmns = [] } = file.load('facts') ?? {};
+  const { lines = [] } = file.load('exhibits') ?? {};
+  const named = [
+    ...evidence.flatMap(({ subscribers }) => subscribers),
+    ...lines.flatMap(({ subscriber }) => subscriber ?? []),
+  ];
+  return maskFor(file.desk, plmns, new Set(named.filter(isSupi)));
 }

@@ -1,5 +1,6 @@
 // The Incident Record: one Markdown page that reads well pasted into a ticket.
 import type { RootCause } from '../diagnosis/diagnosis';
+import { describeOpinion, type Opinion } from '../diagnosis/model/opinion';
 import { type Citation, describeCitation } from '../evidence/citation';
 import type { Evidence } from '../evidence/evidence';
 import { nfLabel } from '../flows/nf';
@@ -25,6 +26,7 @@ export function renderRecord(incident: Incident): string {
     ...Object.entries({
       Event: event(incident),
       'Root cause': causes(incident),
+      ...(incident.opinion && { 'Second opinion': secondOpinion(incident.opinion) }),
       [PROPOSAL_HEADING]: proposal(incident),
       'Approval status': approval(incident),
       'Execution log': execution(incident),
@@ -113,6 +115,23 @@ function causes(incident: Incident): string {
       'Similar incidents',
       similar.filter(({ incident_id }) => !seen_before.some((each) => each.incident_id === incident_id)).map(past),
     ),
+  );
+}
+
+function secondOpinion(opinion: Opinion): string {
+  const { claim, picks, notes, dropped, exchanges } = opinion;
+  const total = (key: 'input_tokens' | 'output_tokens'): number => exchanges.reduce((sum, each) => sum + each[key], 0);
+  return blocks(
+    plain(describeOpinion(opinion)),
+    bullets([
+      ...(claim
+        ? [`It blames the ${nfLabel(claim.nf)}: ${plain(claim.summary)} (${claim.evidence.map(tag).join(', ')})`]
+        : []),
+      ...picks.map(({ action, args }) => plain(`It would choose ${action} ${JSON.stringify(args)}`)),
+      ...notes.map(plain),
+      `${counted(dropped, 'finding of its was', 'findings of its were')} dropped for citing what is not there.`,
+      `${counted(exchanges.length, 'request')}: ${counted(total('input_tokens'), 'token')} in, ${total('output_tokens').toLocaleString('en')} out.`,
+    ]),
   );
 }
 

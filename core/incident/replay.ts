@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { formatBytes, LIMITS } from '../capture/limits';
 import type { RootCause } from '../diagnosis/diagnosis';
 import { causalLinks, investigate } from '../diagnosis/investigator';
+import { withOpinion } from '../diagnosis/model/opinion';
 import { checked } from '../documents';
 import { DispatchError, unreadable } from '../errors';
 import { correlate, sortLinks } from '../evidence/correlate';
@@ -98,7 +99,7 @@ function unzip(path: string): Record<string, Uint8Array> {
 }
 
 function differencesIn(incident: Incident): string[] {
-  const diagnosis = investigate(incident);
+  const diagnosis = withOpinion(investigate(incident), incident, incident.opinion);
   const links = sortLinks([
     ...correlate(incident.evidence, incident.event.time_window),
     ...causalLinks(diagnosis, incident),

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { RootCause } from '../diagnosis/diagnosis';
 import { causalLinks } from '../diagnosis/investigator';
+import { Opinion } from '../diagnosis/model/opinion';
 import { Link, sortLinks } from '../evidence/correlate';
 import { Facts } from '../evidence/facts';
 import { NO_FACTS } from '../evidence/specialists';
@@ -10,6 +11,8 @@ import { Choice, Proposal, shownArgs } from '../remediation/proposal';
 import { CaseFile, type Queued, waitingIn } from './case-file';
 import { AlarmEvent } from './event';
 import { JournalEntry, Outcome, ProposalState, Status, wasDecided, wasExecuted } from './states';
+
+const GRACE_SECONDS = 60;
 
 /** All that is known of an incident: what `show --json` prints, the window draws and an export holds. */
 export const Incident = z.object({
@@ -26,6 +29,8 @@ export const Incident = z.object({
   other_causes: z.array(RootCause),
   earlier_episodes: z.array(RootCause),
   investigator: z.string().nullable(),
+  /** The model's, if one was asked. */
+  opinion: Opinion.nullable(),
   /** The one that waits at the gate, or else the last one decided. */
   proposal: Proposal.nullable(),
   proposal_state: ProposalState.nullable(),
@@ -77,6 +82,13 @@ export function undoable(status: Status, proposals: readonly Queued[]): Queued |
     : last;
 }
 
+/** A process that is asking a model gives up at the deadline, so soon after it only a dead one leaves this running. */
+function opinionOf(file: CaseFile): Opinion | null {
+  const opinion = file.load('opinion') ?? null;
+  const isCutOff = opinion?.status === 'running' && file.desk.now() > opinion.deadline + GRACE_SECONDS;
+  return isCutOff ? { ...opinion, status: 'failed', notes: ['It was cut off before it had answered.'] } : opinion;
+}
+
 export function viewOf(file: CaseFile): Incident {
   return file.desk.store.consistently(() => {
     const { status, target, created_at, follows, outcome, outcome_evidence } = file.row;
@@ -99,6 +111,7 @@ export function viewOf(file: CaseFile): Incident {
       other_causes: diagnosis?.other_causes ?? [],
       earlier_episodes: diagnosis?.earlier_episodes ?? [],
       investigator: diagnosis?.investigator ?? null,
+      opinion: opinionOf(file),
       proposal: current?.proposal ?? null,
       proposal_state: current?.state ?? null,
       needs_hash: (current?.position ?? 0) > 0,

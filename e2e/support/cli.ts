@@ -15,7 +15,12 @@ export const BIN: string = join(ROOT, 'dist/dispatch.js');
 export const NODE: string = process.env.DISPATCH_TEST_NODE ?? 'node';
 
 export function environment(home: string, extra: NodeJS.ProcessEnv = {}): Record<string, string> {
-  const { ELECTRON_RUN_AS_NODE: _, ...inherited } = process.env;
+  // A developer's own keys must not send a test's incidents anywhere.
+  const inherited = Object.fromEntries(
+    Object.entries(process.env).filter(
+      ([name]) => !/^(ELECTRON_RUN_AS_NODE$|GROQ_|DISPATCH_(MODEL|RELAY)|LANGSMITH_|WEBEX_)/.test(name),
+    ),
+  );
   return { ...inherited, DISPATCH_HOME: home, ...extra } as Record<string, string>;
 }
 

@@ -1,12 +1,14 @@
 // What each channel does. All of it is the core's: this only adds dialogs, the clipboard and cancellation.
 import { spawn } from 'node:child_process';
 import { type BrowserWindow, clipboard, dialog, nativeTheme } from 'electron';
-import { DispatchError } from '../../core/errors';
+import { DispatchError, messageOf } from '../../core/errors';
 import { NO_EXHIBITS } from '../../core/evidence/exhibits';
 import { baselineOf } from '../../core/flows/baseline';
 import { CaseFile } from '../../core/incident/case-file';
 import { checkAgain } from '../../core/incident/checking';
 import { close, deleteIncident } from '../../core/incident/closing';
+import { diagnoseFurther } from '../../core/incident/cluster-diagnosis';
+import { testModel } from '../../core/incident/consultation';
 import type { Desk } from '../../core/incident/desk';
 import { approve, reject } from '../../core/incident/gate';
 import type { Watch } from '../../core/incident/gather';
@@ -17,14 +19,16 @@ import { listIncidents } from '../../core/incident/queue';
 import { renderRecord } from '../../core/incident/record';
 import { restoreRecord } from '../../core/incident/record-file';
 import { choose, proposeRollback } from '../../core/incident/revision';
+import { consult, previewRequests } from '../../core/incident/second-opinion';
 import { addTarget, baselines, checkTarget, listTargets, removeTarget, targetNamed } from '../../core/incident/targets';
-import { viewOf } from '../../core/incident/view';
+import { type Incident, viewOf } from '../../core/incident/view';
 import { promote } from '../../core/memory/drafts';
 import { actionForms } from '../../core/remediation/actions';
 import { TARGET_FORMS } from '../../core/remediation/targets';
 import { Settings } from '../../core/store/settings';
 import { Preferences } from '../contract';
 import { type Handlers, notify } from './ipc';
+import { modelStatus, setModel } from './model';
 import { samplesIn } from './samples';
 
 interface Surroundings {
@@ -43,7 +47,7 @@ export function preferencesOf(desk: Desk): Preferences {
 
 export function handlersFor({ desk, window, root, open, problems }: Surroundings): Handlers {
   const jobs = new Map<number, AbortController>();
-  const asJob = async <Result>(job: number, work: (watch: Watch) => Promise<Result>): Promise<Result> => {
+  const asJob = async <Result>(job: number, work: (watch: Required<Watch>) => Promise<Result>): Promise<Result> => {
     const cancel = new AbortController();
     jobs.set(job, cancel);
     try {
@@ -54,6 +58,19 @@ export function handlersFor({ desk, window, root, open, problems }: Surroundings
     } finally {
       jobs.delete(job);
     }
+  };
+  const consultations = new Map<string, AbortController>();
+  /** The window has its answer already. The model's reaches it as a change in the store. */
+  const inBackground = (id: string, work: (signal: AbortSignal) => Promise<unknown>): void => {
+    const cancel = new AbortController();
+    consultations.set(id, cancel);
+    work(cancel.signal)
+      .catch((error) => console.error(`dispatch: ${messageOf(error)}`))
+      .finally(() => consultations.get(id) === cancel && consultations.delete(id));
+  };
+  const consulted = ({ incident_id: id, opinion }: Incident): Incident => {
+    if (!opinion) inBackground(id, (signal) => consult(desk, id, signal));
+    return viewOf(CaseFile.open(desk, id));
   };
   const replay = async (path: string) => (await import('../../core/incident/replay')).replay(path);
 
@@ -90,10 +107,26 @@ export function handlersFor({ desk, window, root, open, problems }: Surroundings
             : (['openFile'] as const);
       return (await dialog.showOpenDialog(window, { filters, properties: [...properties] })).filePaths;
     },
-    triage: ({ job, ...request }) => asJob(job, (watch) => triage(desk, request, watch)),
-    raise: ({ job, ...report }) => asJob(job, (watch) => raiseByHand(desk, report, watch)),
-    addFiles: ({ job, id, paths }) => asJob(job, (watch) => addFiles(desk, id, paths, watch)),
-    diagnose: ({ job, target, description }) => asJob(job, (watch) => diagnose(desk, target, description, watch)),
+    async triage({ job, ...request }) {
+      const result = await asJob(job, (watch) => triage(desk, request, watch));
+      return { ...result, incident: result.incident && consulted(result.incident) };
+    },
+    raise: ({ job, ...report }) => asJob(job, (watch) => raiseByHand(desk, report, watch)).then(consulted),
+    addFiles: ({ job, id, paths }) => asJob(job, (watch) => addFiles(desk, id, paths, watch)).then(consulted),
+    diagnose: ({ job, target, description }) =>
+      asJob(job, async (watch) => {
+        const first = await diagnose(desk, target, description, watch);
+        const further = (signal: AbortSignal) =>
+          diagnoseFurther(desk, first, { description, maxTurns: 3, useTools: true, signal });
+        if (!first.incident) return further(watch.signal);
+        inBackground(first.incident.incident_id, further);
+        return { ...first, incident: viewOf(CaseFile.open(desk, first.incident.incident_id)) };
+      }),
+    model: () => modelStatus(desk),
+    setModel: (typed) => void setModel(desk, typed),
+    testModel: () => testModel(desk),
+    previewModel: ({ id }) => previewRequests(desk, id),
+    cancelModel: ({ id }) => void consultations.get(id)?.abort(),
     actions: ({ id }) => actionForms(targetNamed(desk, CaseFile.open(desk, id).row.target).cluster !== undefined),
     check: ({ id, paths }) => checkAgain(desk, id, paths),
     cancel: ({ job }) => void jobs.get(job)?.abort(),
@@ -103,7 +136,7 @@ export function handlersFor({ desk, window, root, open, problems }: Surroundings
     choose: ({ id, choice }) => choose(desk, id, choice),
     rollBack: ({ id }) => proposeRollback(desk, id),
     close: ({ id, outcome, evidence }) => close(desk, id, outcome, evidence),
-    followUp: ({ id, target }) => followUp(desk, id, target),
+    followUp: ({ id, target }) => followUp(desk, id, target).then(consulted),
     restore: ({ id }) => void restoreRecord(CaseFile.open(desk, id)),
     remove: ({ id }) => void deleteIncident(desk, id),
     async export({ id, as }) {

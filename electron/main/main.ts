@@ -2,12 +2,13 @@ import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { app, dialog, nativeTheme } from 'electron';
 import { messageOf } from '../../core/errors';
-import { dataFolder, openDesk } from '../../core/incident/desk';
+import { connected, dataFolder, openDesk } from '../../core/incident/desk';
 import { gatherInWorker } from '../../core/incident/gather-host';
 import { recover } from '../../core/incident/recovery';
 import { handlersFor, preferencesOf } from './handlers';
 import { notify, serve } from './ipc';
 import { installMenu } from './menu';
+import { keyOf } from './model';
 import { lockDown, registerScheme } from './security';
 import { watchStore } from './watch';
 import { openWindow, raise } from './window';
@@ -19,7 +20,7 @@ const pathsIn = (argv: readonly string[]): string[] =>
   argv.filter((arg) => arg.startsWith('--open=')).map((arg) => arg.slice('--open='.length));
 
 async function start(): Promise<void> {
-  const desk = openDesk(home, root, 'window', gatherInWorker(join(import.meta.dirname, 'worker.js')));
+  const desk = connected(openDesk(home, root, 'window', gatherInWorker(join(import.meta.dirname, 'worker.js'))), keyOf);
   const problems: string[] = [];
   await Promise.all([app.whenReady(), recover(desk, (error) => problems.push(messageOf(error)))]);
   nativeTheme.themeSource = preferencesOf(desk).theme;

@@ -8,6 +8,7 @@ import { EvidenceList } from '../evidence/evidence-list';
 import { Inspector } from '../evidence/inspector';
 import { KpiTab } from '../kpis/kpis';
 import { Logs } from '../logs/logs';
+import { ModelView, OpinionBadge } from '../model/model';
 import { ProposalPanel } from '../proposal/panel';
 import { RecordView } from '../record/record';
 import { ReplayBar } from '../replay/replay-bar';
@@ -16,7 +17,7 @@ import { plural } from '../shell/labels';
 import { IconButton } from '../shell/parts';
 import { StatusBadge } from '../shell/status';
 import { Time } from '../shell/time';
-import { canAddFiles, showTab, TABS, type Tab, useIncident } from './store';
+import { canAddFiles, showTab, type Tab, tabsOf, useIncident } from './store';
 import { Confidence, Summary } from './summary';
 import type { ViewProps } from './view-props';
 
@@ -28,6 +29,7 @@ const VIEWS: Readonly<Record<Tab, React.ComponentType<ViewProps>>> = {
   kpis: KpiTab,
   logs: Logs,
   record: RecordView,
+  model: ModelView,
 };
 
 function Header({ incident }: ViewProps): JSX.Element {
@@ -62,6 +64,11 @@ function Header({ incident }: ViewProps): JSX.Element {
           </li>
         )}
         <li className="mono">{incident_id}</li>
+        {incident.opinion && (
+          <li>
+            <OpinionBadge opinion={incident.opinion} />
+          </li>
+        )}
       </ul>
     </header>
   );
@@ -69,16 +76,17 @@ function Header({ incident }: ViewProps): JSX.Element {
 
 function Tabs({ incident }: ViewProps): JSX.Element {
   const tab = useIncident((view) => view.tab);
+  const tabs = tabsOf(incident);
   const onKeyDown = ({ key }: React.KeyboardEvent): void => {
     const by = key === 'ArrowRight' ? 1 : key === 'ArrowLeft' ? -1 : 0;
-    const next = by === 0 ? undefined : TABS.at((TABS.findIndex(({ id }) => id === tab) + by) % TABS.length);
+    const next = by === 0 ? undefined : tabs.at((tabs.findIndex(({ id }) => id === tab) + by) % tabs.length);
     if (!next) return;
     showTab(next.id);
     document.getElementById(`tab-${next.id}`)?.focus();
   };
   return (
     <div className="tabs" role="tablist" aria-label="Views" onKeyDown={onKeyDown}>
-      {TABS.map(({ id, label }) => (
+      {tabs.map(({ id, label }) => (
         <button
           key={id}
           id={`tab-${id}`}

@@ -16,8 +16,14 @@ export const TABS = [
   { id: 'kpis', label: 'KPIs' },
   { id: 'logs', label: 'Logs' },
   { id: 'record', label: 'Record' },
+  { id: 'model', label: 'Model' },
 ] as const;
 export type Tab = (typeof TABS)[number]['id'];
+
+/** The views that have something to show for an incident. */
+export function tabsOf(incident: Incident | null): (typeof TABS)[number][] {
+  return TABS.filter(({ id }) => id !== 'model' || incident?.opinion);
+}
 
 interface View {
   /** Of the stored incident in view. A replay has none, so nothing can be asked of the store in its name. */

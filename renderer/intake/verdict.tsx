@@ -7,6 +7,7 @@ import { KpiViews } from '../kpis/kpis';
 import { ask } from '../shell/bridge';
 import { Bullets, Scroll, Section } from '../shell/parts';
 import { attempt, toast } from '../shell/store';
+import { raise } from './store';
 
 const LOOKS = {
   healthy: ['Healthy', 'good', CircleCheck],
@@ -14,7 +15,7 @@ const LOOKS = {
   'no-signalling': ['No 5G signalling here', 'quiet', CircleOff],
 } as const;
 
-export function Verdict({ triage }: { triage: Triage }): JSX.Element {
+export function Verdict({ triage, paths }: { triage: Triage; paths: readonly string[] }): JSX.Element {
   const {
     verdict,
     notes: [lead, ...notes],
@@ -47,6 +48,18 @@ export function Verdict({ triage }: { triage: Triage }): JSX.Element {
                 Use as this network's baseline
               </button>
               <small>Later captures triaged for the target {target} are compared with it.</small>
+            </div>
+          )}
+          {verdict === 'inconclusive' && paths.length > 0 && (
+            <div className="row">
+              <button
+                type="button"
+                className="button"
+                onClick={() => void attempt(() => raise({ description: '', procedure: null, target, paths }))}
+              >
+                Raise an incident with these files
+              </button>
+              <small>More can be added to it, and a model reads them if one is set up.</small>
             </div>
           )}
         </header>

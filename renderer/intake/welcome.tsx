@@ -28,7 +28,7 @@ export function Welcome(): JSX.Element {
           <h1>Drop captures and logs here</h1>
           <p className="soft">
             Dispatch names the first cause, proves it with frames and log lines, and proposes one fix. Nothing runs
-            until you approve it, and nothing leaves this machine.
+            until you approve it.
           </p>
           <Openers />
           <small>pcap, pcapng, logs, folders, gzip, zip, or a .dispatch export</small>

@@ -4,6 +4,7 @@ import type { Preferences } from '../../electron/contract';
 import { Field } from '../shell/dialog';
 import { Scroll, Section } from '../shell/parts';
 import { prefer, useShell } from '../shell/store';
+import { ModelSettings } from './model';
 import { AddTarget, Targets } from './targets';
 
 export function Settings(): JSX.Element {
@@ -20,6 +21,9 @@ export function Settings(): JSX.Element {
         </Section>
         <Section title="Add a target">
           <AddTarget />
+        </Section>
+        <Section title="Language model">
+          <ModelSettings />
         </Section>
         <Section title="Window">
           <div className="fields">

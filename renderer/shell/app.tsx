@@ -41,7 +41,7 @@ function CurrentPage(): JSX.Element | null {
     case 'incident':
       return <IncidentPage />;
     case 'verdict':
-      return <Verdict triage={page.triage} />;
+      return <Verdict triage={page.triage} paths={page.paths} />;
     case 'failure':
       return <Failure title={page.title} message={page.message} />;
     case 'settings':

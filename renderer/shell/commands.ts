@@ -9,6 +9,7 @@ import {
   showTab,
   stepEvidence,
   TABS,
+  tabsOf,
   useIncident,
 } from '../incident/store';
 import { addFiles, pickAndOpen } from '../intake/store';
@@ -74,7 +75,7 @@ export const COMMANDS: readonly Command[] = [
       id,
       label: `Show ${label}`,
       keys: `${at + 1}`,
-      when: onIncident,
+      when: () => onIncident() && tabsOf(useIncident.getState().incident).some((tab) => tab.id === id),
       run: () => showTab(id),
     }),
   ),

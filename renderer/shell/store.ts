@@ -8,7 +8,7 @@ import { ask, messageOf, Refusal } from './bridge';
 /** What fills the window beside the queue. */
 export type Page =
   | { readonly kind: 'loading' | 'welcome' | 'incident' | 'settings' | 'runbooks' }
-  | { readonly kind: 'verdict'; readonly triage: Triage }
+  | { readonly kind: 'verdict'; readonly triage: Triage; readonly paths: readonly string[] }
   | { readonly kind: 'failure'; readonly title: string; readonly message: string };
 
 export type DialogName =

@@ -1,0 +1,97 @@
+// The commands that involve a language model.
+import { type Command, InvalidArgumentError } from 'commander';
+import writeFileAtomic from 'write-file-atomic';
+import { describeOpinion } from '../diagnosis/model/opinion';
+import { unreadable } from '../errors';
+import { CaseFile } from '../incident/case-file';
+import { diagnoseFurther } from '../incident/cluster-diagnosis';
+import { needModel, testModel } from '../incident/consultation';
+import { diagnose } from '../incident/intake';
+import { consult, previewRequests } from '../incident/second-opinion';
+import { type Incident, viewOf } from '../incident/view';
+import type { Host } from './host';
+import { describeIncident, describeQuiet } from './report';
+import { note, print, printJson } from './terminal';
+
+/** What the model changed, after the built-in answer has been printed. */
+function printSequel(before: Incident | null, after: Incident | null): void {
+  if (!after?.opinion) return;
+  const isChanged = before?.proposal?.hash !== after.proposal?.hash || after.opinion.standing === 'leads';
+  const claim = after.opinion.claim && !isChanged ? [`  ${after.opinion.claim.summary}`] : [];
+  print(['', describeOpinion(after.opinion), ...claim, ...(isChanged ? ['', describeIncident(after)] : [])].join('\n'));
+}
+
+/** Prints the built-in answer at once, unless JSON is wanted, and gives the incident as it is after the model's. */
+export async function presentIncident(host: Host, incident: Incident, asJson: boolean | undefined): Promise<Incident> {
+  const desk = await host.desk();
+  if (!asJson) print(describeIncident(incident));
+  if (!desk.model() || incident.opinion) return incident;
+  await host.cancellable((signal) => consult(desk, incident.incident_id, signal));
+  const after = viewOf(CaseFile.open(desk, incident.incident_id));
+  if (!asJson) printSequel(incident, after);
+  for (const each of after.opinion?.notes ?? []) note(`Note: ${each}`);
+  return after;
+}
+
+export function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Expected a number from ${least} to ${most}.`);
+  };
+}
+
+interface DiagnoseOptions {
+  readonly target: string;
+  readonly scenarioDescription: string;
+  readonly model?: string;
+  readonly maxTurns: number;
+  readonly tools: boolean;
+  readonly output?: string;
+  readonly json?: true;
+}
+
+export function modelCommands(root: Command, host: Host): void {
+  root
+    .command('diagnose')
+    .description("look for a fault in a target's live state and latest logs, with no capture")
+    .requiredOption('--target <name>', 'a compose, systemd or kubernetes target')
+    .option('--scenario-description <text>', 'what was reported', '')
+    .option('--model <name>', 'on Kubernetes, the model to ask instead of the one that is set up')
+    .option('--max-turns <count>', "the model's turns with tools", wholeNumber(1, 30), 3)
+    .option('--no-tools', 'give the model the description alone')
+    .option('--output <file>', 'write the result there as JSON')
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', "\nExample:\n  dispatch diagnose --target prod --scenario-description 'Sessions fail'")
+    .action(
+      async ({ target, scenarioDescription: description, model, maxTurns, tools, output, json }: DiagnoseOptions) => {
+        const desk = await host.desk();
+        if (model) needModel(desk);
+        const first = await diagnose(desk, target, description);
+        if (!json) print(first.incident ? describeIncident(first.incident) : describeQuiet(first));
+        const result = await host.cancellable((signal) =>
+          diagnoseFurther(desk, first, { description, model, maxTurns, useTools: tools, signal }),
+        );
+        if (json) printJson(result);
+        else if (result.incident) printSequel(first.incident, result.incident);
+        else if (result.diagnosis.turns_used > 0)
+          print(`\nThe model, with no fix to propose: ${result.diagnosis.root_cause}`);
+        for (const each of result.notes.filter((each) => json || first.incident || !first.notes.includes(each)))
+          note(`Note: ${each}`);
+        if (output !== undefined)
+          await writeFileAtomic(output, `${JSON.stringify(result, null, 2)}\n`, { mode: 0o600 }).catch((error) =>
+            Promise.reject(unreadable(output, error)),
+          );
+      },
+    );
+
+  const model = root.command('model').description('check the language model, if one is set up');
+  model
+    .command('test')
+    .description('send it one fixed sentence')
+    .action(async () => print(await testModel(await host.desk())));
+  model
+    .command('preview')
+    .description('print what it would be sent about an incident, and send nothing')
+    .argument('<id>')
+    .action(async (id: string) => printJson(await previewRequests(await host.desk(), id)));
+}

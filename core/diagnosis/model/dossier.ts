@@ -1,0 +1,140 @@
+// The evidence as a model is shown it, and the way back from what it cites to what is really there.
+import type { Evidence } from '../../evidence/evidence';
+import type { Exhibits, LogLine, Rung } from '../../evidence/exhibits';
+import type { Facts } from '../../evidence/facts';
+import { listed, printable } from '../../wording';
+import { clipped, fitting } from './chat';
+
+const DIGEST_CHARACTERS = 5000;
+const LOOK_UP_CHARACTERS = 1500;
+const LONGEST_LINE = 240;
+
+export const lineLabel = ({ file, line }: LogLine): string => `${file}:${line}`;
+const rungLabel = ({ file, frame }: Rung): string => `${file}#${frame}`;
+export const shownLine = (line: LogLine): string => clipped(line.text.slice(line.from), LONGEST_LINE);
+
+export class Dossier {
+  /** The facts' own, and after them whatever the model has pointed to. */
+  readonly evidence: Evidence[];
+  private readonly added = new Map<string, number>();
+
+  constructor(
+    readonly facts: Facts,
+    readonly exhibits: Exhibits,
+  ) {
+    this.evidence = [...facts.evidence];
+  }
+
+  /** The latest symptoms first, since the rest may not fit. */
+  digest(): string {
+    const rank = ({ alarm, signal }: Evidence): number => Number(alarm || signal === 'extracted');
+    const rows = [...this.evidence.entries()]
+      .filter(([, { placeholder }]) => !placeholder)
+      .sort(([, a], [, b]) => rank(b) - rank(a) || Math.floor(b.end / 3600) - Math.floor(a.end / 3600))
+      .map(([index, { time, source, about, entry, count, subscribers }]) => {
+        const more = [
+          count > 1 && `x${count}`,
+          listed(
+            subscribers.map((each) => clipped(each, 24)),
+            2,
+          ),
+        ]
+          .filter(Boolean)
+          .join(' ');
+        return `E${index + 1} (${new Date(time * 1000).toISOString().slice(11, 19)}) ${source}${about ? ` about ${about}` : ''}: ${clipped(entry, LONGEST_LINE)} ${more}`.trimEnd();
+      });
+    const { planes, elements } = this.facts;
+    return [
+      `Planes captured: ${planes.join(', ') || 'none'}. Elements seen: ${elements.map(({ nf }) => nf).join(', ') || 'none'}.`,
+      fitting(rows, DIGEST_CHARACTERS),
+    ].join('\n');
+  }
+
+  logsWith(query: string): string {
+    const words = query.toLowerCase().split(/\s+/);
+    const found = this.exhibits.lines.filter(({ text, element, level }) =>
+      words.every((word) => `${element} ${level} ${text}`.toLowerCase().includes(word)),
+    );
+    const worstFirst = found.toReversed().sort((a, b) => Number(a.level === 'info') - Number(b.level === 'info'));
+    return (
+      fitting(
+        worstFirst.map((line) => `${lineLabel(line)} ${shownLine(line)}`),
+        LOOK_UP_CHARACTERS,
+      ) || 'No line matches.'
+    );
+  }
+
+  flowOf(subscriber: string): string {
+    const { ladders } = this.exhibits;
+    const { rungs = [] } =
+      ladders.find((each) => [each.subscriber, ...each.identities].includes(subscriber)) ??
+      ladders.find(({ failed }) => failed) ??
+      {};
+    const firstSilence = rungs.findIndex(({ mark }) => mark === 'unanswered');
+    const last = firstSilence === -1 ? rungs.findLastIndex(({ mark }) => mark === 'refusal') : firstSilence;
+    const rows = rungs
+      .slice(0, last + 1 || undefined)
+      .map((rung) => `${rungLabel(rung)} ${rung.from}>${rung.to} ${rung.label} (${rung.mark})`);
+    return fitting(rows.reverse(), LOOK_UP_CHARACTERS).split('\n').reverse().join('\n') || 'No call flow is stored.';
+  }
+
+  /** What `E3`, `smf.log:12` or `n4.pcap#33` stands for, if it is really there. */
+  find(label: string): Evidence | undefined {
+    const known = /^E\d+$/i.test(label)
+      ? this.evidence[Number(label.slice(1)) - 1]
+      : this.evidence[this.added.get(label) ?? -1];
+    if (known) return known;
+    const line = this.exhibits.lines.find((each) => lineLabel(each) === label);
+    if (line) return fromLine(line, line.level !== 'info');
+    const rung = this.exhibits.ladders.flatMap(({ rungs }) => rungs).find((each) => rungLabel(each) === label);
+    return rung && fromRung(rung);
+  }
+
+  /** Gives its index, and makes it evidence if it is not yet. */
+  keep(label: string, item: Evidence): number {
+    if (!this.evidence.includes(item) && !this.added.has(label)) this.added.set(label, this.evidence.push(item) - 1);
+    return this.added.get(label) ?? this.evidence.indexOf(item);
+  }
+}
+
+export function extracted(fields: Pick<Evidence, 'source' | 'entry' | 'time' | 'about' | 'citations'>): Evidence {
+  const { time, entry } = fields;
+  return {
+    ...fields,
+    entry: printable(entry),
+    signal: 'extracted',
+    alarm: false,
+    start: time,
+    end: time,
+    count: 1,
+    reporter: null,
+    values: {},
+    subscribers: [],
+    spans: [],
+    keys: [],
+    during: [],
+  };
+}
+
+/** It is about the element that wrote it, whatever the model says. */
+export function fromLine(logLine: LogLine, isTrouble: boolean): Evidence {
+  const { file, line, text, time, element } = logLine;
+  return extracted({
+    source: 'log',
+    entry: `${element?.toUpperCase() ?? file} log: ${shownLine(logLine)}`,
+    time,
+    about: isTrouble ? element : null,
+    citations: [{ file, line, text }],
+  });
+}
+
+function fromRung({ file, frame, time, plane, from, to, label, mark }: Rung): Evidence {
+  const culprit = mark === 'unanswered' ? to : mark === 'refusal' && plane !== 'n2' ? from : undefined;
+  return extracted({
+    source: 'pcap',
+    entry: `${label}, from ${from} to ${to}${mark === 'unanswered' ? ', unanswered' : ''}`,
+    time,
+    about: culprit?.toLowerCase() ?? null,
+    citations: [{ file, frame }],
+  });
+}

@@ -1,0 +1,166 @@
+// What a model said of an incident, and how much of it stands.
+import * as z from 'zod';
+import { distinct } from '../../evidence/citation';
+import type { Evidence } from '../../evidence/evidence';
+import type { Facts } from '../../evidence/facts';
+import { nfLabel } from '../../flows/nf';
+import { SIGNALS } from '../../flows/signal';
+import type { Diagnosis, RootCause } from '../diagnosis';
+import { manual, rival } from '../hypothesis';
+import { Message } from './chat';
+
+/** A cause whose citations have all resolved, to indexes into the evidence. */
+export const Claim = z.object({
+  nf: z.string(),
+  category: z.string(),
+  summary: z.string(),
+  evidence: z.array(z.int()).min(1),
+});
+export type Claim = z.infer<typeof Claim>;
+
+export const SearchNode = z.object({
+  parent: z.int().nullable(),
+  kind: z.enum(['root', 'hypothesis', 'look-up']),
+  text: z.string(),
+  /** What a look-up found. */
+  observation: z.string().optional(),
+  score: z.number(),
+  visits: z.int(),
+  /** The sum of the scores beneath it. */
+  value: z.number(),
+  /** Why it is a dead end. */
+  reflection: z.string().optional(),
+});
+export type SearchNode = z.infer<typeof SearchNode>;
+
+/** As it went over the wire, and so masked. */
+export const Exchange = z.object({
+  purpose: z.string(),
+  sent: z.array(Message),
+  reply: Message,
+  input_tokens: z.int(),
+  output_tokens: z.int(),
+  seconds: z.number(),
+});
+export type Exchange = z.infer<typeof Exchange>;
+
+export const Opinion = z.object({
+  model: z.string(),
+  status: z.enum(['running', 'done', 'failed', 'cancelled']),
+  /** Still running after this, its process has gone. */
+  deadline: z.number(),
+  tree: z.array(SearchNode),
+  claim: Claim.nullable(),
+  standing: z.enum(['leads', 'agrees', 'rival', 'none']),
+  /** It came after a person had decided or chosen, and so could not lead. */
+  late: z.boolean(),
+  picks: z.array(z.object({ action: z.string(), args: z.record(z.string(), z.string()), justification: z.string() })),
+  /** Findings and hypotheses whose citations did not resolve. */
+  dropped: z.int(),
+  /** What happened, for the record. */
+  notes: z.array(z.string()),
+  exchanges: z.array(Exchange),
+});
+export type Opinion = z.infer<typeof Opinion>;
+
+export function newOpinion(model: string, deadline: number): Opinion {
+  return {
+    model,
+    status: 'running',
+    deadline,
+    tree: [],
+    claim: null,
+    standing: 'none',
+    late: false,
+    picks: [],
+    dropped: 0,
+    notes: [],
+    exchanges: [],
+  };
+}
+
+/**
+ * Whether an item is trouble at that element, by what the decoders and parsers made of it. That its text names the
+ * element counts for nothing, and nor does a reject, whose sender may only be passing a failure on.
+ */
+export function bearsOn({ signal, about, reporter, placeholder }: Evidence, nf: string): boolean {
+  if (placeholder || signal === 'failed' || (SIGNALS[signal] === 'context' && signal !== 'extracted')) return false;
+  return (about ?? reporter) === nf;
+}
+
+export function standingOf(
+  { root_cause }: Diagnosis,
+  { evidence }: Facts,
+  { claim, late }: Pick<Opinion, 'claim' | 'late'>,
+): Opinion['standing'] {
+  if (!claim) return 'none';
+  const bears = claim.evidence.some((index) => evidence[index] && bearsOn(evidence[index], claim.nf));
+  if (bears && root_cause.confidence === 'low' && !late) return 'leads';
+  return claim.nf === root_cause.nf ? 'agrees' : 'rival';
+}
+
+export function causeOf(
+  { nf, category, summary, evidence: cited }: Claim,
+  builtIn: RootCause,
+  { evidence }: Facts,
+): RootCause {
+  const bearing = cited.filter((index) => evidence[index] && bearsOn(evidence[index], nf));
+  const chain = [...new Set([...bearing, ...cited, ...builtIn.chain.slice(-1)])];
+  const differs = builtIn.nf !== null && builtIn.nf !== nf;
+  return {
+    ...builtIn,
+    nf,
+    address: bearing.map((index) => evidence[index]?.address).find(Boolean),
+    category,
+    title: `${nfLabel(nf)}: ${category.replaceAll('-', ' ')}`,
+    summary,
+    // Its citations are checked, and its reasoning is not.
+    confidence: 'medium',
+    chain,
+    evidence: [...new Set([...chain, ...builtIn.evidence])],
+    citations: distinct(chain.flatMap((index) => evidence[index]?.citations.slice(0, 2) ?? [])),
+    rivals: [
+      ...(differs ? [rival(builtIn.nf, builtIn.title, 'The built-in investigator gave it low confidence.')] : []),
+      ...builtIn.rivals.filter((each) => each.nf !== nf),
+    ],
+    remedy: manual(`Check the ${nfLabel(nf)} against the cited evidence.`),
+  };
+}
+
+/** The built-in diagnosis with the model's claim in its place. A replay works this out again. */
+export function withOpinion(builtIn: Diagnosis, facts: Facts, opinion: Opinion | null): Diagnosis {
+  if (!opinion?.claim) return builtIn;
+  const { claim, late } = opinion;
+  const [{ root_cause }, standing] = [builtIn, standingOf(builtIn, facts, opinion)];
+  if (standing === 'leads')
+    return { ...builtIn, investigator: 'model-led', root_cause: causeOf(claim, root_cause, facts) };
+  if (standing !== 'rival') return builtIn;
+  const because =
+    root_cause.confidence !== 'low'
+      ? 'The built-in investigator is surer of its own answer.'
+      : late
+        ? 'It came after a decision had been made.'
+        : `Nothing that it cites shows trouble at the ${nfLabel(claim.nf)}.`;
+  return {
+    ...builtIn,
+    root_cause: {
+      ...root_cause,
+      rivals: [
+        rival(claim.nf, `The model blames the ${nfLabel(claim.nf)}: ${claim.summary.replace(/\.$/, '')}`, because),
+        ...root_cause.rivals,
+      ],
+    },
+  };
+}
+
+export function describeOpinion({ model, status, standing }: Opinion): string {
+  if (status === 'running') return `The model ${model} is still investigating.`;
+  if (status !== 'done') return `The model ${model} gave no answer, and the built-in one stands.`;
+  const ending = {
+    leads: 'leads: its citations resolve and bear on the element, and the built-in investigator was unsure',
+    agrees: 'agrees with the built-in investigator',
+    rival: 'disagrees with the built-in investigator, and is shown as a rival',
+    none: 'named no cause whose citations resolve',
+  };
+  return `The model ${model} ${ending[standing]}.`;
+}
