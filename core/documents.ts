@@ -1,6 +1,7 @@
-// The small files that people write: events, stubs, baselines and runbooks.
+// The small files that people write: events, stubs, baselines, runbooks, workflows and knowledge-base pages.
 import { readFileSync, statSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { isNode, LineCounter, parseDocument } from 'yaml';
 import type * as z from 'zod';
 import { formatBytes, LIMITS } from './capture/limits';
 import { DispatchError, messageOf, unreadable } from './errors';
@@ -30,6 +31,49 @@ export function readJson<Schema extends z.ZodType>(path: string, schema: Schema,
     );
   }
   return checked(json, schema, `${path}: not ${what}`);
+}
+
+export function readYaml<Schema extends z.ZodType>(path: string, schema: Schema): z.output<Schema> {
+  return parseYaml(readDocument(path), schema, 'core', (line) => `${path}, line ${line}`);
+}
+
+/** Every value in the front matter stays text, so that an IMSI keeps its leading zeros. */
+export function readFrontMatter<Schema extends z.ZodType>(
+  path: string,
+  schema: Schema,
+  what: string,
+): { fields: z.output<Schema>; body: string } {
+  const [, before = '', yaml, body = ''] =
+    /^(\s*---[ \t]*\r?\n)(.*?\n)---[ \t]*(?:\r?\n|$)(.*)/s.exec(readDocument(path)) ?? [];
+  if (yaml === undefined)
+    throw new DispatchError(
+      'input',
+      `${path}, line 1: ${what} begins with YAML front matter between two lines of ---.`,
+    );
+  return {
+    fields: parseYaml(yaml, schema, 'failsafe', (line) => `${path}, line ${line + before.split('\n').length - 1}`),
+    body: body.trim(),
+  };
+}
+
+function parseYaml<Schema extends z.ZodType>(
+  text: string,
+  schema: Schema,
+  types: 'core' | 'failsafe',
+  place: (line: number) => string,
+): z.output<Schema> {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, schema: types, merge: types === 'core', prettyErrors: false });
+  const fault = (offset: number, cause: string): DispatchError =>
+    new DispatchError('input', `${place(lineCounter.linePos(offset).line)}: ${cause}.`);
+  const [error] = document.errors;
+  if (error) throw fault(error.pos[0], error.message);
+  const parsed = schema.safeParse(document.toJS());
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues as [z.core.$ZodIssue];
+  const steps = [...issue.path, ...(issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [])];
+  const nearest = steps.map((_, at) => document.getIn(steps.slice(0, at + 1), true)).findLast(isNode);
+  throw fault(nearest?.range?.[0] ?? 0, describeIssue(issue));
 }
 
 export function checked<Schema extends z.ZodType>(value: unknown, schema: Schema, context: string): z.output<Schema> {

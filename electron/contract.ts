@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { Fault } from '../core/errors';
 import type { Exhibits } from '../core/evidence/exhibits';
 import { Kpis } from '../core/flows/kpis';
+import type { Accepted } from '../core/incident/alerts';
 import type { Progress } from '../core/incident/gather';
 import type { Triage } from '../core/incident/intake';
 import { type QueueEntry, QueueFilter } from '../core/incident/queue';
@@ -74,6 +75,10 @@ export const REQUESTS = {
   testModel: Nothing,
   previewModel: Id,
   cancelModel: Id,
+  alert: z.object({ text: z.string().max(2 ** 20) }),
+  guide: z.object({ markdown: z.string() }),
+  relay: Nothing,
+  setRelay: z.object({ host: z.string().min(1), port: z.int().min(0).max(65_535), token: z.string() }).nullable(),
   runbooks: Nothing,
   promote: Name,
 } as const;
@@ -91,6 +96,16 @@ export interface ModelStatus {
   readonly baseUrl: string;
   readonly model: string;
   readonly keyIsKept: boolean;
+}
+
+export interface RelayStatus {
+  readonly url: string | null;
+  readonly problem: string;
+  readonly host: string;
+  readonly port: number;
+  /** The environment gives one. */
+  readonly hasToken: boolean;
+  readonly hasWebex: boolean;
 }
 
 export interface Results {
@@ -139,6 +154,10 @@ export interface Results {
   testModel: string;
   previewModel: object[];
   cancelModel: undefined;
+  alert: Accepted[];
+  guide: string;
+  relay: RelayStatus;
+  setRelay: RelayStatus;
   runbooks: { runbooks: Runbook[]; problems: string[] };
   promote: undefined;
 }
@@ -150,6 +169,7 @@ export type Reply<Name extends Channel> = { readonly value: Results[Name] } | { 
 /** What the main process tells the window unasked. */
 export type Notice =
   | { readonly kind: 'changed' }
+  | { readonly kind: 'problem'; readonly text: string }
   | { readonly kind: 'progress'; readonly job: number; readonly progress: Progress }
   | { readonly kind: 'output'; readonly id: string; readonly text: string }
   | { readonly kind: 'open'; readonly paths: readonly string[] }
@@ -161,6 +181,7 @@ export type MenuCommand =
   | 'open-folder'
   | 'open-replay'
   | 'raise'
+  | 'alert'
   | 'diagnose'
   | 'export'
   | 'settings'

@@ -9,6 +9,8 @@ export const LIMITS = {
   archiveNesting: 3,
   /** An event, stub, baseline or runbook. */
   documentBytes: 16 * MIB,
+  /** One webhook's body. */
+  alertBytes: MIB,
   recordBytes: 16 * MIB,
   /** One message under reassembly: an SCTP user message, an HTTP header block or a body. */
   messageBytes: 16 * MIB,

@@ -49,6 +49,8 @@ export function decisionCommands(root: Command, host: Host): void {
           ].join('\n'),
         );
       }
+      const ending = incident.journal.findLast(({ kind }) => kind === 'concluded');
+      if (ending) print(ending.text);
       print(
         incident.status === 'pending'
           ? `\nAnother proposal is waiting.\n\n${describeProposal(incident)}\n\n${describeNext(incident)}`

@@ -2,9 +2,9 @@
 import type { Command } from 'commander';
 import { detect, measureBaseline } from '../incident/detection';
 import { readEvent } from '../incident/event';
-import { handle, readBaseline, triage } from '../incident/intake';
+import { handle, triage } from '../incident/intake';
 import { readStub } from '../incident/stub';
-import { baselines, targetNamed } from '../incident/targets';
+import { baselines, readBaseline, targetNamed } from '../incident/targets';
 import type { Host } from './host';
 import { presentIncident } from './model';
 import { describeQuiet } from './report';

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
+import { alertCommands } from './alerts';
 import { decisionCommands } from './decisions';
 import { evalCommand } from './eval';
 import { evidenceCommands } from './evidence';
@@ -32,6 +33,7 @@ export function program(host: Host): Command {
     exportCommands,
     targetCommands,
     modelCommands,
+    alertCommands,
     evalCommand,
   ])
     addTo(root, host);

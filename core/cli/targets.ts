@@ -31,7 +31,8 @@ export function targetCommands(root: Command, host: Host): void {
 Examples:
   dispatch target add lab --kind compose --dir ~/open5gs --reseed './provision.sh {imsi}'
   dispatch target add core1 --kind systemd --host noc@core1 --dir /etc/open5gs --sudo
-  dispatch target add prod --kind kubernetes --context prod --namespace open5gs`,
+  dispatch target add prod --kind kubernetes --context prod --namespace open5gs
+  dispatch target add edge-1 --kind ssh --host noc@edge-1 --platform frr`,
     )
     .action(async (name: string, options: Record<string, string>) => {
       const desk = await host.desk();

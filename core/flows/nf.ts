@@ -61,9 +61,9 @@ export function depthOf(nf: string | null): number {
 
 const LABELS: Readonly<Record<string, string>> = { gnb: 'gNB', mongodb: 'MongoDB', mysql: 'MySQL' };
 
-/** The name as engineers write it. */
+/** The name as engineers write it. A router's host name stays as it is. */
 export function nfLabel(nf: string | null | undefined): string {
-  return nf ? (LABELS[nf] ?? nf.toUpperCase()) : 'peer';
+  return nf ? (LABELS[nf] ?? (/^[a-z_]{2,8}$/.test(nf) ? nf.toUpperCase() : nf)) : 'peer';
 }
 
 const CONSUMERS: Readonly<Record<string, string>> = {

@@ -9,6 +9,7 @@ import { Recollection } from '../memory/matching';
 import { Proposal } from '../remediation/proposal';
 import { json } from '../store/store';
 import { printable } from '../wording';
+import { Run } from '../workflows/run';
 import type { Desk } from './desk';
 import { AlarmEvent } from './event';
 import { JournalEntry, Outcome, ProposalState, Status } from './states';
@@ -26,6 +27,7 @@ const CHECKPOINTS = {
     notes: z.array(z.string()),
   }),
   opinion: Opinion,
+  workflow: Run,
 } as const;
 
 export type Stage = keyof typeof CHECKPOINTS;
@@ -103,7 +105,11 @@ export class CaseFile {
     return row;
   }
 
-  set(columns: Partial<Omit<Row, 'id'> & { headline: string; search: string; fingerprint: string | null }>): void {
+  set(
+    columns: Partial<
+      Omit<Row, 'id'> & { headline: string; search: string; fingerprint: string | null; alert_key: string }
+    >,
+  ): void {
     const values = { record_stale: 1, ...columns };
     const assignments = Object.keys(values).map((name) => `${name} = @${name}`);
     this.desk.store.change(`UPDATE incidents SET ${assignments.join(', ')} WHERE id = @id`, { ...values, id: this.id });

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import * as z from 'zod';
@@ -81,4 +82,8 @@ export function readEvent(path: string): AlarmEvent {
 
 export function capturesOf(event: AlarmEvent): string[] {
   return Object.values(event.captures).filter((path) => path !== null);
+}
+
+export function newIncidentId(source: AlarmEvent['source']): string {
+  return `inc-${source}-${randomBytes(4).toString('hex')}`;
 }

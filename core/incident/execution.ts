@@ -6,12 +6,9 @@ import { describeOperation, type Proposal } from '../remediation/proposal';
 import { CaseFile, ITSELF, type Queued, waitingIn } from './case-file';
 import { compareCaptured, LONGEST_OUTPUT, runChecks } from './checking';
 import type { Desk } from './desk';
+import { HEARTBEAT_MS, isGone } from './leases';
 import { remember } from './memory';
 import { writeRecord } from './record-file';
-
-const HEARTBEAT_MS = 2000;
-/** A runner that has been silent this long is gone, even if another process now has its id. */
-const LEASE_SECONDS = 60;
 
 export type OnOutput = (text: string) => void;
 
@@ -120,7 +117,8 @@ function settle(
     // What waits behind it was proposed for a network on which it had worked.
     if (state !== 'approved-executed') for (const each of waitingIn(file.proposals)) file.move(each, 'dropped');
     file.note({ actor: ITSELF, kind: 'ended', text });
-    file.set({ status: waitingIn(file.proposals).length > 0 ? 'pending' : state });
+    const goesOn = state === 'approved-executed' && file.load('workflow') !== undefined;
+    file.set({ status: goesOn ? 'investigating' : waitingIn(file.proposals).length > 0 ? 'pending' : state });
     remember(file);
   });
 }
@@ -136,23 +134,12 @@ const Runner = z.object({
 /** Marks the executions whose process has gone. They are never run again: the journal shows which commands had begun. */
 export function markInterrupted(desk: Desk): void {
   for (const runner of desk.store.rows(Runner, "SELECT * FROM proposals WHERE state = 'executing'")) {
-    const isGone =
-      (runner.runner_host === hostname() && !isRunning(runner.runner_pid)) ||
-      desk.now() - runner.runner_seen > LEASE_SECONDS;
-    if (isGone)
+    if (isGone(desk, { host: runner.runner_host, pid: runner.runner_pid, seen: runner.runner_seen }))
       settle(
         CaseFile.open(desk, runner.incident_id),
         runner,
         'interrupted',
         'The execution was cut off. A command that started and has no result may or may not have taken effect. Nothing is run again by itself.',
       );
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return error instanceof Error && 'code' in error && error.code === 'EPERM';
   }
 }

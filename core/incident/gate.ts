@@ -5,6 +5,7 @@ import { planOf } from '../remediation/draft';
 import { canonical, type Plan } from '../remediation/proposal';
 import { Unfit } from '../remediation/target';
 import { printable } from '../wording';
+import { seeThrough } from './alert-work';
 import { CaseFile, type Queued, waitingIn } from './case-file';
 import type { Desk } from './desk';
 import { claimRunner, execute, executionsSoFar, type OnOutput, refuseBusyTarget } from './execution';
@@ -13,11 +14,14 @@ import { settingOf } from './propose';
 import { refuseTampering, writeRecord } from './record-file';
 import { redraft } from './revision';
 import { type Incident, viewOf } from './view';
+import { deny } from './workflow-run';
 
 export interface Approval {
   /** The hash that the person saw. Only an incident's first proposal can be approved without it. */
   readonly hash?: string;
   readonly execute: boolean;
+  /** Called once the decision is stored, before anything runs. */
+  onTaken?(): void;
 }
 
 /** The proposal at the gate, once it is sure to be the one that the person saw. */
@@ -84,8 +88,10 @@ export async function approve(
     if (approval.execute) claimRunner(file, claimed);
     else remember(file);
   });
+  approval.onTaken?.();
   const succeeded = approval.execute ? await execute(file, seen, onOutput) : true;
   writeRecord(file);
+  if (file.load('workflow')) await seeThrough(file);
   return { incident: viewOf(file), approved: proposal, succeeded };
 }
 
@@ -112,7 +118,7 @@ async function refuseDrift(file: CaseFile, queued: Queued): Promise<void> {
   );
 }
 
-/** Rejecting a proposal drops those behind it. */
+/** Rejecting a proposal drops those behind it, and escalates a workflow. */
 export function reject(desk: Desk, id: string, { reason, hash }: { reason?: string; hash?: string } = {}): Incident {
   const file = CaseFile.open(desk, id);
   desk.store.atomically(() => {
@@ -126,6 +132,7 @@ export function reject(desk: Desk, id: string, { reason, hash }: { reason?: stri
       hash: queued?.proposal.hash,
     });
     file.set({ status: 'rejected' });
+    deny(file, `${desk.actor} denied “${queued?.proposal.title}”.`);
     remember(file);
   });
   writeRecord(file);

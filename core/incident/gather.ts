@@ -14,6 +14,8 @@ import { Baseline } from '../flows/baseline';
 import { type Flows, followCaptures } from '../flows/flows';
 import type { Calendar } from '../logs/clock';
 import { datedStart, readLog } from '../logs/reader';
+import { Firing, firingsIn } from '../workflows/firing';
+import { Signature } from '../workflows/format';
 import { collectInputs, type Inputs } from './inputs';
 import { keepFiles } from './kept-files';
 
@@ -26,6 +28,8 @@ export const GatherRequest = z.object({
   window: z.object({ start: z.number(), end: z.number() }).optional(),
   /** A folder of more files, such as those kept earlier, whose names stay as they are. */
   alongside: z.string().optional(),
+  /** To look for in logs that no core wrote. */
+  signatures: z.array(Signature).optional(),
   /** Paths that have to be captures. */
   captures: z.array(z.string()).optional(),
   /** The folder in which to keep the files, with exhibits from them, if they make an incident or in any case. */
@@ -38,6 +42,7 @@ export const Gathered = z.object({
   /** Of the files' contents. Only an incident needs one. */
   digest: z.string().nullable(),
   exhibits: Exhibits.nullable(),
+  firings: z.array(Firing).optional(),
 });
 export type Gathered = z.infer<typeof Gathered>;
 
@@ -76,10 +81,12 @@ export async function gather(
   });
   onProgress({ step: 'Weighing the evidence', fraction: 1 });
   const facts = examine({ flows, logs, baseline: request.baseline, window: request.window, skipped: inputs.skipped });
-  const { keep } = request;
-  if (facts.verdict !== 'incident' && !keep?.always) return { facts, digest: null, exhibits: null };
+  const { keep, signatures = [] } = request;
+  const foreign = inputs.logs.filter((_, at) => signatures.length > 0 && logs[at]?.understood === 0);
+  const firings = foreign.flatMap((file) => firingsIn(file, signatures, calendar));
+  if (facts.verdict !== 'incident' && !keep?.always) return { facts, digest: null, exhibits: null, firings };
   const digest = await digestOf(inputs);
-  if (!keep) return { facts, digest, exhibits: null };
+  if (!keep) return { facts, digest, exhibits: null, firings };
   onProgress({ step: 'Keeping the evidence', fraction: 1 });
   const exhibits = {
     ...exhibitFrames(inputs.captures, flows, facts),
@@ -90,7 +97,7 @@ export async function gather(
     facts.notes.push(
       `The files are over ${formatBytes(LIMITS.keptBytes)}, so only the cited frames and lines and their surroundings are kept with the incident.`,
     );
-  return { facts, digest, exhibits };
+  return { facts, digest, exhibits, firings };
 }
 
 export async function requireCaptures(paths: readonly string[], scratch: string): Promise<Inputs> {

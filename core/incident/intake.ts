@@ -1,30 +1,29 @@
 // The ways in which an incident begins. Nothing is stored until the evidence has been read.
-import { randomBytes } from 'node:crypto';
 import { basename, resolve } from 'node:path';
-import { readJson } from '../documents';
 import { DispatchError } from '../errors';
 import type { Span } from '../evidence/evidence';
 import type { Facts, Verdict } from '../evidence/facts';
 import { NO_FACTS, spanOf } from '../evidence/specialists';
-import { Baseline } from '../flows/baseline';
+import type { Baseline } from '../flows/baseline';
 import { digest } from '../remediation/proposal';
 import { MANUAL } from '../remediation/targets/manual';
 import { listed } from '../wording';
+import { Alert } from '../workflows/alert';
+import { seeThrough } from './alert-work';
+import { raiseAlert } from './alerts';
 import { CaseFile, waitingIn } from './case-file';
 import type { Desk } from './desk';
-import { type AlarmEvent, capturesOf } from './event';
+import { type AlarmEvent, newIncidentId } from './event';
 import type { Gathered, Watch } from './gather';
 import { keptFolder, keptPath, releaseFiles } from './kept-files';
 import { advance } from './pipeline';
 import { writeRecord } from './record-file';
+import { raiseFirings, signaturesOf } from './router-logs';
 import { wasDecided } from './states';
 import { type Stub, withStub } from './stub';
-import { survey, wasUnreached, withState } from './survey';
+import { gatherFor, survey, wasUnreached, withState } from './survey';
 import { baselines, targetNamed } from './targets';
 import { type Incident, viewOf } from './view';
-
-/** How far back a target's logs are read when nothing says when the trouble was. */
-const LATELY_SECONDS = 600;
 
 export interface TriageRequest {
   readonly paths: readonly string[];
@@ -46,14 +45,6 @@ export interface Report {
   readonly procedure: string | null;
   readonly target: string;
   readonly paths: readonly string[];
-}
-
-export function readBaseline(path: string): Baseline {
-  return readJson(path, Baseline, 'a baseline, as `dispatch baseline` prints one');
-}
-
-export function newIncidentId(source: AlarmEvent['source']): string {
-  return `inc-${source}-${randomBytes(4).toString('hex')}`;
 }
 
 export function humanEvent(desk: Desk, description: string, facts: Facts): AlarmEvent {
@@ -83,10 +74,14 @@ export async function triage(
   const network = targetNamed(desk, target);
   const baseline = request.baseline ?? baselines(desk).get(target) ?? null;
   const files = { paths: [...paths], baseline, keep: { folder: keptFolder(desk), always: false } };
-  const gathered = await desk.gather(files, watch);
+  const gathered = await desk.gather({ ...files, signatures: signaturesOf(desk) }, watch);
+  const [router, ...told] = await raiseFirings(desk, gathered.firings ?? [], network, watch?.signal);
+  gathered.facts.notes.push(...told);
   const { facts, digest: contents } = gathered;
   const { verdict, kpis, folded, sources, subscribers_seen } = facts;
   const summary = { target, kpis, folded, sources, baseline, subscribers_seen };
+  if (verdict !== 'incident' && router)
+    return { verdict: 'incident', incident: viewOf(router.file), notes: told, reopened: router.reopened, ...summary };
   if (verdict !== 'incident') return { verdict, incident: null, notes: facts.notes, reopened: false, ...summary };
 
   const fingerprint = digest(JSON.stringify([contents, target, baseline]));
@@ -116,31 +111,6 @@ export async function triage(
 
 export function handle(desk: Desk, event: AlarmEvent, stub?: Stub, watch?: Watch): Promise<Incident> {
   return investigateEvent(desk, event, event.time_window, stub, watch);
-}
-
-/** The event's files, and what its target has to say. */
-async function gatherFor(desk: Desk, event: AlarmEvent, window: Span | undefined, watch?: Watch): Promise<Gathered> {
-  const target = targetNamed(desk, event.target ?? MANUAL);
-  const baseline = event.baseline ? readBaseline(event.baseline) : (baselines(desk).get(target.name) ?? null);
-  const captures = capturesOf(event);
-  const files = {
-    paths: [...captures, ...event.logs],
-    captures,
-    baseline,
-    window,
-    keep: { folder: keptFolder(desk), always: true },
-  };
-  const own =
-    files.paths.length > 0 ? await desk.gather(files, watch) : { facts: NO_FACTS, digest: null, exhibits: null };
-  const lately = { start: desk.now() - LATELY_SECONDS, end: desk.now() };
-  return survey(
-    desk,
-    target,
-    files,
-    own,
-    window ?? (own.facts.sources.length > 0 ? spanOf(own.facts.sources) : lately),
-    watch,
-  );
 }
 
 /** Looks at a target with no capture. It raises an incident only if something is wrong. */
@@ -201,6 +171,16 @@ async function investigateEvent(
 /** A new incident on the stored evidence of another, with a fresh proposal. */
 export async function followUp(desk: Desk, id: string, target?: string): Promise<Incident> {
   const earlier = CaseFile.open(desk, id);
+  const { data: alert } = Alert.safeParse(earlier.need('event').alert);
+  if (alert && (earlier.load('workflow') || !earlier.load('diagnosis'))) {
+    const again = raiseAlert(desk, alert, {
+      follows: earlier.id,
+      target: target && target !== MANUAL ? targetNamed(desk, target).name : undefined,
+    });
+    await seeThrough(again);
+    writeRecord(earlier);
+    return viewOf(again);
+  }
   const name = target ?? earlier.row.target;
   const before = earlier.need('facts');
   const facts = await withState(desk, targetNamed(desk, name), {
@@ -254,6 +234,8 @@ export async function addFiles(desk: Desk, id: string, paths: readonly string[],
     );
   };
   refuseDecided();
+  if (file.load('workflow'))
+    throw new DispatchError('refused', `${id} follows a workflow, whose evidence comes from the router.`);
   const { sources, baseline } = file.need('facts');
   const kept = keptPath(desk, file.row.kept);
   if (sources.length > 0 && !kept)

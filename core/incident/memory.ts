@@ -19,7 +19,8 @@ export function listEpisodes({ store }: Desk): Episode[] {
 /** Appends what the incident has come to. Call it in the transaction of each decision, and of the closing. */
 export function remember(file: CaseFile): void {
   const { status, target, outcome, outcome_evidence } = file.row;
-  const { root_cause } = file.need('diagnosis');
+  const { root_cause } = file.load('diagnosis') ?? {};
+  if (!root_cause) return;
   const own = file.proposals.filter(({ cause }) => cause === 0);
   const decided = own.find(({ state }) => wasExecuted(state)) ?? own.find(({ state }) => wasDecided(state));
   const { store, now } = file.desk;

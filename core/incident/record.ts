@@ -5,7 +5,8 @@ import { type Citation, describeCitation } from '../evidence/citation';
 import type { Evidence } from '../evidence/evidence';
 import { nfLabel } from '../flows/nf';
 import { shownArgs } from '../remediation/proposal';
-import { counted, formatTime, listed } from '../wording';
+import { capitalised, counted, formatTime, listed } from '../wording';
+import type { Run } from '../workflows/run';
 import { blocks, bullets, fenced, labelled, plain, table } from './markdown';
 import type { JournalEntry } from './states';
 import type { Incident } from './view';
@@ -26,6 +27,7 @@ export function renderRecord(incident: Incident): string {
     ...Object.entries({
       Event: event(incident),
       'Root cause': causes(incident),
+      ...(incident.workflow && { Workflow: workflow(incident.workflow) }),
       ...(incident.opinion && { 'Second opinion': secondOpinion(incident.opinion) }),
       [PROPOSAL_HEADING]: proposal(incident),
       'Approval status': approval(incident),
@@ -76,8 +78,8 @@ function cause(each: RootCause, { evidence, subscribers_seen }: Incident): strin
     `${at + 1}. ${plain(evidence[index]?.entry ?? '')} (${tag(index)}: ${cite(evidence[index]?.citations.slice(0, 2) ?? [])})`;
   return blocks(
     bullets([
-      `Element: ${nf ? nfLabel(nf) : 'cannot tell'}${each.address ? ` at ${plain(each.address)}` : ''}`,
-      `Category: ${category}`,
+      `Element: ${nf ? plain(nfLabel(nf)) : 'cannot tell'}${each.address ? ` at ${plain(each.address)}` : ''}`,
+      `Category: ${plain(category)}`,
       `Confidence: ${confidence}`,
       `Affected: ${describeScope(each, subscribers_seen)}${affected_supis.length > 0 ? ` (${plain(listed(affected_supis, SUBSCRIBERS_SHOWN))})` : ''}`,
     ]),
@@ -114,6 +116,37 @@ function causes(incident: Incident): string {
     labelled(
       'Similar incidents',
       similar.filter(({ incident_id }) => !seen_before.some((each) => each.incident_id === incident_id)).map(past),
+    ),
+  );
+}
+
+function workflow({ playbook, alert, progress: { path, ending }, context }: Run): string {
+  const visited = path.map(({ step_id, action_id, deviations }) => {
+    const step = playbook?.workflow.steps.find((each) => each.step_id === step_id);
+    const branch = step?.action_select.find((each) => each.action_id === action_id);
+    return plain(
+      [
+        `Step ${step_id}, ${step?.name}${branch ? `: ${action_id}, ${branch.description || branch.name}` : '.'}`,
+        ...deviations,
+      ]
+        .join(' ')
+        .trim(),
+    );
+  });
+  return blocks(
+    playbook &&
+      plain(
+        `${playbook.workflow.metadata.id} ${playbook.workflow.metadata.name}, for the signature ${playbook.signature.metadata.id} (${playbook.signature.metadata.severity}), in ${alert.mode} mode.`,
+      ),
+    bullets(visited),
+    ending && `It ended as **${ending.outcome}**. ${plain(ending.message)}`,
+    labelled(
+      'From the knowledge base',
+      Object.entries(context.facts).map(([name, value]) => plain(`${capitalised(name.replace('_', ' '))}: ${value}`)),
+    ),
+    labelled(
+      `Pages read, at ${alert.kb_query_mode} depth`,
+      context.pages.map(({ path, title }) => plain(`${path}: ${title}`)),
     ),
   );
 }

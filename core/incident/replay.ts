@@ -10,6 +10,7 @@ import { checked } from '../documents';
 import { DispatchError, unreadable } from '../errors';
 import { correlate, sortLinks } from '../evidence/correlate';
 import { Exhibits } from '../evidence/exhibits';
+import { diagnosisOf, retrace } from '../workflows/run';
 import { EXPORT_FORMAT, Manifest, sha256 } from './export';
 import { Incident } from './view';
 
@@ -99,7 +100,10 @@ function unzip(path: string): Record<string, Uint8Array> {
 }
 
 function differencesIn(incident: Incident): string[] {
-  const diagnosis = withOpinion(investigate(incident), incident, incident.opinion);
+  const rerun = incident.workflow && { ...incident.workflow, progress: retrace(incident.workflow).progress };
+  const diagnosis = rerun
+    ? diagnosisOf(rerun, incident.evidence)
+    : withOpinion(investigate(incident), incident, incident.opinion);
   const links = sortLinks([
     ...correlate(incident.evidence, incident.event.time_window),
     ...causalLinks(diagnosis, incident),
@@ -122,6 +126,13 @@ function differencesIn(incident: Incident): string[] {
       before[part] === after[part] ? [] : `${which} ${part}: stored as ${before[part]}, now ${after[part]}.`,
     );
   }).flat();
+  const [taken, retaken] = [incident.workflow, rerun].map((run) =>
+    [
+      ...(run?.progress.path ?? []).map(({ step_id, action_id = step_id }) => action_id),
+      run?.progress.ending?.outcome ?? 'no ending',
+    ].join(' → '),
+  );
+  if (taken !== retaken) differences.push(`The workflow's path: stored as ${taken}, now ${retaken}.`);
   const edges = (all: typeof links): Set<string> => new Set(all.map(({ kind, from, to }) => `${kind} ${from} ${to}`));
   const changed = edges(links).symmetricDifference(edges(incident.links)).size;
   return changed > 0 ? [...differences, `The correlation graph differs in ${changed} of its edges.`] : differences;

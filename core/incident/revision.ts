@@ -59,6 +59,8 @@ export async function choose(desk: Desk, id: string, choice: Choice): Promise<In
   const { status } = file.row;
   if (status !== 'pending')
     throw new DispatchError('refused', `${id} is ${status}, so its proposal cannot be changed. Follow it up instead.`);
+  if (file.load('workflow'))
+    throw new DispatchError('refused', `${id} follows a workflow, whose steps can only be approved or rejected.`);
   const waiting = waitingIn(file.proposals);
   const cause = waiting[0]?.cause ?? 0;
   const justification = printable(`${settingOf(file, cause).cause.summary} This action was chosen by ${desk.actor}.`);

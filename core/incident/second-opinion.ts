@@ -77,7 +77,8 @@ export async function consult(
 ): Promise<void> {
   const access = desk.model();
   const file = CaseFile.open(desk, id);
-  const facts = access && file.need('facts');
+  // A workflow asks for advice itself, if its mode allows that.
+  const facts = access && !file.load('workflow') && file.need('facts');
   if (!facts || facts.sources.length + facts.evidence.length === 0) return;
   const opinion = newOpinion(access.model, desk.now() + SECONDS);
   if (!begin(file, opinion)) return;

@@ -9,6 +9,10 @@ export const STATUSES = [
   'approved-executed',
   'execution-failed',
   'interrupted',
+  // How a workflow can end
+  'recovered',
+  'escalated',
+  'failed',
   'closed',
 ] as const;
 export const Status = z.enum(STATUSES);
@@ -53,6 +57,8 @@ export const JournalEntry = z.object({
     'confirmed',
     'checked',
     'ended',
+    'step',
+    'concluded',
     'closed',
     'noted',
   ]),

@@ -5,17 +5,24 @@ import { messageOf } from '../errors';
 import type { Span } from '../evidence/evidence';
 import type { Facts } from '../evidence/facts';
 import { withLive } from '../evidence/live';
+import { NO_FACTS, spanOf } from '../evidence/specialists';
 import { unwrap } from '../logs/wrappers';
 import { elementNamed } from '../logs/writers';
 import type { Target } from '../remediation/target';
+import { MANUAL } from '../remediation/targets/manual';
 import { printable } from '../wording';
 import type { Desk } from './desk';
+import { type AlarmEvent, capturesOf } from './event';
 import type { Gathered, GatherRequest, Watch } from './gather';
 import { withScratch } from './gather-host';
 import { keptFolder, releaseFiles } from './kept-files';
+import { baselines, readBaseline, targetNamed } from './targets';
 
 /** What broke a procedure may have been logged a little before it. */
 const LEAD_SECONDS = 120;
+/** How far back a target's logs are read when nothing says when the trouble was. */
+const LATELY_SECONDS = 600;
+
 const UNREACHED = 'Triage went on without';
 
 const unreached = (what: string, error: unknown): string =>
@@ -70,4 +77,34 @@ export async function survey(
     releaseFiles(desk, gathered.digest);
   }
   return { ...whole, facts: withLive({ ...whole.facts, notes: [...whole.facts.notes, ...notes] }, state, desk.now()) };
+}
+
+/** The event's files, and what its target has to say. */
+export async function gatherFor(
+  desk: Desk,
+  event: AlarmEvent,
+  window: Span | undefined,
+  watch?: Watch,
+): Promise<Gathered> {
+  const target = targetNamed(desk, event.target ?? MANUAL);
+  const baseline = event.baseline ? readBaseline(event.baseline) : (baselines(desk).get(target.name) ?? null);
+  const captures = capturesOf(event);
+  const files = {
+    paths: [...captures, ...event.logs],
+    captures,
+    baseline,
+    window,
+    keep: { folder: keptFolder(desk), always: true },
+  };
+  const own =
+    files.paths.length > 0 ? await desk.gather(files, watch) : { facts: NO_FACTS, digest: null, exhibits: null };
+  const lately = { start: desk.now() - LATELY_SECONDS, end: desk.now() };
+  return survey(
+    desk,
+    target,
+    files,
+    own,
+    window ?? (own.facts.sources.length > 0 ? spanOf(own.facts.sources) : lately),
+    watch,
+  );
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import * as z from 'zod';
-import { checked } from '../documents';
+import { checked, readJson } from '../documents';
 import { DispatchError } from '../errors';
 import { Baseline } from '../flows/baseline';
 import { type Target, type TargetField, Unfit } from '../remediation/target';
@@ -106,4 +106,8 @@ export function removeTarget(desk: Desk, name: string): void {
   targetNamed(desk, name);
   if (name === MANUAL) throw new DispatchError('refused', 'The built-in target cannot be removed.');
   desk.store.atomically(() => [definitions(desk), baselines(desk)].map((settings) => settings.remove(name)));
+}
+
+export function readBaseline(path: string): Baseline {
+  return readJson(path, Baseline, 'a baseline, as `dispatch baseline` prints one');
 }

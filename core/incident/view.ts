@@ -8,6 +8,7 @@ import { Facts } from '../evidence/facts';
 import { NO_FACTS } from '../evidence/specialists';
 import { Recollection } from '../memory/matching';
 import { Choice, Proposal, shownArgs } from '../remediation/proposal';
+import { Run } from '../workflows/run';
 import { CaseFile, type Queued, waitingIn } from './case-file';
 import { AlarmEvent } from './event';
 import { JournalEntry, Outcome, ProposalState, Status, wasDecided, wasExecuted } from './states';
@@ -31,6 +32,8 @@ export const Incident = z.object({
   investigator: z.string().nullable(),
   /** The model's, if one was asked. */
   opinion: Opinion.nullable(),
+  /** For a router's incident. */
+  workflow: Run.nullable(),
   /** The one that waits at the gate, or else the last one decided. */
   proposal: Proposal.nullable(),
   proposal_state: ProposalState.nullable(),
@@ -66,12 +69,8 @@ export function currentOf(
 }
 
 export function canClose(status: Status, proposals: readonly Queued[]): boolean {
-  return (
-    status !== 'closed' &&
-    status !== 'pending' &&
-    status !== 'executing' &&
-    proposals.some(({ state }) => wasExecuted(state))
-  );
+  if (['closed', 'pending', 'executing', 'investigating'].includes(status)) return false;
+  return ['recovered', 'escalated', 'failed'].includes(status) || proposals.some(({ state }) => wasExecuted(state));
 }
 
 /** The latest change that ran, or began to, and can be undone. */
@@ -112,6 +111,7 @@ export function viewOf(file: CaseFile): Incident {
       earlier_episodes: diagnosis?.earlier_episodes ?? [],
       investigator: diagnosis?.investigator ?? null,
       opinion: opinionOf(file),
+      workflow: file.load('workflow') ?? null,
       proposal: current?.proposal ?? null,
       proposal_state: current?.state ?? null,
       needs_hash: (current?.position ?? 0) > 0,

@@ -1,9 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { isNode, LineCounter, parseDocument } from 'yaml';
 import * as z from 'zod';
-import { describeIssue, readDocument } from '../documents';
-import { DispatchError, messageOf } from '../errors';
+import { readFrontMatter } from '../documents';
+import { messageOf } from '../errors';
 import { PROCEDURE_KINDS } from '../flows/procedure';
 import type { Choice } from '../remediation/proposal';
 import type { Signature } from './episode';
@@ -42,28 +41,8 @@ export type Runbook = z.infer<typeof FrontMatter> & {
 };
 
 export function readRunbook(path: string, origin: Runbook['origin']): Runbook {
-  const [, before = '', yaml, body = ''] =
-    /^(\s*---[ \t]*\r?\n)(.*?\n)---[ \t]*(?:\r?\n|$)(.*)/s.exec(readDocument(path)) ?? [];
-  if (yaml === undefined)
-    throw new DispatchError(
-      'input',
-      `${path}, line 1: a runbook begins with YAML front matter between two lines of ---.`,
-    );
-  const lineCounter = new LineCounter();
-  // Every value stays text, so that an IMSI keeps its leading zeros.
-  const document = parseDocument(yaml, { lineCounter, schema: 'failsafe', prettyErrors: false });
-  const at = (offset: number): string =>
-    `${path}, line ${lineCounter.linePos(offset).line + before.split('\n').length - 1}`;
-  const [error] = document.errors;
-  if (error) throw new DispatchError('input', `${at(error.pos[0])}: ${error.message}.`);
-  const parsed = FrontMatter.safeParse(document.toJS());
-  if (parsed.success) return { ...parsed.data, path, origin, body: body.trim() };
-  const [issue] = parsed.error.issues as [z.core.$ZodIssue];
-  const node = document.getIn(
-    [...issue.path, ...(issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [])],
-    true,
-  );
-  throw new DispatchError('input', `${at((isNode(node) && node.range?.[0]) || 0)}: ${describeIssue(issue)}.`);
+  const { fields, body } = readFrontMatter(path, FrontMatter, 'a runbook');
+  return { ...fields, path, origin, body };
 }
 
 export interface Shelf {

@@ -1,3 +1,5 @@
+import { messageOf } from '../errors';
+import { refusalIn } from './devices/router-cli';
 import type { Command } from './proposal';
 
 const LONGEST_OUTPUT = 64 * 1024 * 1024;
@@ -15,8 +17,24 @@ export interface CommandResult {
 /** With `into`, the standard output goes to that file instead. */
 export type Run = (command: Command, onOutput?: (text: string) => void, into?: string) => Promise<CommandResult>;
 
-/** Runs a program from an argument list. No shell ever sees it. */
-export const run: Run = async ({ argv: [program, ...args], cwd, input, seconds }, onOutput, into) => {
+export const run: Run = async (command, onOutput, into) => {
+  const result = await (command.radkit === undefined ? runProgram : runThroughRadkit)(command, onOutput, into);
+  const refusal = command.cli && refusalIn(result.output);
+  return refusal ? { ...result, failure: `the router refused it (${refusal})` } : result;
+};
+
+const runThroughRadkit: Run = async ({ argv, radkit = '', cli = [], seconds }, onOutput) => {
+  try {
+    const output = await (await import('./devices/radkit')).throughRadkit(argv, radkit, cli, seconds);
+    onOutput?.(output);
+    return { exitCode: 0, stdout: output, output, failure: undefined };
+  } catch (error) {
+    return { exitCode: null, stdout: '', output: '', failure: `RADKit could not do it (${messageOf(error)})` };
+  }
+};
+
+/** From an argument list. No shell on this machine ever sees it. */
+const runProgram: Run = async ({ argv: [program, ...args], cwd, input, seconds }, onOutput, into) => {
   const { execa } = await import('execa');
   const child = execa(program, args, {
     cwd,

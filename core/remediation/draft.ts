@@ -51,7 +51,9 @@ export async function draftProposal(
     action,
     args,
     justification,
-    commands: plan.operations.map(describeOperation),
+    commands: plan.operations.flatMap(
+      (operation) => ('argv' in operation && operation.cli) || describeOperation(operation),
+    ),
     check_commands: plan.probes.map(describeOperation),
     target: setting.target.name,
     steps: [...steps],

@@ -11,6 +11,10 @@ export const Operation = z.union([
     seconds: z.number(),
     /** It prints the paths of captures that it has taken. */
     captures: z.literal(true).optional(),
+    /** What it types at a router. */
+    cli: z.array(z.string()).optional(),
+    /** The router's name in RADKit. `argv` is then the MCP server that reaches it. */
+    radkit: z.string().optional(),
   }),
   z.object({ byHand: z.string() }),
 ]);
@@ -66,6 +70,7 @@ export type Proposal = z.infer<typeof Proposal>;
 
 export function describeOperation(operation: Operation): string {
   if ('byHand' in operation) return operation.byHand;
+  if (operation.cli) return operation.cli.map((line) => line.trim()).join(' ⏎ ');
   const words = operation.argv.map(shellWord);
   return `${words.join(' ')}${operation.input === undefined ? '' : ' < (the new text, as in the diff)'}`;
 }

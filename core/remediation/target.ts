@@ -2,6 +2,7 @@ import type * as z from 'zod';
 import type { Span } from '../evidence/evidence';
 import type { LiveFinding } from '../evidence/live';
 import type { CommandResult, Run } from './commands';
+import type { Platform } from './devices/router-cli';
 import type { Command, Operation } from './proposal';
 
 /** The action cannot be made into a proposal on this target. The message goes in the record. */
@@ -37,6 +38,16 @@ export interface Cluster {
   readonly run: Run;
 }
 
+/** A router's command line. */
+export interface Device {
+  readonly hostname: string;
+  readonly platform: Platform;
+  /** One login, in which the lines are entered in turn. */
+  session(lines: readonly string[]): Command;
+  log(seconds: number): Command;
+  readonly run: Run;
+}
+
 /** What a target tells of itself, by commands that change nothing. */
 export interface Witness {
   state(): Promise<LiveFinding[]>;
@@ -62,6 +73,7 @@ export interface Target {
   readonly files?: ConfigFiles;
   readonly witness?: Witness;
   readonly cluster?: Cluster;
+  readonly device?: Device;
 }
 
 /** One thing that a person types to add a target: an option on the command line, and an input in Settings. */

@@ -12,6 +12,8 @@ export const MIGRATIONS: readonly string[] = [
     -- Of the files, the target and the baseline, so that dropping them again finds this incident.
     fingerprint TEXT UNIQUE,
     follows TEXT,
+    -- What a repeat of the alert that raised it would have too.
+    alert_key TEXT,
     -- The folder under evidence/ that holds its files.
     kept TEXT,
     -- What the queue shows and searches.
@@ -26,6 +28,7 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX incidents_by_time ON incidents (created_at);
   CREATE INDEX incidents_by_status ON incidents (status);
   CREATE INDEX incidents_by_follows ON incidents (follows) WHERE follows IS NOT NULL;
+  CREATE INDEX incidents_by_alert ON incidents (alert_key) WHERE alert_key IS NOT NULL;
   CREATE INDEX stale_records ON incidents (id) WHERE record_stale;
 
   CREATE TABLE checkpoints (
@@ -51,7 +54,7 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX running_proposals ON proposals (incident_id) WHERE state = 'executing';
 
   CREATE TABLE journal (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     incident_id TEXT NOT NULL COLLATE NOCASE,
     data TEXT NOT NULL
   ) STRICT;

@@ -4,6 +4,7 @@ import { type BrowserWindow, clipboard, dialog, nativeTheme } from 'electron';
 import { DispatchError, messageOf } from '../../core/errors';
 import { NO_EXHIBITS } from '../../core/evidence/exhibits';
 import { baselineOf } from '../../core/flows/baseline';
+import { acceptText } from '../../core/incident/alerts';
 import { CaseFile } from '../../core/incident/case-file';
 import { checkAgain } from '../../core/incident/checking';
 import { close, deleteIncident } from '../../core/incident/closing';
@@ -29,6 +30,7 @@ import { Settings } from '../../core/store/settings';
 import { Preferences } from '../contract';
 import { type Handlers, notify } from './ipc';
 import { modelStatus, setModel } from './model';
+import type { AppRelay } from './relay';
 import { samplesIn } from './samples';
 
 interface Surroundings {
@@ -37,6 +39,7 @@ interface Surroundings {
   readonly root: string;
   readonly open: string[];
   readonly problems: string[];
+  readonly relay: AppRelay;
 }
 
 const stored = ({ store }: Desk): Settings<Preferences> => new Settings(store, 'window', Preferences);
@@ -45,7 +48,7 @@ export function preferencesOf(desk: Desk): Preferences {
   return stored(desk).get('preferences') ?? Preferences.parse({});
 }
 
-export function handlersFor({ desk, window, root, open, problems }: Surroundings): Handlers {
+export function handlersFor({ desk, window, root, open, problems, relay }: Surroundings): Handlers {
   const jobs = new Map<number, AbortController>();
   const asJob = async <Result>(job: number, work: (watch: Required<Watch>) => Promise<Result>): Promise<Result> => {
     const cancel = new AbortController();
@@ -169,6 +172,10 @@ export function handlersFor({ desk, window, root, open, problems }: Surroundings
       if (kpis) baselines(desk).set(target, baselineOf(kpis));
       else baselines(desk).remove(target);
     },
+    alert: ({ text }) => acceptText(desk, text),
+    guide: async ({ markdown }) => (await import('../../core/incident/report-page')).markdownToHtml(markdown),
+    relay: () => relay.status,
+    setRelay: (typed) => relay.set(typed).then(() => relay.status),
     runbooks() {
       const shelves = Object.values(runbookShelves(desk));
       return {

@@ -5,10 +5,12 @@ import { messageOf } from '../../core/errors';
 import { connected, dataFolder, openDesk } from '../../core/incident/desk';
 import { gatherInWorker } from '../../core/incident/gather-host';
 import { recover } from '../../core/incident/recovery';
+import { serveDesk } from '../../core/incident/service';
 import { handlersFor, preferencesOf } from './handlers';
 import { notify, serve } from './ipc';
 import { installMenu } from './menu';
 import { keyOf } from './model';
+import { AppRelay } from './relay';
 import { lockDown, registerScheme } from './security';
 import { watchStore } from './watch';
 import { openWindow, raise } from './window';
@@ -26,14 +28,20 @@ async function start(): Promise<void> {
   nativeTheme.themeSource = preferencesOf(desk).theme;
   lockDown(join(import.meta.dirname, 'renderer'));
   const window = openWindow(desk, join(import.meta.dirname, 'preload.cjs'), join(root, 'assets/icon.png'));
+  const [relay, quitting] = [new AppRelay(desk), new AbortController()];
+  const report = (text: string): void => notify(window, { kind: 'problem', text });
+  void relay.restart().then((problem) => problem && problems.push(problem));
+  void serveDesk(desk, quitting.signal, report).catch((error) => report(messageOf(error)));
   const watcher = watchStore(desk, window);
-  serve(window, handlersFor({ desk, window, root, open: pathsIn(process.argv), problems }), watcher.look);
+  serve(window, handlersFor({ desk, window, root, open: pathsIn(process.argv), problems, relay }), watcher.look);
   installMenu(window);
   app.on('second-instance', (_, argv) => {
     raise(window);
     notify(window, { kind: 'open', paths: pathsIn(argv) });
   });
   app.on('will-quit', () => {
+    quitting.abort();
+    relay.stop();
     watcher.stop();
     desk.store.close();
   });

@@ -22,6 +22,7 @@ export function installMenu(window: BrowserWindow): void {
           item('Triage a Folder…', 'open-folder', 'CmdOrCtrl+Shift+O'),
           item('Raise an Incident…', 'raise', 'CmdOrCtrl+N'),
           item('Diagnose a Target…', 'diagnose'),
+          item('Paste an Alert…', 'alert'),
           line,
           item('Open a Replay…', 'open-replay'),
           item('Export This Incident…', 'export', 'CmdOrCtrl+E'),

@@ -2,7 +2,6 @@
 import { type BrowserWindow, Notification } from 'electron';
 import { messageOf } from '../../core/errors';
 import type { Desk } from '../../core/incident/desk';
-import { markInterrupted } from '../../core/incident/execution';
 import { listIncidents } from '../../core/incident/queue';
 import { notify } from './ipc';
 import { raise } from './window';
@@ -16,7 +15,7 @@ export function watchStore(desk: Desk, window: BrowserWindow): { look(): void; s
   let version = desk.store.version;
 
   const announce = (): void => {
-    const fresh = listIncidents(desk, { statuses: ['pending'], since }).filter(
+    const fresh = listIncidents(desk, { statuses: ['pending', 'escalated', 'failed'], since }).filter(
       ({ incident_id }) => !announced.has(incident_id),
     );
     for (const { incident_id } of fresh) announced.add(incident_id);
@@ -24,7 +23,7 @@ export function watchStore(desk: Desk, window: BrowserWindow): { look(): void; s
     for (const { incident_id: id, title, target } of window.isFocused() ? [] : fresh.slice(0, MOST_NOTIFICATIONS)) {
       const notification = new Notification({
         title: title ?? 'New incident',
-        body: `Waiting for a decision, on ${target}.`,
+        body: `It needs a person, on ${target}.`,
       });
       notification.on('click', () => {
         raise(window);
@@ -36,7 +35,6 @@ export function watchStore(desk: Desk, window: BrowserWindow): { look(): void; s
   const look = (): void => {
     if (window.isDestroyed()) return;
     try {
-      markInterrupted(desk);
       if (desk.store.version === version) return;
       version = desk.store.version;
       notify(window, { kind: 'changed' });

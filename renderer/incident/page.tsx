@@ -17,6 +17,7 @@ import { plural } from '../shell/labels';
 import { IconButton } from '../shell/parts';
 import { StatusBadge } from '../shell/status';
 import { Time } from '../shell/time';
+import { WorkflowView } from '../workflow/workflow';
 import { canAddFiles, showTab, type Tab, tabsOf, useIncident } from './store';
 import { Confidence, Summary } from './summary';
 import type { ViewProps } from './view-props';
@@ -30,6 +31,7 @@ const VIEWS: Readonly<Record<Tab, React.ComponentType<ViewProps>>> = {
   logs: Logs,
   record: RecordView,
   model: ModelView,
+  workflow: WorkflowView,
 };
 
 function Header({ incident }: ViewProps): JSX.Element {

@@ -9,20 +9,25 @@ import { isSameCitation } from '../shell/labels';
 import { attempt, showDialog, showPage, toast, useShell } from '../shell/store';
 
 export const TABS = [
-  { id: 'summary', label: 'Summary' },
-  { id: 'evidence', label: 'Evidence' },
-  { id: 'graph', label: 'Graph' },
-  { id: 'call-flow', label: 'Call flow' },
-  { id: 'kpis', label: 'KPIs' },
-  { id: 'logs', label: 'Logs' },
-  { id: 'record', label: 'Record' },
-  { id: 'model', label: 'Model' },
+  { id: 'summary', label: 'Summary', key: '1' },
+  { id: 'workflow', label: 'Workflow', key: 'W' },
+  { id: 'evidence', label: 'Evidence', key: '2' },
+  { id: 'graph', label: 'Graph', key: '3' },
+  { id: 'call-flow', label: 'Call flow', key: '4' },
+  { id: 'kpis', label: 'KPIs', key: '5' },
+  { id: 'logs', label: 'Logs', key: '6' },
+  { id: 'record', label: 'Record', key: '7' },
+  { id: 'model', label: 'Model', key: 'M' },
 ] as const;
 export type Tab = (typeof TABS)[number]['id'];
 
 /** The views that have something to show for an incident. */
 export function tabsOf(incident: Incident | null): (typeof TABS)[number][] {
-  return TABS.filter(({ id }) => id !== 'model' || incident?.opinion);
+  const absent = [
+    ...(incident?.opinion ? [] : ['model']),
+    ...(incident?.workflow ? ['call-flow', 'kpis', 'logs'] : ['workflow']),
+  ];
+  return TABS.filter(({ id }) => !absent.includes(id));
 }
 
 interface View {
@@ -64,11 +69,19 @@ export function liveIncident(): Incident | null {
 
 export function canAddFiles(): boolean {
   const incident = liveIncident();
-  return incident?.status === 'pending' && !incident.journal.some(({ kind }) => kind === 'approved');
+  return (
+    incident?.status === 'pending' && !incident.workflow && !incident.journal.some(({ kind }) => kind === 'approved')
+  );
 }
 
 export function showIncident(incident: Incident): void {
-  useIncident.setState({ ...FRESH, id: incident.incident_id, replay: null, incident, tab: 'summary' });
+  useIncident.setState({
+    ...FRESH,
+    id: incident.incident_id,
+    replay: null,
+    incident,
+    tab: incident.workflow ? 'workflow' : 'summary',
+  });
   showPage({ kind: 'incident' });
 }
 
@@ -90,7 +103,10 @@ export async function openIncident(id: string): Promise<void> {
   useIncident.setState({ id });
   try {
     const incident = await ask('incident', { id });
-    if (useIncident.getState().id === id) showIncident(incident);
+    if (useIncident.getState().id !== id) return;
+    showIncident(incident);
+    // It may have moved on while it was on its way.
+    if (incident.status === 'investigating') await refreshIncident();
   } catch (error) {
     showPage({ kind: 'failure', title: 'This incident cannot be opened', message: messageOf(error) });
   }
@@ -104,7 +120,9 @@ export function update(incident: Incident): void {
   useIncident.setState(
     isSameEvidence && before
       ? { incident: { ...incident, evidence: before.evidence, links: before.links } }
-      : { ...FRESH, incident },
+      : before?.workflow
+        ? { incident }
+        : { ...FRESH, incident, ...(incident.workflow && { tab: 'workflow' }) },
   );
 }
 

@@ -40,7 +40,7 @@ export function ApproveDialog(): JSX.Element {
 }
 
 export function RejectDialog(): JSX.Element {
-  const { incident_id: id, proposal, next_proposals } = useOpenedOn();
+  const { incident_id: id, proposal, next_proposals, workflow } = useOpenedOn();
   const run = ({ reason = '' }: Record<string, string>): Promise<void> =>
     decide(id, () => ask('reject', { id, hash: proposal?.hash, reason }));
   return (
@@ -49,8 +49,9 @@ export function RejectDialog(): JSX.Element {
       submits={[{ label: 'Reject', tone: 'primary', run }]}
     >
       <p>
-        Nothing will run{next_proposals.length > 0 && ', and the proposals behind this one are dropped'}. You can follow
-        the incident up later.
+        Nothing will run{workflow && ', and the workflow escalates'}
+        {next_proposals.length > 0 && ', and the proposals behind this one are dropped'}. You can follow the incident up
+        later.
       </p>
       <Field label="Reason" hint="It goes in the record.">
         <input name="reason" maxLength={4000} />

@@ -13,7 +13,8 @@ export function Activity({ incident: { journal, status } }: ViewProps): JSX.Elem
   const { output, draft } = useIncident();
   const entries = journal.filter(
     ({ kind }, at) =>
-      !['raised', 'proposed', 'noted'].includes(kind) && !(kind === 'started' && journal[at + 1]?.kind === 'finished'),
+      !['raised', 'proposed', 'noted', 'step'].includes(kind) &&
+      !(kind === 'started' && journal[at + 1]?.kind === 'finished'),
   );
   if (entries.length === 0) return null;
   return (

@@ -16,7 +16,9 @@ import { Activity, History } from './history';
 function Details({ proposal, incident }: { proposal: Proposal; incident: Incident }): JSX.Element {
   const { justification, diff, commands, steps, cautions, drops, undo, check, hash, runbook, action } = proposal;
   // The cause is already at the top of the window.
-  const reason = justification.replace(incident.root_cause?.summary ?? '', '').trim();
+  const reason = justification
+    .replace(incident.workflow ? /^.*? (?=Step )/ : (incident.root_cause?.summary ?? ''), '')
+    .trim();
   return (
     <>
       <p>{reason}</p>
@@ -86,7 +88,7 @@ function Act({
 }
 
 function Decisions({
-  incident: { incident_id: id, status, proposal, can_close, can_roll_back },
+  incident: { incident_id: id, status, proposal, can_close, can_roll_back, workflow },
 }: ViewProps): JSX.Element | null {
   const refusal = useIncident((view) => view.refusal);
   const restore = (): Promise<void> =>
@@ -135,7 +137,7 @@ function Decisions({
           </Act>
         )}
       </div>
-      {can_close && (
+      {can_close && !workflow && (
         <div className="row">
           {Boolean(proposal?.probes.length) && (
             <button type="button" className="link small" onClick={() => runCommand('check')}>
@@ -147,7 +149,7 @@ function Decisions({
           </button>
         </div>
       )}
-      {status === 'pending' && (
+      {status === 'pending' && !workflow && (
         <button type="button" className="link small" onClick={() => runCommand('choose')}>
           Choose another action…
         </button>
@@ -164,7 +166,7 @@ export function ProposalPanel({ incident }: ViewProps): JSX.Element {
   useEffect(() => (status ? body.current?.scrollTo(0, 0) : undefined), [status]);
   return (
     <aside className="proposal" aria-label="Proposal">
-      {status === 'investigating' ? (
+      {status === 'investigating' && !proposal ? (
         <Empty icon={Hourglass} title="No proposal yet" />
       ) : (
         <Scroll label="Proposal details" ref={body}>

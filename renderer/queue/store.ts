@@ -8,8 +8,19 @@ import { attempt } from '../shell/store';
 export const STATE_FILTERS = {
   'Any state': undefined,
   Pending: ['pending'],
-  Open: ['investigating', 'pending', 'executing', 'approved-executed', 'execution-failed', 'interrupted'],
-  Failed: ['execution-failed', 'interrupted'],
+  Open: [
+    'investigating',
+    'pending',
+    'executing',
+    'approved-executed',
+    'execution-failed',
+    'interrupted',
+    'recovered',
+    'escalated',
+    'failed',
+  ],
+  Escalated: ['escalated'],
+  Failed: ['execution-failed', 'interrupted', 'failed'],
   'Not run': ['rejected', 'approved-dry-run'],
   Closed: ['closed'],
 } satisfies Record<string, Status[] | undefined>;

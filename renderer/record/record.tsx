@@ -7,6 +7,15 @@ import { ask } from '../shell/bridge';
 import { Scroll } from '../shell/parts';
 import { attempt, copy } from '../shell/store';
 
+/** The core renders the Markdown, with HTML, links and images turned off. */
+export function Rendered({ label, html }: { label: string; html: string }): JSX.Element {
+  return (
+    <Scroll label={label}>
+      <div className="record" dangerouslySetInnerHTML={{ __html: html }} />
+    </Scroll>
+  );
+}
+
 export function RecordView({ incident }: ViewProps): JSX.Element {
   const replay = useIncident((view) => view.replay?.path);
   const [record, setRecord] = useState({ markdown: '', html: '' });
@@ -27,10 +36,7 @@ export function RecordView({ incident }: ViewProps): JSX.Element {
           Copy as Markdown
         </button>
       </div>
-      <Scroll label="Record">
-        {/* The core renders it with HTML, links and images turned off. */}
-        <div className="record" dangerouslySetInnerHTML={{ __html: record.html }} />
-      </Scroll>
+      <Rendered label="Record" html={record.html} />
     </>
   );
 }

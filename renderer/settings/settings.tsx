@@ -5,6 +5,7 @@ import { Field } from '../shell/dialog';
 import { Scroll, Section } from '../shell/parts';
 import { prefer, useShell } from '../shell/store';
 import { ModelSettings } from './model';
+import { RelaySettings } from './relay';
 import { AddTarget, Targets } from './targets';
 
 export function Settings(): JSX.Element {
@@ -21,6 +22,9 @@ export function Settings(): JSX.Element {
         </Section>
         <Section title="Add a target">
           <AddTarget />
+        </Section>
+        <Section title="Alerts">
+          <RelaySettings />
         </Section>
         <Section title="Language model">
           <ModelSettings />

@@ -3,6 +3,7 @@ import { CircleAlert, CircleCheck, X } from 'lucide-react';
 import type { JSX } from 'react';
 import { DeleteDialog, ExportDialog, FollowUpDialog } from '../incident/dialogs';
 import { IncidentPage } from '../incident/page';
+import { AlertDialog } from '../intake/alert-dialog';
 import { DiagnoseDialog } from '../intake/diagnose-dialog';
 import { DropZone } from '../intake/drop-zone';
 import { RaiseDialog } from '../intake/raise-dialog';
@@ -26,6 +27,7 @@ const DIALOGS: Readonly<Record<DialogName, () => JSX.Element | null>> = {
   delete: DeleteDialog,
   export: ExportDialog,
   raise: RaiseDialog,
+  alert: AlertDialog,
   diagnose: DiagnoseDialog,
   palette: Palette,
   shortcuts: Shortcuts,

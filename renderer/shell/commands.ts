@@ -39,7 +39,12 @@ export const COMMANDS: readonly Command[] = [
     run: dialog('approve'),
   },
   { id: 'reject', label: 'Reject the proposal…', keys: 'R', when: isPending, run: dialog('reject') },
-  { id: 'choose', label: 'Choose another action…', when: isPending, run: dialog('choose') },
+  {
+    id: 'choose',
+    label: 'Choose another action…',
+    when: () => isPending() && !liveIncident()?.workflow,
+    run: dialog('choose'),
+  },
   {
     id: 'close',
     label: 'Close the incident…',
@@ -71,10 +76,10 @@ export const COMMANDS: readonly Command[] = [
   },
   { id: 'delete', label: 'Delete this incident…', when: () => liveIncident() !== null, run: dialog('delete') },
   ...TABS.map(
-    ({ id, label }, at): Command => ({
+    ({ id, label, key }): Command => ({
       id,
       label: `Show ${label}`,
-      keys: `${at + 1}`,
+      keys: key,
       when: () => onIncident() && tabsOf(useIncident.getState().incident).some((tab) => tab.id === id),
       run: () => showTab(id),
     }),
@@ -102,6 +107,7 @@ export const COMMANDS: readonly Command[] = [
   { id: 'open-replay', label: 'Open a replay…', run: () => void pickAndOpen('replay') },
   { id: 'raise', label: 'Raise an incident by hand…', keys: 'Ctrl+N', run: dialog('raise') },
   { id: 'diagnose', label: 'Diagnose a target…', keys: 'D', run: dialog('diagnose') },
+  { id: 'alert', label: 'Paste an alert…', run: dialog('alert') },
   { id: 'welcome', label: 'Show the sample incidents', run: () => showPage({ kind: 'welcome' }) },
   { id: 'runbooks', label: 'Runbooks', run: () => showPage({ kind: 'runbooks' }) },
   { id: 'settings', label: 'Settings', keys: 'Ctrl+,', run: () => showPage({ kind: 'settings' }) },

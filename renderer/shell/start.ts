@@ -11,6 +11,9 @@ function onNotice(notice: Notice): void {
     case 'changed':
       void attempt(() => Promise.all([loadQueue(), refreshIncident(), loadTargets()]));
       break;
+    case 'problem':
+      toast(notice.text, true);
+      break;
     case 'progress':
       showProgress(notice.job, notice.progress);
       break;

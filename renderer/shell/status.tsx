@@ -1,5 +1,6 @@
 import {
   CircleAlert,
+  CircleArrowUp,
   CircleCheck,
   CircleDashed,
   CircleDot,
@@ -25,6 +26,9 @@ const LOOKS: Readonly<Record<Status | Outcome, Look>> = {
   'approved-executed': ['Executed', 'busy', Wrench],
   'execution-failed': ['Execution failed', 'bad', CircleAlert],
   interrupted: ['Interrupted', 'bad', CirclePause],
+  recovered: ['Recovered', 'good', CircleCheck],
+  escalated: ['Escalated', 'bad', CircleArrowUp],
+  failed: ['Failed', 'bad', CircleAlert],
   closed: ['Closed', 'quiet', CircleCheck],
   resolved: ['Closed, resolved', 'good', CircleCheck],
   unresolved: ['Closed, unresolved', 'quiet', CircleDashed],

@@ -20,6 +20,7 @@ export type DialogName =
   | 'delete'
   | 'export'
   | 'raise'
+  | 'alert'
   | 'diagnose'
   | 'palette'
   | 'shortcuts';

@@ -153,7 +153,8 @@ export function withOpinion(builtIn: Diagnosis, facts: Facts, opinion: Opinion |
   };
 }
 
-export function describeOpinion({ model, status, standing }: Opinion): string {
+export function describeOpinion({ model, status, standing, exchanges }: Opinion): string {
+  if (exchanges[0]?.purpose === 'workflow advice') return `The model ${model} advised the workflow.`;
   if (status === 'running') return `The model ${model} is still investigating.`;
   if (status !== 'done') return `The model ${model} gave no answer, and the built-in one stands.`;
   const ending = {

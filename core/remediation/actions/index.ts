@@ -10,6 +10,7 @@ import { restartNf } from './restart-nf';
 import { restoreConfig } from './restore-config';
 import { revertConfig } from './revert-config';
 import { setConfig } from './set-config';
+import { configCli, customAction, execCli } from './workflow-steps';
 
 type Actions = ReadonlyMap<string, Action<unknown>>;
 
@@ -39,10 +40,16 @@ const CLUSTER_ACTIONS = actions({
 /** The closed vocabulary: all that an investigator, a runbook or an analyst can choose from. */
 export const VOCABULARY: Actions = new Map([...CORE_ACTIONS, ...CLUSTER_ACTIONS]);
 
-/** With those that only a rollback proposes. */
+/** With those that only a rollback or a workflow proposes. */
 export const ALL_ACTIONS: Actions = new Map([
   ...VOCABULARY,
-  ...actions({ restore_config: restoreConfig, restore_object: restoreObject }),
+  ...actions({
+    restore_config: restoreConfig,
+    restore_object: restoreObject,
+    exec_cli: execCli,
+    config_cli: configCli,
+    custom_action: customAction,
+  }),
 ]);
 
 export interface ActionForm {

@@ -4,9 +4,10 @@ import type { Target, TargetField, TargetKind } from '../target';
 import { compose } from './compose';
 import { kubernetes } from './kubernetes';
 import { manual } from './manual';
+import { mcpRouter, sshRouter } from './routers';
 import { systemd } from './systemd';
 
-const KINDS = { compose, systemd, kubernetes, manual } as const;
+const KINDS = { compose, systemd, kubernetes, ssh: sshRouter, mcp: mcpRouter, manual } as const;
 
 export type TargetDefinition = z.infer<(typeof KINDS)[keyof typeof KINDS]['definition']>;
 

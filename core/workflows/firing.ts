@@ -1,0 +1,132 @@
+// Whether a Fault Signature fires on a router's log.
+import * as z from 'zod';
+import { type Calendar, readStamp } from '../logs/clock';
+import { detached } from '../logs/findings';
+import { eachLine } from '../logs/lines';
+import type { LogFile } from '../logs/reader';
+import { parseExpression } from './conditions';
+import type { Signature, SignatureEvent } from './format';
+import { compilePattern, type Pattern } from './patterns';
+import { inPattern } from './values';
+
+const MOST_MATCHES = 5000;
+const MOST_FIRINGS = 20;
+const STAMP =
+  /\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?|[A-Z][a-z]{2} +\d\d? \d\d:\d\d:\d\d(?:\.\d+)?/;
+/** After a syslog server's own stamp. */
+const HOST = new RegExp(String.raw`^(?:<\d+>)?(?:${STAMP.source}) ([A-Za-z][\w.-]*) `);
+
+export const Firing = z.object({
+  alert_def_id: z.string(),
+  host: z.string().optional(),
+  time: z.number(),
+  variables: z.record(z.string(), z.string()),
+  /** A later line says that it is over. */
+  cleared: z.boolean(),
+  lines: z.array(z.object({ file: z.string(), line: z.int(), text: z.string() })),
+});
+export type Firing = z.infer<typeof Firing>;
+
+interface Match extends Pick<Firing, 'host' | 'time' | 'variables'> {
+  readonly event: SignatureEvent;
+  readonly line: number;
+  readonly text: string;
+}
+
+function matcherOf(event: SignatureEvent): Pattern | undefined {
+  const {
+    type,
+    evaluation: { type: how, value },
+    message_type = '',
+  } = event;
+  if (type !== 'syslog' || value === undefined || (how !== 'regex' && how !== 'exact-match')) return undefined;
+  const pattern: Pattern =
+    how === 'regex' ? compilePattern(value) : (text) => (text.includes(value) ? [value] : undefined);
+  // Where the pattern spells the mnemonic out, only the few lines that hold it need the pattern run.
+  const mnemonic = message_type.split('-').findLast((word) => value.includes(word)) ?? '';
+  return (text) => (text.includes(mnemonic) ? pattern(text) : undefined);
+}
+
+/** The latest firing for each device and set of variables, the latest first. */
+export function firingsIn(file: LogFile, signatures: readonly Signature[], calendar: Calendar): Firing[] {
+  const watched = signatures.flatMap(({ conditions }) =>
+    conditions.events.map(({ event }) => ({ event, matcher: matcherOf(event) })),
+  );
+  const matches: Match[] = [];
+  eachLine(file.path, (whole, line): undefined => {
+    for (const { event, matcher } of watched) {
+      if (!matcher?.(whole)) continue;
+      const text = detached(whole);
+      const groups = matcher(text) ?? [];
+      const variables = Object.fromEntries(
+        event.evaluation.parameters.map(({ name, source }) => [name, groups[Number(/\d+/.exec(source))] ?? '']),
+      );
+      const time = readStamp(STAMP.exec(text)?.[0] ?? '', calendar)?.time ?? 0;
+      if (matches.push({ event, line, text, variables, time, host: HOST.exec(text)?.[1] }) > MOST_MATCHES)
+        matches.shift();
+    }
+  });
+  const firings = signatures
+    .flatMap((signature) => fired(signature, matches))
+    .sort((a, b) => b.last.line - a.last.line)
+    .slice(0, MOST_FIRINGS);
+  const open = new Map(
+    firings.flatMap((each) =>
+      each.last.event.clear_event
+        ? [[each, compilePattern(inPattern(each.last.event.clear_event.pattern, each.variables))] as const]
+        : [],
+    ),
+  );
+  const cleared = new Set<unknown>();
+  if (open.size > 0)
+    eachLine(file.path, (text, line): undefined => {
+      for (const [each, clears] of open)
+        if (line > each.last.line && HOST.exec(text)?.[1] === each.last.host && clears(text)) cleared.add(each);
+    });
+  return firings.map((each) => {
+    const { alert_def_id, variables, last, used } = each;
+    return {
+      alert_def_id,
+      variables,
+      host: last.host,
+      time: last.time,
+      cleared: cleared.has(each),
+      lines: used.slice(-5).map(({ line, text }) => ({ file: file.name, line, text })),
+    };
+  });
+}
+
+function fired({ metadata, conditions }: Signature, all: readonly Match[]) {
+  const { logic, logic_lookback_time: lookback, events } = conditions;
+  const [expression, matches] = [
+    parseExpression(logic.replace(/\b\d+\b/g, '_$&')),
+    all.filter((match) => events.some(({ event }) => event === match.event)),
+  ];
+  const latest = new Map<
+    string,
+    { alert_def_id: string; variables: Record<string, string>; last: Match; used: Match[] }
+  >();
+  for (const last of matches.toReversed()) {
+    if (latest.size >= MOST_FIRINGS) break;
+    const agrees = ({ host, variables }: Match): boolean =>
+      host === last.host &&
+      Object.entries(variables).every(([name, value]) => (last.variables[name] ?? value) === value);
+    const used = matches.filter(
+      (match) =>
+        match.line <= last.line &&
+        last.time - match.time <= Math.max(lookback, match.event.match_period) &&
+        agrees(match),
+    );
+    const holds = (id: string): boolean =>
+      events.some(
+        ({ event }) =>
+          event.id === id.replace(/^_/, '') &&
+          used.filter((match) => match.event === event).length >= event.match_count,
+      );
+    const variables: Record<string, string> = Object.assign({}, ...used.map((match) => match.variables));
+    const key = JSON.stringify([last.host, Object.entries(variables).sort()]);
+    if (!latest.has(key) && expression(holds))
+      latest.set(key, { alert_def_id: metadata.alert_def_id, variables, last, used });
+  }
+  return [...latest.values()];
+}
