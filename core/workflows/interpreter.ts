@@ -77,8 +77,8 @@ export class Interpreter {
   readonly progress: Progress = { path: [], variables: {}, ending: null };
   private readonly variables: Variables = this.progress.variables;
   private step: Step;
-  /** What the present step's commands printed. */
-  private seen: string[] = [];
+  /** What the present step's commands printed. Two checks on one command judge the same output. */
+  private readonly seen = new Map<string, string>();
 
   constructor(private readonly start: Start) {
     this.step = start.workflow.steps[0] as Step;
@@ -129,7 +129,7 @@ export class Interpreter {
       const { step_id, validation, action_select } = this.step;
       const visit: Progress['path'][number] = { step_id, deviations: [] };
       this.progress.path.push(visit);
-      this.seen = [];
+      this.seen.clear();
       if (validation) yield* this.validate(validation);
       const branch = action_select.find(({ conditions }) =>
         conditions.every(({ condition }) => parseExpression(condition)((name) => lookUp(this.variables, name))),
@@ -196,8 +196,8 @@ export class Interpreter {
 
   private *read(command: string): Asking<string> {
     if (!isReadOnly(command)) throw new Escalation(`“${command}” is not a read-only command, so it was not run.`);
-    const text = this.textOf(yield { kind: 'read', step: this.step.step_id, command });
-    this.seen.push(`# ${command}\n${text}`);
+    const text = this.seen.get(command) ?? this.textOf(yield { kind: 'read', step: this.step.step_id, command });
+    this.seen.set(command, text);
     return text;
   }
 
@@ -265,7 +265,7 @@ export class Interpreter {
       const command = render();
       if (!isReadOnly(command)) return false;
       const { text = '' } = yield { kind: 'read', step: this.step.step_id, command, extra: true };
-      this.seen.push(`# ${command}\n${text}`);
+      this.seen.set(command, text);
       return true;
     } catch (error) {
       if (error instanceof Escalation) return false;
@@ -279,7 +279,10 @@ export class Interpreter {
     const { text, failure } = yield {
       kind: 'advice',
       step,
-      question: [`Step ${step}, ${name}: ${description}`, ...this.seen].join('\n'),
+      question: [
+        `Step ${step}, ${name}: ${description}`,
+        ...[...this.seen].map(([command, output]) => `# ${command}\n${output}`),
+      ].join('\n'),
     };
     if (text === undefined) {
       deviations.push(`The steps were followed strictly, as ${failure}.`);
