@@ -1,11 +1,15 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import envPaths from 'env-paths';
 import { DispatchError } from '../../core/errors';
+import { devDependencies } from '../../package.json';
 import { FALLBACK_BINARY, installFallback } from './fallback-electron';
 import { ensureLibraries } from './system-packages';
 
 const DOWNLOAD_TIME_LIMIT_MS = 300_000;
+/** An installed package has no `electron` beside it, since electron-builder refuses that as a dependency. */
+const CACHE = join(envPaths('dispatch', { suffix: '' }).cache, 'makers-electron');
 
 /** better-sqlite3 13 crashes the process on an older Node, so there the command line runs on Electron's own. */
 export function nodeCanHostCore(): boolean {
@@ -14,10 +18,12 @@ export function nodeCanHostCore(): boolean {
 
 /** The Electron binary for the package at `root`, fetched if this machine has none. */
 export function electronBinary(root: string): string {
-  const installed = overriddenBinary() ?? downloadedBinary(root);
+  if (process.versions.electron) return process.execPath;
+  const holder = existsSync(join(root, 'node_modules/electron')) ? root : CACHE;
+  const installed = overriddenBinary() ?? downloadedBinary(holder);
   if (installed) return installed;
   if (existsSync(FALLBACK_BINARY)) return FALLBACK_BINARY;
-  const fetched = download(root) ?? installFallback();
+  const fetched = download(holder) ?? installFallback();
   ensureLibraries(fetched);
   return fetched;
 }
@@ -42,11 +48,32 @@ function downloadedBinary(root: string): string | undefined {
 function download(root: string): string | undefined {
   console.error('Downloading Electron from its makers…');
   const installer = join(root, 'node_modules/electron/install.js');
+  if (!existsSync(installer)) {
+    const args = [
+      'install',
+      '--no-audit',
+      '--no-fund',
+      '--ignore-scripts',
+      '--prefix',
+      '.',
+      `electron@${devDependencies.electron.replace('^', '')}`,
+    ];
+    mkdirSync(root, { recursive: true });
+    spawnSync('npm', args, {
+      cwd: root,
+      stdio: 'ignore',
+      shell: process.platform === 'win32',
+      timeout: DOWNLOAD_TIME_LIMIT_MS,
+    });
+  }
   const { stderr, error } = spawnSync(process.execPath, [installer], {
     encoding: 'utf8',
     timeout: DOWNLOAD_TIME_LIMIT_MS,
   });
   const binary = downloadedBinary(root);
-  if (!binary) console.error(`That download failed: ${error?.message ?? stderr.trim().split('\n')[0]}`);
+  if (!binary)
+    console.error(
+      `That download failed: ${error?.message ?? /^\w*Error.*/m.exec(stderr)?.[0] ?? stderr.trim().split('\n')[0]}`,
+    );
   return binary;
 }

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { DispatchError } from '../../core/errors';
 
 /** Between them, these Debian packages pull in every library that Electron links, and a font to draw with. */
-const ELECTRON_PACKAGES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libudev1', 'fonts-dejavu-core'];
+export const ELECTRON_PACKAGES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libudev1', 'fonts-dejavu-core'];
 
 export function isRoot(): boolean {
   return process.getuid?.() === 0;

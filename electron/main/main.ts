@@ -1,5 +1,5 @@
 import { mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, isAbsolute, join } from 'node:path';
 import { app, dialog, nativeTheme } from 'electron';
 import { messageOf } from '../../core/errors';
 import { connected, dataFolder, openDesk } from '../../core/incident/desk';
@@ -18,8 +18,22 @@ import { openWindow, raise } from './window';
 const root = dirname(import.meta.dirname);
 const home = dataFolder();
 
+/** The launcher marks each path. A file association on Windows gives it bare. */
 const pathsIn = (argv: readonly string[]): string[] =>
-  argv.filter((arg) => arg.startsWith('--open=')).map((arg) => arg.slice('--open='.length));
+  argv
+    .slice(1)
+    .flatMap((arg) =>
+      arg.startsWith('--open=')
+        ? arg.slice('--open='.length)
+        : app.isPackaged && isAbsolute(arg) && arg !== root
+          ? arg
+          : [],
+    );
+
+const toOpen = pathsIn(process.argv);
+let openPaths = (paths: string[]): unknown => toOpen.push(...paths);
+// macOS gives it as an event, which can come before there is a window.
+app.on('open-file', (_, path) => openPaths([path]));
 
 async function start(): Promise<void> {
   const desk = connected(openDesk(home, root, 'window', gatherInWorker(join(import.meta.dirname, 'worker.js'))), keyOf);
@@ -33,11 +47,14 @@ async function start(): Promise<void> {
   void relay.restart().then((problem) => problem && problems.push(problem));
   void serveDesk(desk, quitting.signal, report).catch((error) => report(messageOf(error)));
   const watcher = watchStore(desk, window);
-  serve(window, handlersFor({ desk, window, root, open: pathsIn(process.argv), problems, relay }), watcher.look);
+  serve(window, handlersFor({ desk, window, root, open: toOpen, problems, relay }), watcher.look);
   installMenu(window);
+  window.webContents.once('did-finish-load', () => {
+    openPaths = (paths) => notify(window, { kind: 'open', paths });
+  });
   app.on('second-instance', (_, argv) => {
     raise(window);
-    notify(window, { kind: 'open', paths: pathsIn(argv) });
+    openPaths(pathsIn(argv));
   });
   app.on('will-quit', () => {
     quitting.abort();

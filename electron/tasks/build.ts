@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
 import { exitWith } from '../launcher/child';
 import { electronBinary, nodeCanHostCore } from '../launcher/runtime';
+import { writeNotices } from './notices';
 import { ROOT } from './root';
 
-const COMMON: BuildOptions = { absWorkingDir: ROOT, outdir: 'dist', bundle: true, logLevel: 'warning' };
+const COMMON: BuildOptions = { absWorkingDir: ROOT, outdir: 'dist', bundle: true, metafile: true, logLevel: 'warning' };
 
 const NODE: BuildOptions = {
   ...COMMON,
@@ -52,8 +53,9 @@ const BUNDLES: readonly BuildOptions[] = [
 
 await exitWith(async () => {
   rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
-  await Promise.all(BUNDLES.map((options) => build(options)));
+  const results = await Promise.all(BUNDLES.map((options) => build(options)));
+  writeNotices(results.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {})));
   chmodSync(join(ROOT, 'dist/dispatch.js'), 0o755);
-  if (!nodeCanHostCore()) electronBinary(ROOT);
+  if (process.argv.includes('--with-runtime') && !nodeCanHostCore()) electronBinary(ROOT);
   return 0;
 });
