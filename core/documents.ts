@@ -11,7 +11,7 @@ export function readDocument(path: string): string {
     const stats = statSync(path);
     if (stats.size > LIMITS.documentBytes)
       throw new Error(`it is larger than the limit of ${formatBytes(LIMITS.documentBytes)}`);
-    return legacyHookDecode(readFileSync(path));
+    return legacyHookDecode(readFileSync(path)).replace(/\r+\n?/g, '\n');
   } catch (error) {
     throw unreadable(path, error);
   }
@@ -30,7 +30,7 @@ export function readJson<Schema extends z.ZodType>(path: string, schema: Schema,
       `${path}: not valid JSON (${messageOf(error).replace(/\s+/g, ' ')}). It should hold ${what}.`,
     );
   }
-  return checked(json, schema, `${path}: not ${what}`);
+  return checked(withLowerCaseKeys(json), schema, `${path}: not ${what}`);
 }
 
 export function readYaml<Schema extends z.ZodType>(path: string, schema: Schema): z.output<Schema> {
@@ -44,7 +44,7 @@ export function readFrontMatter<Schema extends z.ZodType>(
   what: string,
 ): { fields: z.output<Schema>; body: string } {
   const [, before = '', yaml, body = ''] =
-    /^(\s*---[ \t]*\r?\n)(.*?\n)---[ \t]*(?:\r?\n|$)(.*)/s.exec(readDocument(path)) ?? [];
+    /^(\s*---[ \t]*\n)(.*?\n)---[ \t]*(?:\n|$)(.*)/s.exec(readDocument(path)) ?? [];
   if (yaml === undefined)
     throw new DispatchError(
       'input',
@@ -68,12 +68,18 @@ function parseYaml<Schema extends z.ZodType>(
     new DispatchError('input', `${place(lineCounter.linePos(offset).line)}: ${cause}.`);
   const [error] = document.errors;
   if (error) throw fault(error.pos[0], error.message);
-  const parsed = schema.safeParse(document.toJS());
+  const parsed = schema.safeParse(withLowerCaseKeys(document.toJS()));
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues as [z.core.$ZodIssue];
   const steps = [...issue.path, ...(issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [])];
   const nearest = steps.map((_, at) => document.getIn(steps.slice(0, at + 1), true)).findLast(isNode);
   throw fault(nearest?.range?.[0] ?? 0, describeIssue(issue));
+}
+
+/** Otherwise an optional field spelled `Target` or `Severity` would be passed over without a word. */
+function withLowerCaseKeys(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key.toLowerCase(), each]));
 }
 
 export function checked<Schema extends z.ZodType>(value: unknown, schema: Schema, context: string): z.output<Schema> {

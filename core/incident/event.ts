@@ -9,21 +9,17 @@ export const IncidentId = z
   .string()
   .regex(/^[A-Za-z0-9][\w.-]{0,99}$/, 'expected up to 100 letters, digits, dots, dashes and underscores');
 
-const ISO_8601 = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?)?)?$/i;
+const ISO_8601 = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?) ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?)?$/;
 const YEAR_5000 = 1e11;
 
+/** A time with no zone is local, as ISO 8601 has it. */
 function secondsOf(value: number | string): number {
   if (typeof value === 'number') return value;
-  const text = value.trim();
+  const text = value.trim().toUpperCase();
   if (/^\d+(\.\d+)?$/.test(text)) return Number(text);
-  const iso = text
-    .toUpperCase()
-    .replace(' ', 'T')
-    .replace(',', '.')
-    .replace(/ ?UTC$/, 'Z')
-    .replace(' ', '')
-    .replace(/(T.*[+-]\d\d)$/, '$1:00');
-  return ISO_8601.test(text) ? Date.parse(iso) / 1000 : Number.NaN;
+  const [, date, time = '00:00', zone = ''] = ISO_8601.exec(text) ?? [];
+  const offset = zone.replace('UTC', 'Z').replace(/^[+-]\d\d$/, '$&:00');
+  return date ? Date.parse(`${date}T${time.replace(',', '.')}${offset}`) / 1000 : Number.NaN;
 }
 
 const TIME_FORMS = 'expected epoch seconds, or ISO 8601 such as 2027-01-31T14:02:11Z';

@@ -30,7 +30,9 @@ export function eachLine(
       length = readSync(descriptor, chunk);
       position += length;
       decoder ??= decoderFor(chunk.subarray(0, length));
-      const text = withoutColours(unfinished + decoder.decode(chunk.subarray(0, length), { stream: length > 0 }));
+      const decoded = decoder.decode(chunk.subarray(0, length), { stream: length > 0 });
+      // A log that is copied from a chat or a web page has no-break spaces.
+      const text = withoutColours(unfinished + decoded.replaceAll('\u00a0', ' '));
       let at = 0;
       for (
         let end = text.indexOf('\n');

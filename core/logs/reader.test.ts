@@ -30,6 +30,8 @@ describe('an SMF log gives the same cause, and cites the same line', () => {
     ['plain', () => withoutColours(coloured)],
     ['with CRLF and a byte-order mark', () => `\ufeff${coloured.replaceAll('\n', '\r\n')}`],
     ['in UTF-16, as PowerShell saves it', () => Buffer.from(`\ufeff${coloured}`, 'utf16le')],
+    ['padded, as a terminal copies it', () => each((line) => line.padEnd(240))],
+    ['with the no-break spaces of a web page', () => coloured.replaceAll(' ', '\u00a0')],
     ['gzipped', () => gzipSync(coloured)],
     ['from docker logs --timestamps', () => each((line) => `${iso(line)} ${line}`)],
     [

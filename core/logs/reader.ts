@@ -48,7 +48,10 @@ export class LineParser {
   private format: LogFormat | undefined;
 
   parse(line: string): ParsedLine {
-    let [text, writer, outer]: [string, string | undefined, string | undefined] = [line, undefined, undefined];
+    // A terminal pads the lines that are copied from it.
+    let text = line.trimEnd();
+    let writer: string | undefined;
+    let outer: string | undefined;
     for (let depth = 0; ; depth++) {
       const entry = this.entryOf(text);
       const layer = entry || depth === MOST_WRAPPERS ? undefined : unwrap(text);

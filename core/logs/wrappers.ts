@@ -17,9 +17,9 @@ const PREFIXES: readonly RegExp[] = [
   // journalctl and syslog
   new RegExp(String.raw`^(?:<\d+>)?(?<stamp>${SYSLOG}|${ISO}) [\w.-]+ (?<writer>[\w@./-]+?)(?:\[\d+\])?:(?: |$)`),
   // kubectl logs --prefix
-  /^\[pod\/(?<writer>[^\]]+)\] /,
+  /^\[pod\/(?<writer>[^\]]+)\](?: |$)/,
   // --timestamps, and the files of a Kubernetes node
-  new RegExp(`^(?<stamp>${ISO}) (?:std(?:out|err) [FP] )?`),
+  new RegExp(`^(?<stamp>${ISO})(?: std(?:out|err) [FP])?(?: |$)`),
 ];
 
 const JsonLine = z.union([

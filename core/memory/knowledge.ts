@@ -141,7 +141,7 @@ export function contextFor(
   }
   const gistOf = (body: string): string =>
     body
-      .split(/\r?\n\s*\n/)
+      .split(/\n\s*\n/)
       .find((part) => !part.startsWith('#'))
       ?.replace(/\s+/g, ' ')
       .replace(/\[\[|\]\]/g, '')
