@@ -6,7 +6,7 @@ import { isMainThread, parentPort, Worker, workerData } from 'node:worker_thread
 import { investigate } from '../core/diagnosis/investigator';
 import { DispatchError } from '../core/errors';
 import { correlate } from '../core/evidence/correlate';
-import { Gathered, gather } from '../core/incident/gather';
+import { Gathered, gather } from '../core/incident/gathering/gather';
 import { mutated, randomness } from './support/mutation';
 import { saved } from './support/packets';
 import { RECORDINGS, ROOT, SHARED } from './support/recordings';

@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { DispatchError } from '../errors';
-import { seeThrough, waitingAlerts } from '../incident/alert-work';
-import { acceptText } from '../incident/alerts';
+import { seeThrough, waitingAlerts } from '../incident/alerts/alert-work';
+import { acceptText } from '../incident/alerts/alerts';
 import { serveDesk } from '../incident/service';
 import { viewOf } from '../incident/view';
 import { counted } from '../wording';

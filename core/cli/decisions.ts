@@ -2,10 +2,10 @@
 import { type Command, Option } from 'commander';
 import { DispatchError } from '../errors';
 import { CaseFile } from '../incident/case-file';
-import { checkAgain } from '../incident/checking';
-import { close } from '../incident/closing';
-import { approve, reject } from '../incident/gate';
-import { choose, proposeRollback } from '../incident/revision';
+import { checkAgain } from '../incident/decisions/checking';
+import { close } from '../incident/decisions/closing';
+import { approve, reject } from '../incident/decisions/gate';
+import { choose, proposeRollback } from '../incident/decisions/revision';
 import { Outcome } from '../incident/states';
 import { VOCABULARY } from '../remediation/actions';
 import type { Host } from './host';

@@ -1,7 +1,7 @@
 import { writeSync } from 'node:fs';
 import { lossNotes } from '../evidence/capture-notes';
-import { requireCaptures } from '../incident/gather';
-import { withScratch } from '../incident/gather-host';
+import { requireCaptures } from '../incident/gathering/gather';
+import { withScratch } from '../incident/gathering/gather-host';
 import { decodeCaptures } from '../protocols/decoder';
 import { type DecodedMessage, describing } from '../protocols/describe';
 import { printable } from '../wording';

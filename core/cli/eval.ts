@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { Trial } from '../eval/evaluate';
-import { needModel } from '../incident/consultation';
+import { needModel } from '../incident/model/consultation';
 import type { Host } from './host';
 import { columns, note, print, printJson } from './terminal';
 

@@ -12,7 +12,7 @@ export function exportCommands(root: Command, host: Host): void {
     .option('--unmasked', 'keep identities and keys, and add the trimmed capture')
     .addHelpText('after', '\nExample:\n  dispatch export inc-human-0a1b2c3d -o upf.dispatch')
     .action(async (id: string, { output, unmasked }: { output: string; unmasked?: true }) => {
-      const { exportIncident } = await import('../incident/export');
+      const { exportIncident } = await import('../incident/sharing/export');
       exportIncident(await host.desk(), id, output, !unmasked);
       print(`Wrote ${output}`);
       if (unmasked) note('Note: it is not masked. It holds subscriber identities, and may hold their keys.');
@@ -25,8 +25,8 @@ export function exportCommands(root: Command, host: Host): void {
     .option('--json', 'print the result as JSON')
     .action(async (path: string, { json }: { json?: true }) => {
       const [{ replay }, { renderRecord }] = await Promise.all([
-        import('../incident/replay'),
-        import('../incident/record'),
+        import('../incident/sharing/replay'),
+        import('../incident/record/record'),
       ]);
       const { exhibits: _, ...result } = replay(path);
       if (json) return printJson(result);

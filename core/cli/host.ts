@@ -1,7 +1,7 @@
 import { messageOf } from '../errors';
+import { recover } from '../incident/decisions/recovery';
 import { connected, type Desk, dataFolder, openDesk } from '../incident/desk';
-import type { Gather, Watch } from '../incident/gather';
-import { recover } from '../incident/recovery';
+import type { Gather, Watch } from '../incident/gathering/gather';
 import { note } from './terminal';
 
 const CLEAR_LINE = '\r\x1b[K';

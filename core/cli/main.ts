@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { CommanderError } from 'commander';
 import { toFault } from '../errors';
-import { gatherInWorker } from '../incident/gather-host';
+import { gatherInWorker } from '../incident/gathering/gather-host';
 import { Host } from './host';
 import { program } from './program';
 import { note } from './terminal';

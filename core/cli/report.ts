@@ -3,7 +3,7 @@ import type { RootCause } from '../diagnosis/diagnosis';
 import { describeCitation } from '../evidence/citation';
 import { PROCEDURE_KINDS, PROCEDURES } from '../flows/procedure';
 import type { Triage } from '../incident/intake';
-import { describeScope } from '../incident/record';
+import { describeScope } from '../incident/record/record';
 import type { Incident } from '../incident/view';
 import { counted, formatTime, listed } from '../wording';
 import { columns } from './terminal';

@@ -61,7 +61,7 @@ const Failure = z.object({
 const tokensIn = (value: unknown): number => Math.ceil(JSON.stringify(value).length / CHARACTERS_A_TOKEN);
 
 /** Shortens the longest messages until the request and its reply fit in `tokens`. */
-export function fitted(
+function fitted(
   { messages, tools = [], mostTokens }: Question,
   tokens: number = REQUEST_TOKENS,
 ): { messages: Message[]; cap: number } {

@@ -8,7 +8,7 @@ import { RECORDINGS, ROOT, recording, recordingNames, truthOf } from '../../e2e/
 import { scratch } from '../../e2e/support/scratch';
 import { evaluate } from '../eval/evaluate';
 import { measureBaseline } from '../incident/detection';
-import { gatherHere } from '../incident/gather-host';
+import { gatherHere } from '../incident/gathering/gather-host';
 import { triage } from '../incident/intake';
 import { withoutColours } from '../logs/lines';
 import { investigate } from './investigator';

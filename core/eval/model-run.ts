@@ -3,10 +3,10 @@ import * as z from 'zod';
 import { askFor, UNTRUSTED } from '../diagnosis/model/chat';
 import { causeOf, type Exchange } from '../diagnosis/model/opinion';
 import { CaseFile } from '../incident/case-file';
-import { chatWith, needModel } from '../incident/consultation';
 import type { Desk } from '../incident/desk';
-import { maskOf } from '../incident/masking';
-import { consult } from '../incident/second-opinion';
+import { chatWith, needModel } from '../incident/model/consultation';
+import { consult } from '../incident/model/second-opinion';
+import { maskOf } from '../incident/sharing/masking';
 import { type Incident, viewOf } from '../incident/view';
 import type { Answered } from './score';
 import type { Truth } from './truth';
@@ -15,7 +15,7 @@ const JUDGE_SECONDS = 120;
 const JUDGE = `You judge a diagnosis of a 5G core against what really happened. It is correct if it names the same element and the same kind of fault. ${UNTRUSTED}
 Reply with JSON: {"correct":true or false}`;
 
-export const tokensOf = (exchanges: readonly Exchange[]): number =>
+const tokensOf = (exchanges: readonly Exchange[]): number =>
   exchanges.reduce((sum, each) => sum + each.input_tokens + each.output_tokens, 0);
 
 export async function modelsAnswer(

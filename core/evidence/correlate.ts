@@ -12,7 +12,7 @@ export const Link = z.discriminatedUnion('kind', [
 ]);
 export type Link = z.infer<typeof Link>;
 
-export function keysOf({ subscribers, keys }: Evidence): Key[] {
+function keysOf({ subscribers, keys }: Evidence): Key[] {
   return [...subscribers.map((value) => ({ key: value.startsWith('suci-') ? 'suci' : 'supi', value })), ...keys];
 }
 

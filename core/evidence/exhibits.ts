@@ -1,7 +1,7 @@
 // What the window shows behind a citation. It is cut out of the files once, and stored with the incident.
 import * as z from 'zod';
 
-export const Fields = z.array(z.tuple([z.string(), z.string()]));
+const Fields = z.array(z.tuple([z.string(), z.string()]));
 export type Fields = z.infer<typeof Fields>;
 
 export const FrameExhibit = z.object({

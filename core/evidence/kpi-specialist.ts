@@ -4,7 +4,7 @@ import { nfLabel } from '../flows/nf';
 import { PROCEDURE_KINDS, PROCEDURES } from '../flows/procedure';
 import type { Observation, Span } from './evidence';
 
-export const LEG_LABELS: Readonly<Record<string, string>> = {
+const LEG_LABELS: Readonly<Record<string, string>> = {
   sbi_to_n4: 'SBI→N4',
   n4_to_n2: 'N4→N2',
   sbi_to_n2: 'SBI→N2',

@@ -114,7 +114,7 @@ function excuseWithinBaseline(observations: readonly Observation[], kpis: Kpis, 
   }
 }
 
-export function resolves(citation: Citation, sources: readonly Source[], kpis: Kpis): boolean {
+function resolves(citation: Citation, sources: readonly Source[], kpis: Kpis): boolean {
   if ('kpi' in citation) return memberOf(kpis, ...citation.kpi.split('.')) === citation.value;
   if ('command' in citation) return true;
   const source = sources.find(({ name }) => name === citation.file);

@@ -5,8 +5,8 @@ import type { ModelAccess } from '../connectors/model';
 import { type Tracer, tracerFromEnvironment } from '../connectors/tracing';
 import { type Run, run } from '../remediation/commands';
 import { Store } from '../store/store';
-import { type ModelSetting, modelAccess } from './consultation';
-import type { Gather } from './gather';
+import type { Gather } from './gathering/gather';
+import { type ModelSetting, modelAccess } from './model/consultation';
 
 /** What every operation on incidents works with. A host opens one, and the tests pass their own edges. */
 export interface Desk {

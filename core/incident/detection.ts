@@ -5,7 +5,7 @@ import { spanOf } from '../evidence/specialists';
 import { type Baseline, baselineOf } from '../flows/baseline';
 import { digest } from '../remediation/proposal';
 import type { AlarmEvent } from './event';
-import type { Gather, Watch } from './gather';
+import type { Gather, Watch } from './gathering/gather';
 
 export interface Detection {
   /** Null when the captures are healthy. */

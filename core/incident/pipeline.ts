@@ -1,10 +1,10 @@
 import { investigate } from '../diagnosis/investigator';
 import { correlate } from '../evidence/correlate';
 import { type CaseFile, type Checkpoint, ITSELF, type Stage } from './case-file';
+import { type Timing, tracePipeline } from './model/trace';
 import { propose } from './propose';
 import { indexInQueue } from './queue';
-import { writeRecord } from './record-file';
-import { type Timing, tracePipeline } from './trace';
+import { writeRecord } from './record/record-file';
 
 /**
  * Takes an incident from its last checkpoint to the gate. Any process may do so at any time: each stage is a function of

@@ -19,7 +19,7 @@ export interface Proposed {
   readonly proposals: { readonly proposal: Proposal; readonly cause: number }[];
 }
 
-export function causesOf({ root_cause, other_causes }: Diagnosis): RootCause[] {
+function causesOf({ root_cause, other_causes }: Diagnosis): RootCause[] {
   return [root_cause, ...other_causes];
 }
 

@@ -1,9 +1,9 @@
 // What a host that stays up does in the background: `dispatch serve`, and the window.
 import { webexFromEnvironment } from '../connectors/webex';
 import { messageOf } from '../errors';
-import { workOnAlerts } from './alert-work';
-import { serveChat } from './chat';
+import { workOnAlerts } from './alerts/alert-work';
 import type { Desk } from './desk';
+import { serveChat } from './sharing/chat';
 
 /** Until `signal`. A problem that goes on is reported once. */
 export async function serveDesk(desk: Desk, signal: AbortSignal, report: (problem: string) => void): Promise<void> {

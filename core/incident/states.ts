@@ -1,6 +1,6 @@
 import * as z from 'zod';
 
-export const STATUSES = [
+const STATUSES = [
   'investigating',
   'pending',
   'rejected',

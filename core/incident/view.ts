@@ -58,11 +58,7 @@ export function recordPath({ desk, id }: CaseFile): string {
   return join(desk.home, 'records', `${id}.md`);
 }
 
-export function currentOf(
-  status: Status,
-  proposals: readonly Queued[],
-  journal: readonly JournalEntry[],
-): Queued | undefined {
+function currentOf(status: Status, proposals: readonly Queued[], journal: readonly JournalEntry[]): Queued | undefined {
   if (status === 'pending') return waitingIn(proposals)[0];
   const lastDecision = journal.findLast(({ kind }) => kind === 'approved' || kind === 'rejected');
   return proposals.findLast(({ state, proposal }) => wasDecided(state) && proposal.hash === lastDecision?.hash);

@@ -3,7 +3,7 @@ import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 
 const CHUNK_BYTES = 256 * 1024;
 /** The rest of a longer line is passed over. */
-export const LONGEST_LINE = 4000;
+const LONGEST_LINE = 4000;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the terminal's escape sequences.
 const COLOURS = /\x1b\[[0-9;?]*[A-Za-z]/g;
 

@@ -8,7 +8,7 @@ import { recording } from '../../e2e/support/recordings';
 import { scratch } from '../../e2e/support/scratch';
 import { investigate } from '../diagnosis/investigator';
 import { Facts } from '../evidence/facts';
-import { gatherHere } from '../incident/gather-host';
+import { gatherHere } from '../incident/gathering/gather-host';
 import { readStamp } from './clock';
 import { withoutColours } from './lines';
 

@@ -8,7 +8,7 @@ const MOST_MATCHES = 3;
 
 type Matchable = Pick<Signature, 'procedure' | 'causes' | 'evidence_keys'>;
 
-export function score(a: Matchable, b: Matchable): number {
+function score(a: Matchable, b: Matchable): number {
   const causes = a.causes.filter((cause) => b.causes.includes(cause)).length;
   const keys = a.evidence_keys.filter(({ key, value }) =>
     b.evidence_keys.some((other) => other.key === key && other.value === value),

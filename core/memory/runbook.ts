@@ -8,7 +8,7 @@ import type { Choice } from '../remediation/proposal';
 import type { Signature } from './episode';
 import { rank } from './matching';
 
-export const SYMPTOMS = ['nf', 'category', 'cause', 'scenario', 'target', 'dnn', 'slice', 'imsi'] as const;
+const SYMPTOMS = ['nf', 'category', 'cause', 'scenario', 'target', 'dnn', 'slice', 'imsi'] as const;
 
 const Word = z.string().trim().min(1);
 const lowered = (value: unknown): unknown => (typeof value === 'string' ? value.trim().toLowerCase() : value);

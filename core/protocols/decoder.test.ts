@@ -23,7 +23,7 @@ import { scratch } from '../../e2e/support/scratch';
 import { investigate } from '../diagnosis/investigator';
 import { DispatchError } from '../errors';
 import { Facts } from '../evidence/facts';
-import { gatherHere } from '../incident/gather-host';
+import { gatherHere } from '../incident/gathering/gather-host';
 
 const SEED = 20_270_101;
 const packets = ipPacketsOf(capturesIn(recording('pdu_session_reject_other')));

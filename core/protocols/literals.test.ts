@@ -19,7 +19,7 @@ describe('HPACK, on the examples of RFC 7541, appendix C.4', () => {
     expect(whole(hpack.decode.bind(hpack), SECOND)).toMatchObject({
       method: 'GET',
       path: '/',
-      authority: 'www.example.com',
+      all: expect.arrayContaining([[':authority', 'www.example.com']]),
       partial: false,
     });
   });
@@ -27,7 +27,8 @@ describe('HPACK, on the examples of RFC 7541, appendix C.4', () => {
   it('leaves out what refers to a block that it did not see', () => {
     const hpack = new Hpack(true);
     const headers = whole(hpack.decode.bind(hpack), SECOND);
-    expect(headers).toMatchObject({ method: 'GET', authority: undefined, partial: true });
+    expect(headers).toMatchObject({ method: 'GET', partial: true });
+    expect(headers.all.map(([name]) => name)).not.toContain(':authority');
     expect(headers.all).toContainEqual(['cache-control', 'no-cache']);
   });
 

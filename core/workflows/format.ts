@@ -14,7 +14,7 @@ const list = <Item extends z.ZodType>(item: Item) =>
     .transform((items) => items ?? []);
 const LONGEST_WAIT_SECONDS = 3600;
 
-export const VARIABLE_TYPES = ['string', 'integer', 'float', 'boolean'] as const;
+const VARIABLE_TYPES = ['string', 'integer', 'float', 'boolean'] as const;
 const Variable = z.object({
   name: z.string().regex(/^[A-Za-z]\w*$/),
   source: z.string().default(''),

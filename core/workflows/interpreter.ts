@@ -73,7 +73,7 @@ export interface Start {
   readonly isHybrid: boolean;
 }
 
-export class Interpreter {
+class Interpreter {
   readonly progress: Progress = { path: [], variables: {}, ending: null };
   private readonly variables: Variables = this.progress.variables;
   private step: Step;

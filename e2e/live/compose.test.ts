@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { approve } from '../../core/incident/gate';
+import { approve } from '../../core/incident/decisions/gate';
 import { triage } from '../../core/incident/intake';
 import { checkTarget } from '../../core/incident/targets';
 import { deskWithLab } from '../support/desk';

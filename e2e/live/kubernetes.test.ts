@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { CaseFile } from '../../core/incident/case-file';
-import { approve } from '../../core/incident/gate';
+import { approve } from '../../core/incident/decisions/gate';
+import { choose, proposeRollback } from '../../core/incident/decisions/revision';
 import { diagnose, triage } from '../../core/incident/intake';
-import { choose, proposeRollback } from '../../core/incident/revision';
 import { viewOf } from '../../core/incident/view';
 import { cliAt } from '../support/cli';
 import { only, policy } from '../support/cluster';

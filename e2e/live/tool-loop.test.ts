@@ -2,9 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { diagnoseFurther } from '../../core/incident/cluster-diagnosis';
-import { approve } from '../../core/incident/gate';
+import { approve } from '../../core/incident/decisions/gate';
 import { diagnose } from '../../core/incident/intake';
+import { diagnoseFurther } from '../../core/incident/model/cluster-diagnosis';
 import { addTarget } from '../../core/incident/targets';
 import { cliAt } from '../support/cli';
 import { useCluster } from '../support/cluster-desk';

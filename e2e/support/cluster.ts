@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { saved } from './packets';
 import { eventually, freePort, type Services } from './services';
 
-export const NFS = ['amf', 'smf', 'upf', 'ausf', 'udm', 'udr', 'nrf', 'webui'];
+const NFS = ['amf', 'smf', 'upf', 'ausf', 'udm', 'udr', 'nrf', 'webui'];
 
 export interface Core {
   readonly namespace: string;

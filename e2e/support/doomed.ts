@@ -3,10 +3,10 @@ import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import Sqlite from 'better-sqlite3';
-import { close } from '../../core/incident/closing';
+import { close } from '../../core/incident/decisions/closing';
+import { approve } from '../../core/incident/decisions/gate';
 import { type Desk, openDesk } from '../../core/incident/desk';
-import { approve } from '../../core/incident/gate';
-import { gatherHere } from '../../core/incident/gather-host';
+import { gatherHere } from '../../core/incident/gathering/gather-host';
 import { triage } from '../../core/incident/intake';
 
 const [home = '', root = '', files = '', fatal, delay] = process.argv.slice(2);

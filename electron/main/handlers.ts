@@ -4,23 +4,23 @@ import { type BrowserWindow, clipboard, dialog, nativeTheme } from 'electron';
 import { DispatchError, messageOf } from '../../core/errors';
 import { NO_EXHIBITS } from '../../core/evidence/exhibits';
 import { baselineOf } from '../../core/flows/baseline';
-import { acceptText } from '../../core/incident/alerts';
+import { acceptText } from '../../core/incident/alerts/alerts';
 import { CaseFile } from '../../core/incident/case-file';
-import { checkAgain } from '../../core/incident/checking';
-import { close, deleteIncident } from '../../core/incident/closing';
-import { diagnoseFurther } from '../../core/incident/cluster-diagnosis';
-import { testModel } from '../../core/incident/consultation';
+import { checkAgain } from '../../core/incident/decisions/checking';
+import { close, deleteIncident } from '../../core/incident/decisions/closing';
+import { approve, reject } from '../../core/incident/decisions/gate';
+import { choose, proposeRollback } from '../../core/incident/decisions/revision';
 import type { Desk } from '../../core/incident/desk';
-import { approve, reject } from '../../core/incident/gate';
-import type { Watch } from '../../core/incident/gather';
+import type { Watch } from '../../core/incident/gathering/gather';
+import { keptPath } from '../../core/incident/gathering/kept-files';
 import { addFiles, diagnose, followUp, raiseByHand, triage } from '../../core/incident/intake';
-import { keptPath } from '../../core/incident/kept-files';
 import { ownRunbooks, runbookShelves } from '../../core/incident/memory';
+import { diagnoseFurther } from '../../core/incident/model/cluster-diagnosis';
+import { testModel } from '../../core/incident/model/consultation';
+import { consult, previewRequests } from '../../core/incident/model/second-opinion';
 import { listIncidents } from '../../core/incident/queue';
-import { renderRecord } from '../../core/incident/record';
-import { restoreRecord } from '../../core/incident/record-file';
-import { choose, proposeRollback } from '../../core/incident/revision';
-import { consult, previewRequests } from '../../core/incident/second-opinion';
+import { renderRecord } from '../../core/incident/record/record';
+import { restoreRecord } from '../../core/incident/record/record-file';
 import { addTarget, baselines, checkTarget, listTargets, removeTarget, targetNamed } from '../../core/incident/targets';
 import { type Incident, viewOf } from '../../core/incident/view';
 import { promote } from '../../core/memory/drafts';
@@ -75,7 +75,7 @@ export function handlersFor({ desk, window, root, open, problems, relay }: Surro
     if (!opinion) inBackground(id, (signal) => consult(desk, id, signal));
     return viewOf(CaseFile.open(desk, id));
   };
-  const replay = async (path: string) => (await import('../../core/incident/replay')).replay(path);
+  const replay = async (path: string) => (await import('../../core/incident/sharing/replay')).replay(path);
 
   return {
     start: () => ({
@@ -94,7 +94,7 @@ export function handlersFor({ desk, window, root, open, problems, relay }: Surro
     incident: ({ id }) => viewOf(CaseFile.open(desk, id)),
     exhibits: ({ id }) => CaseFile.open(desk, id).load('exhibits') ?? NO_EXHIBITS,
     async record(of) {
-      const { markdownToHtml } = await import('../../core/incident/report-page');
+      const { markdownToHtml } = await import('../../core/incident/sharing/report-page');
       const markdown = renderRecord(
         'id' in of ? viewOf(CaseFile.open(desk, of.id)) : (await replay(of.replay)).incident,
       );
@@ -149,12 +149,12 @@ export function handlersFor({ desk, window, root, open, problems, relay }: Surro
       });
       if (!filePath) return null;
       const path = filePath.toLowerCase().endsWith(`.${extension}`) ? filePath : `${filePath}.${extension}`;
-      (await import('../../core/incident/export')).exportIncident(desk, id, path, as !== 'unmasked');
+      (await import('../../core/incident/sharing/export')).exportIncident(desk, id, path, as !== 'unmasked');
       return path;
     },
     replay: ({ path }) => replay(path),
     async wireshark({ of, file, frame }) {
-      const { wiresharkArguments } = await import('../../core/incident/wireshark');
+      const { wiresharkArguments } = await import('../../core/incident/sharing/wireshark');
       const incident = 'id' in of ? CaseFile.open(desk, of.id) : undefined;
       const exhibits = 'id' in of ? incident?.load('exhibits') : (await replay(of.replay)).exhibits;
       await launch(
@@ -173,7 +173,7 @@ export function handlersFor({ desk, window, root, open, problems, relay }: Surro
       else baselines(desk).remove(target);
     },
     alert: ({ text }) => acceptText(desk, text),
-    guide: async ({ markdown }) => (await import('../../core/incident/report-page')).markdownToHtml(markdown),
+    guide: async ({ markdown }) => (await import('../../core/incident/sharing/report-page')).markdownToHtml(markdown),
     relay: () => relay.status,
     setRelay: (typed) => relay.set(typed).then(() => relay.status),
     runbooks() {

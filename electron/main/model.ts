@@ -1,8 +1,8 @@
 import { accessFromEnvironment } from '../../core/connectors/model';
 import { checked } from '../../core/documents';
 import { DispatchError } from '../../core/errors';
-import { describeAccess, ModelSetting, modelSettings } from '../../core/incident/consultation';
 import type { Desk } from '../../core/incident/desk';
+import { describeAccess, ModelSetting, modelSettings } from '../../core/incident/model/consultation';
 import type { ModelStatus, Request } from '../contract';
 import { hasKeyring, seal, unseal } from './secrets';
 

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Relay } from '../../core/connectors/relay';
 import { webexFromEnvironment } from '../../core/connectors/webex';
 import { DispatchError, messageOf } from '../../core/errors';
-import { acceptText } from '../../core/incident/alerts';
+import { acceptText } from '../../core/incident/alerts/alerts';
 import type { Desk } from '../../core/incident/desk';
 import { Settings } from '../../core/store/settings';
 import type { RelayStatus, Request } from '../contract';

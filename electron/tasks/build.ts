@@ -28,7 +28,11 @@ const BUNDLES: readonly BuildOptions[] = [
     minifyWhitespace: true,
     minifySyntax: true,
     splitting: true,
-    entryPoints: { cli: 'core/cli/main.ts', worker: 'core/incident/gather-worker.ts', main: 'electron/main/main.ts' },
+    entryPoints: {
+      cli: 'core/cli/main.ts',
+      worker: 'core/incident/gathering/gather-worker.ts',
+      main: 'electron/main/main.ts',
+    },
   },
   // A sandboxed preload has to be one CommonJS file.
   {

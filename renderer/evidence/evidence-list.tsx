@@ -18,7 +18,7 @@ export function EvidenceIcon({ item: { alarm, signal, placeholder } }: { item: E
   );
 }
 
-export function describeWho({ subscribers }: Evidence): string {
+function describeWho({ subscribers }: Evidence): string {
   return subscribers.length === 1
     ? shortIdentity(subscribers[0] ?? '')
     : subscribers.length > 1

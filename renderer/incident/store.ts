@@ -2,7 +2,7 @@
 import { create } from 'zustand';
 import type { Citation } from '../../core/evidence/citation';
 import type { Exhibits } from '../../core/evidence/exhibits';
-import type { Replay } from '../../core/incident/replay';
+import type { Replay } from '../../core/incident/sharing/replay';
 import type { Incident } from '../../core/incident/view';
 import { ask, messageOf, Refusal } from '../shell/bridge';
 import { isSameCitation } from '../shell/labels';

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Progress } from '../../core/incident/gather';
+import type { Progress } from '../../core/incident/gathering/gather';
 import type { Report } from '../../core/incident/intake';
 import { liveIncident, showIncident, showReplay } from '../incident/store';
 import { ask, messageOf, Refusal } from '../shell/bridge';

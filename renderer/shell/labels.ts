@@ -28,7 +28,7 @@ export const fileName = (path: string): string =>
   path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
 
 /** Short enough that the frame or line number after it always shows. */
-export function shortName(path: string): string {
+function shortName(path: string): string {
   const name = fileName(path);
   return name.length > 22 ? `${name.slice(0, 8)}…${name.slice(-13)}` : name;
 }

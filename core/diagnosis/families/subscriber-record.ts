@@ -23,7 +23,7 @@ export const subscriberRecord: Family = (scene) => {
 };
 
 /** Whether an IMSI is of a PLMN that this network serves. With no PLMN in view, nothing says that it is not. */
-export function isHome(scene: Scene, supi: string): boolean {
+function isHome(scene: Scene, supi: string): boolean {
   const { plmns } = scene.facts;
   return plmns.length === 0 || plmns.some((plmn) => supi.startsWith(`imsi-${plmn.replace('/', '')}`));
 }

@@ -13,7 +13,7 @@ const Metadata = z.looseObject({
   ownerReferences: list(z.object({ kind: z.string(), name: z.string() })),
 });
 
-export const Selector = z.object({
+const Selector = z.object({
   matchLabels: Labels,
   matchExpressions: list(z.object({ key: z.string(), operator: z.string(), values: list(z.string()) })),
 });

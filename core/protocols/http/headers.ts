@@ -3,10 +3,8 @@ export class Headers {
   method: string | undefined;
   path: string | undefined;
   status: number | undefined;
-  authority: string | undefined;
   userAgent: string | undefined;
   location: string | undefined;
-  contentType: string | undefined;
   contentEncoding: string | undefined;
   /** Only an SCP is told where to send a request on (TS 29.500, clause 5.2.3.2). */
   targetApiRoot: string | undefined;
@@ -28,11 +26,8 @@ const set =
 export const SETTERS: ReadonlyMap<string, Setter> = new Map<string, Setter>([
   [':method', set('method')],
   [':path', set('path')],
-  [':authority', set('authority')],
-  ['host', set('authority')],
   ['user-agent', set('userAgent')],
   ['location', set('location')],
-  ['content-type', set('contentType')],
   ['content-encoding', set('contentEncoding')],
   ['3gpp-sbi-target-apiroot', set('targetApiRoot')],
   ['3gpp-sbi-discovery-target-nf-type', set('discoveryTarget')],

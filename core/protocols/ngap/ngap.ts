@@ -4,7 +4,6 @@ import { Malformed } from '../malformed';
 import type { NasMessage } from '../nas/nas';
 import { type NgapCause, readCause } from './cause';
 import {
-  plmnOf,
   readAmfUeId,
   readAnsweredSessions,
   readFailedSessions,
@@ -26,7 +25,6 @@ const IE = {
   amfUeId: 10,
   cause: 15,
   tmsi: 26,
-  globalRanNodeId: 27,
   nas: 38,
   failedToModify: 54,
   failedInContext: 55,
@@ -56,7 +54,6 @@ export class NgapPdu {
   cause: NgapCause | undefined;
   location: { plmn: string; tac: number } | undefined;
   nodeName: string | undefined;
-  nodePlmn: string | undefined;
   served: readonly Served[] | undefined;
   sessions: SessionItem[] = [];
   /** Passes through the AMF unchanged, so it ties a handover's target to its source. */
@@ -139,9 +136,6 @@ function readIe(pdu: NgapPdu, id: number, value: PerReader, nasPdus: PerReader[]
     case IE.amfName:
     case IE.ranNodeName:
       pdu.nodeName = readName(value);
-      break;
-    case IE.globalRanNodeId:
-      if (value.bits(4) >> 2 !== 3) pdu.nodePlmn = plmnOf(value);
       break;
     case IE.supportedAreas:
       pdu.served = readSupportedAreas(value);

@@ -26,7 +26,7 @@ export function rawBody({ body, headers }: HttpMessage): string {
 }
 
 /** The boundary is taken from the body's first line, since Content-Type is often lost in a connection joined midway. */
-export function partsOf(raw: string): Part[] {
+function partsOf(raw: string): Part[] {
   const boundary = /^(?:\r\n)?(--[^\r\n]{1,70})\r\n/.exec(raw)?.[1];
   if (!boundary) return raw === '' ? [] : [{ contentType: 'application/json', content: raw }];
   return `\r\n${raw}`.split(`\r\n${boundary}`).flatMap((part) => {

@@ -16,7 +16,7 @@ type Actions = ReadonlyMap<string, Action<unknown>>;
 
 const actions = (named: Readonly<Record<string, Action<unknown>>>): Actions => new Map(Object.entries(named));
 
-export const CORE_ACTIONS: Actions = actions({
+const CORE_ACTIONS: Actions = actions({
   restart_nf: restartNf,
   revert_config: revertConfig,
   set_config: setConfig,

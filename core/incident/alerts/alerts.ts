@@ -1,0 +1,147 @@
+// An alert becomes an incident at once, or folds into the one that it repeats. It is investigated afterwards.
+import { join } from 'node:path';
+import { DispatchError, messageOf } from '../../errors';
+import type { Evidence } from '../../evidence/evidence';
+import { liveEvidence } from '../../evidence/live';
+import { NO_FACTS } from '../../evidence/specialists';
+import { digest } from '../../remediation/proposal';
+import type { TargetDefinition } from '../../remediation/targets';
+import { MANUAL } from '../../remediation/targets/manual';
+import { printable } from '../../wording';
+import { type Alert, alertsIn } from '../../workflows/alert';
+import type { Firing } from '../../workflows/firing';
+import { readFolders, type Shelved } from '../../workflows/folder';
+import { PLACEHOLDER } from '../../workflows/values';
+import { CaseFile } from '../case-file';
+import type { Desk } from '../desk';
+import { type AlarmEvent, newIncidentId } from '../event';
+import { ownRunbooks } from '../memory';
+import { listTargets } from '../targets';
+
+/** A core alert's trouble is looked for from this long before it. */
+const LEAD_SECONDS = 600;
+/** What differs between two deliveries of one Splunk alert. */
+const VOLATILE = /^(_|sid$|results_link$|count$|linecount$|date_|splunk_server)|time/;
+
+export interface Accepted {
+  readonly alert_def_id: string;
+  /** Null for the end of an alert that was never seen to begin. */
+  readonly incident_id: string | null;
+  readonly folded: boolean;
+}
+
+/** The operator's first, and then the shipped ones. */
+export function workflowShelves(desk: Desk): Shelved[][] {
+  return [ownRunbooks(desk), desk.shippedRunbooks].map((folder) => [
+    ...readFolders(folder),
+    ...readFolders(join(folder, 'workflows')),
+  ]);
+}
+
+function targetOf(desk: Desk, { device_hostname, alert_vars }: Alert): TargetDefinition | undefined {
+  const all = listTargets(desk)
+    .map(({ definition }) => definition)
+    .filter(({ name }) => name !== MANUAL);
+  const named = (each: TargetDefinition): boolean =>
+    [each.name, 'device' in each && each.device, 'host' in each && each.host].some(
+      (name) => name && name.toLowerCase() === device_hostname.toLowerCase(),
+    );
+  const inNamespace = all.filter((each) => 'namespace' in each && each.namespace === alert_vars.namespace);
+  return all.find(named) ?? (inNamespace.length === 1 ? inNamespace[0] : undefined);
+}
+
+function keyOf(desk: Desk, { identity, alert_def_id, device_hostname, alert_vars }: Alert): string {
+  const inputs = workflowShelves(desk)
+    .flat()
+    .filter((each) => each.alert_def_id === alert_def_id)
+    .flatMap(({ playbook }) => playbook?.workflow.inputs ?? []);
+  const wanted = inputs.flatMap(({ source }) =>
+    [...source.matchAll(PLACEHOLDER)].map(([, name = '']) => name.replace('alert_vars.', '')),
+  );
+  const telling = Object.entries(alert_vars).filter(([name]) =>
+    inputs.length > 0 ? wanted.includes(name) : !VOLATILE.test(name),
+  );
+  return digest(JSON.stringify(identity ?? [alert_def_id, device_hostname.toLowerCase(), telling.sort()]));
+}
+
+function alertEvidence(
+  { from, alert_def_id, device_hostname, raw_message, alert_vars }: Alert,
+  time: number,
+  firing?: Firing,
+): Evidence {
+  const entry = `${firing ? 'The signature of' : 'The alert'} ${alert_def_id} fired${device_hostname && ` for ${device_hostname}`}${raw_message && `: ${raw_message.slice(0, 300)}`}`;
+  const text = Object.entries({ alert_def_id, device_hostname, ...alert_vars })
+    .map(([name, value]) => `${name}: ${value}`)
+    .join('\n');
+  const item = liveEvidence(
+    { signal: 'state', about: printable(device_hostname).toLowerCase() || null, entry, command: `${from} alert`, text },
+    time,
+  );
+  return { ...item, alarm: true, ...(firing && { source: 'log', citations: firing.lines }) };
+}
+
+/** Once this returns, the alert is on the disk. */
+function accept(desk: Desk, alert: Alert): Accepted {
+  const [key, { alert_def_id }] = [keyOf(desk, alert), alert];
+  return desk.store.atomically(() => {
+    const [last] = CaseFile.where(desk, 'alert_key = ? ORDER BY created_at DESC LIMIT 1', key);
+    const isOpen = last && ['investigating', 'pending', 'executing'].includes(last.row.status);
+    if (alert.resolved || isOpen || (last && alert.identity)) {
+      last?.note({
+        actor: alert.from,
+        kind: 'noted',
+        text: alert.resolved ? 'The alert has stopped firing' : 'The alert was repeated',
+      });
+      return { alert_def_id, incident_id: last?.id ?? null, folded: last !== undefined };
+    }
+    return { alert_def_id, incident_id: raiseAlert(desk, alert, { follows: last?.id }).id, folded: false };
+  });
+}
+
+export function raiseAlert(
+  desk: Desk,
+  alert: Alert,
+  origin: { follows?: string; target?: string; firing?: Firing },
+): CaseFile {
+  const { follows = null, target = targetOf(desk, alert)?.name ?? MANUAL, firing } = origin;
+  const now = desk.now();
+  const event: AlarmEvent = {
+    incident_id: newIncidentId('alarm'),
+    detected_at: now,
+    source: 'alarm',
+    procedure: null,
+    time_window: { start: firing?.time || now - LEAD_SECONDS, end: Math.max(now, firing?.time ?? 0) },
+    description: printable(
+      `${alert.alert_def_id}${alert.device_hostname && ` on ${alert.device_hostname}`}${alert.raw_message && `: ${alert.raw_message.slice(0, 500)}`}`,
+    ),
+    kpi: null,
+    captures: {},
+    logs: [],
+    target,
+    alert,
+  };
+  return desk.store.atomically(() => {
+    const file = CaseFile.create(desk, event, target, null, follows);
+    file.save('facts', {
+      ...NO_FACTS,
+      verdict: 'incident',
+      evidence: [alertEvidence(alert, firing?.time || now, firing)],
+    });
+    file.set({ alert_key: keyOf(desk, alert), search: `${file.id} ${event.description}`.toLowerCase() });
+    file.note({ kind: 'raised', text: follows ? `Raised again, after ${follows}` : `Raised, from ${alert.from}` });
+    if (follows) CaseFile.open(desk, follows).set({});
+    return file;
+  });
+}
+
+/** A webhook's body, or the same pasted into the window. One notification is stored whole or not at all. */
+export function acceptText(desk: Desk, text: string, from?: 'splunk' | 'alertmanager'): Accepted[] {
+  let body: unknown;
+  try {
+    body = JSON.parse(text);
+  } catch (error) {
+    throw new DispatchError('input', `The alert is not valid JSON: ${messageOf(error)}.`);
+  }
+  const alerts = alertsIn(body, from ?? (Object.hasOwn(Object(body), 'alerts') ? 'alertmanager' : 'splunk'));
+  return desk.store.atomically(() => alerts.map((alert) => accept(desk, alert)));
+}

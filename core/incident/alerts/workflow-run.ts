@@ -1,0 +1,232 @@
+// Drives a workflow's interpreter against the real router, from its checkpoint to the next gate or to its end.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { askFor, clipped, UNTRUSTED } from '../../diagnosis/model/chat';
+import { newOpinion } from '../../diagnosis/model/opinion';
+import { messageOf } from '../../errors';
+import { correlate } from '../../evidence/correlate';
+import { liveEvidence } from '../../evidence/live';
+import { readStamp } from '../../logs/clock';
+import { signatureOf } from '../../memory/episode';
+import { recall } from '../../memory/matching';
+import { ALL_ACTIONS } from '../../remediation/actions';
+import { draftProposal } from '../../remediation/draft';
+import { describeOperation } from '../../remediation/proposal';
+import { answerOf, type Device, Unfit } from '../../remediation/target';
+import { printable } from '../../wording';
+import { Advice, type Reply, type Request } from '../../workflows/interpreter';
+import { diagnosisOf, inWords, type Run, retrace } from '../../workflows/run';
+import { type CaseFile, ITSELF } from '../case-file';
+import { listEpisodes } from '../memory';
+import { chatWith } from '../model/consultation';
+import { settingOf } from '../propose';
+import { indexInQueue } from '../queue';
+import { writeRecord } from '../record/record-file';
+import { maskOf } from '../sharing/masking';
+import { targetNamed } from '../targets';
+
+const LONGEST_OUTPUT = 1024 * 1024;
+const ADVICE_SECONDS = 120;
+const ADVISER = `A router repair workflow has met output that it did not expect. ${UNTRUSTED}
+Reply with JSON: {"explanation":"<what the output means, in a sentence>","commands":["<up to 3 show commands that would tell more>"],"retry":<true if the state may be passing>}`;
+const SYSLOG_STAMP = /[A-Z][a-z]{2} +\d\d? \d\d:\d\d:\d\d/;
+
+/** Stores the run with all that follows from it. Call it in a transaction. */
+function checkpoint(file: CaseFile, run: Run): Request | undefined {
+  const { progress, waitingOn } = retrace(run);
+  const stepOf = (id: string) => run.playbook?.workflow.steps.find(({ step_id }) => step_id === id);
+  for (const [at, { step_id, action_id, deviations }] of progress.path.entries()) {
+    const [before, step] = [run.progress.path[at], stepOf(step_id)];
+    const branch = step?.action_select.find((each) => each.action_id === action_id);
+    for (const text of deviations.slice(before?.deviations.length))
+      file.note({ actor: ITSELF, kind: 'noted', text: printable(`Deviation at step ${step_id}. ${text}`) });
+    if (branch && !before?.action_id)
+      file.note({
+        actor: ITSELF,
+        kind: 'step',
+        text: printable(
+          `Step ${step_id}, ${inWords(step?.name ?? '').toLowerCase()}: ${inWords(branch.name || branch.action_id).toLowerCase()}`,
+        ),
+      });
+  }
+  run.progress = progress;
+  run.doing = waitingOn ? describe(waitingOn) : '';
+  const facts = file.need('facts');
+  const diagnosis = diagnosisOf(run, facts.evidence);
+  file.save('workflow', run);
+  file.save('links', correlate(facts.evidence, file.need('event').time_window));
+  file.save('diagnosis', diagnosis);
+  if (!file.load('advice'))
+    file.save('advice', {
+      ...recall(signatureOf(diagnosis.root_cause, facts, file.row.target), listEpisodes(file.desk)),
+      refusals: [],
+      notes: run.context.notes,
+    });
+  indexInQueue(file);
+  if (!progress.ending) return waitingOn;
+  const { outcome, message } = progress.ending;
+  const onwards =
+    outcome !== 'recovered' && run.context.facts.escalation_path
+      ? ` Escalation path: ${run.context.facts.escalation_path}`
+      : '';
+  file.note({
+    actor: ITSELF,
+    kind: 'concluded',
+    text: printable(`The workflow ended as ${outcome}. ${message}${onwards}`),
+  });
+  file.set({ status: outcome });
+  return undefined;
+}
+
+function describe(request: Request): string {
+  if (request.kind === 'read') return `Reading ${request.command}`;
+  return request.kind === 'wait'
+    ? `Waiting ${request.seconds} s`
+    : { logs: 'Reading the log', approval: 'Waiting for a decision', advice: 'Asking the model' }[request.kind];
+}
+
+/** Answers the request at the gate with a person's no, which escalates. Call it in the transaction of that decision. */
+export function deny(file: CaseFile, reason: string): void {
+  const run = file.load('workflow');
+  if (run)
+    checkpoint(file, { ...run, gate: null, replies: [...run.replies, { failure: reason, at: file.desk.now() }] });
+}
+
+/** IOS XR prints its own time above the log, which makes its zone irrelevant. A line with no time stays. */
+function lastSeconds(log: string, seconds: number, now: number): string {
+  const timeOf = (line: string): number | undefined =>
+    readStamp(SYSLOG_STAMP.exec(line)?.[0] ?? '', { latest: now + 2 * 86_400 })?.time;
+  const clock = timeOf(/^\w{3} \w{3} +\d+ \d\d:.*/m.exec(log)?.[0] ?? '');
+  return clock === undefined
+    ? log
+    : log
+        .split('\n')
+        .filter((line) => (timeOf(line) ?? clock) >= clock - seconds)
+        .join('\n');
+}
+
+async function read(
+  file: CaseFile,
+  device: Device,
+  request: Request & { kind: 'read' | 'logs' },
+): Promise<Reply & { command: string }> {
+  const command = request.kind === 'read' ? device.session([request.command]) : device.log(request.seconds);
+  const shown = describeOperation(command);
+  try {
+    const text = answerOf(await device.run(command), file.row.target);
+    if (text.length > LONGEST_OUTPUT) throw new Unfit('its output is over 1 MiB');
+    return {
+      command: shown,
+      text: request.kind === 'logs' ? lastSeconds(text, request.seconds, file.desk.now()) : text,
+    };
+  } catch (error) {
+    if (!(error instanceof Unfit)) throw error;
+    return { command: shown, failure: `“${shown}” could not be run: ${error.message}.` };
+  }
+}
+
+async function advise(file: CaseFile, question: string, signal: AbortSignal): Promise<Reply> {
+  const access = file.desk.model();
+  if (!access) return { failure: 'no model is set up' };
+  const opinion = file.load('opinion') ?? { ...newOpinion(access.model, 0), status: 'done' as const };
+  const chat = chatWith(
+    access,
+    maskOf(file),
+    { signal, deadline: Date.now() + ADVICE_SECONDS * 1000, retries: 2 },
+    opinion.exchanges,
+  );
+  const messages = [
+    { role: 'system', content: ADVISER },
+    { role: 'user', content: clipped(question, 8000) },
+  ] as const;
+  try {
+    const advice = await askFor(chat, { purpose: 'workflow advice', messages, mostTokens: 1200 }, Advice);
+    return { text: JSON.stringify({ ...advice, explanation: clipped(advice.explanation, 400) }) };
+  } catch (error) {
+    signal.throwIfAborted();
+    return { failure: `the model failed: ${messageOf(error)}` };
+  } finally {
+    file.save('opinion', opinion);
+  }
+}
+
+async function stopAtGate(
+  file: CaseFile,
+  run: Run,
+  { action, lines, reason, step }: Request & { kind: 'approval' },
+): Promise<Reply | undefined> {
+  const justification = printable(
+    `${file.need('diagnosis').root_cause.summary} Step ${step} of ${run.playbook?.workflow.metadata.id}: ${reason}`,
+  );
+  const { change_window } = run.context.facts;
+  const steps = change_window ? [printable(`Mind the change window: ${change_window}`)] : [];
+  try {
+    const proposal = await draftProposal(
+      file.id,
+      { action, args: { commands: lines.join('\n') }, justification, steps },
+      settingOf(file, 0),
+      ALL_ACTIONS,
+    );
+    file.desk.store.atomically(() => {
+      file.save('workflow', { ...run, gate: file.enqueue(proposal, 0) });
+      file.note({ actor: ITSELF, kind: 'proposed', text: `Proposed: ${proposal.title}`, hash: proposal.hash });
+      file.set({ status: 'pending' });
+    });
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof Unfit)) throw error;
+    return { failure: `Step ${step} could not be proposed: ${error.message}.` };
+  }
+}
+
+/** The caller holds the incident's lease. */
+export async function driveWorkflow(file: CaseFile, run: Run, signal: AbortSignal): Promise<void> {
+  const { desk } = file;
+  const { device } = targetNamed(desk, file.row.target);
+  const answer = (reply: Reply & { command?: string }, step?: string): Request | undefined =>
+    desk.store.atomically(() => {
+      const { command, text, failure } = reply;
+      if (command !== undefined && step !== undefined) {
+        const [facts, about] = [file.need('facts'), device?.hostname.toLowerCase() ?? null];
+        const item = liveEvidence(
+          {
+            signal: 'state',
+            about,
+            entry: `Step ${step} read “${command}” on ${device?.hostname}`,
+            command,
+            text: text ?? failure ?? '',
+            values: { step },
+          },
+          desk.now(),
+        );
+        file.save('facts', { ...facts, evidence: [...facts.evidence, item] });
+      }
+      run.replies.push({ text, failure, at: desk.now() });
+      run.gate = null;
+      return checkpoint(file, run);
+    });
+  // Only an executed proposal sends the incident back from the gate to here.
+  let request = run.gate === null ? desk.store.atomically(() => checkpoint(file, run)) : answer({});
+  while (request) {
+    signal.throwIfAborted();
+    writeRecord(file);
+    if (request.kind === 'wait') {
+      await sleep(
+        Math.max(0, (run.replies.at(-1)?.at ?? desk.now()) + request.seconds - desk.now()) * 1000,
+        undefined,
+        { signal },
+      );
+      request = answer({});
+    } else if (request.kind === 'approval') {
+      const refusal = await stopAtGate(file, run, request);
+      request = refusal && answer(refusal);
+    } else if (request.kind === 'advice') request = answer(await advise(file, request.question, signal));
+    else
+      request = answer(
+        device
+          ? await read(file, device, request)
+          : { failure: `The target ${file.row.target} is no longer a router.` },
+        request.step,
+      );
+  }
+  writeRecord(file);
+}

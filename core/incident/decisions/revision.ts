@@ -1,0 +1,101 @@
+// New proposals for an incident that already has some. Each has a hash of its own, and waits at the gate like any other.
+import { DispatchError } from '../../errors';
+import type { Action } from '../../remediation/action';
+import { ALL_ACTIONS, VOCABULARY } from '../../remediation/actions';
+import { draftProposal, type Intent } from '../../remediation/draft';
+import type { Choice, Proposal } from '../../remediation/proposal';
+import { Unfit } from '../../remediation/target';
+import { printable } from '../../wording';
+import { CaseFile, type Queued, waitingIn } from '../case-file';
+import type { Desk } from '../desk';
+import { settingOf } from '../propose';
+import { writeRecord } from '../record/record-file';
+import { type Incident, undoable, viewOf } from '../view';
+
+/** A rollback goes ahead of whatever else is waiting. */
+const ROLLBACK = -1;
+
+async function draft(
+  file: CaseFile,
+  intent: Intent,
+  cause: number,
+  actions: ReadonlyMap<string, Action<unknown>>,
+): Promise<Proposal> {
+  try {
+    return await draftProposal(file.id, intent, settingOf(file, cause), actions);
+  } catch (error) {
+    throw error instanceof Unfit
+      ? new DispatchError('refused', printable(`There is no such proposal: ${error.message}.`))
+      : error;
+  }
+}
+
+function replace(file: CaseFile, old: readonly Queued[], proposal: Proposal, cause: number, why: string): void {
+  file.desk.store.atomically(() => {
+    const waiting = waitingIn(file.proposals);
+    if (file.row.status !== 'pending' || waiting[0]?.position !== old[0]?.position)
+      throw new DispatchError('refused', `${file.id} was decided or changed in the meantime.`);
+    for (const each of old) file.move(each, 'replaced');
+    file.enqueue(proposal, cause);
+    file.note({ kind: 'proposed', text: `Proposed: ${proposal.title}, ${why}`, hash: proposal.hash });
+  });
+  writeRecord(file);
+}
+
+export async function redraft(file: CaseFile, queued: Queued, why: string): Promise<void> {
+  const { action, args, justification, steps, runbook } = queued.proposal;
+  const fresh = await draft(
+    file,
+    { action, args, justification, steps, runbook: runbook ?? undefined },
+    queued.cause,
+    ALL_ACTIONS,
+  );
+  replace(file, [queued], fresh, queued.cause, `afresh, because ${why}`);
+}
+
+/** The analyst's own choice from the vocabulary takes the place of what was proposed for the same cause. */
+export async function choose(desk: Desk, id: string, choice: Choice): Promise<Incident> {
+  const file = CaseFile.open(desk, id);
+  const { status } = file.row;
+  if (status !== 'pending')
+    throw new DispatchError('refused', `${id} is ${status}, so its proposal cannot be changed. Follow it up instead.`);
+  if (file.load('workflow'))
+    throw new DispatchError('refused', `${id} follows a workflow, whose steps can only be approved or rejected.`);
+  const waiting = waitingIn(file.proposals);
+  const cause = waiting[0]?.cause ?? 0;
+  const justification = printable(`${settingOf(file, cause).cause.summary} This action was chosen by ${desk.actor}.`);
+  const proposal = await draft(file, { ...choice, justification }, cause, VOCABULARY);
+  replace(
+    file,
+    waiting.filter((each) => each.cause === cause),
+    proposal,
+    cause,
+    'chosen by the analyst',
+  );
+  return viewOf(file);
+}
+
+export async function proposeRollback(desk: Desk, id: string): Promise<Incident> {
+  const file = CaseFile.open(desk, id);
+  const undone = (): Queued['proposal'] & { rollback: Choice } => {
+    const { proposal } = undoable(file.row.status, file.proposals) ?? {};
+    if (!proposal?.rollback)
+      throw new DispatchError('refused', `${id} has no executed change that can be rolled back now.`);
+    return { ...proposal, rollback: proposal.rollback };
+  };
+  const { rollback, title } = undone();
+  const proposal = await draft(
+    file,
+    { ...rollback, justification: `This undoes “${title}”, by putting back what that replaced.` },
+    ROLLBACK,
+    ALL_ACTIONS,
+  );
+  desk.store.atomically(() => {
+    undone();
+    file.enqueue(proposal, ROLLBACK);
+    file.note({ kind: 'proposed', text: `Proposed: ${proposal.title}`, hash: proposal.hash });
+    file.set({ status: 'pending' });
+  });
+  writeRecord(file);
+  return viewOf(file);
+}

@@ -1,0 +1,22 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import * as z from 'zod';
+import { toFault } from '../../errors';
+import { GatherRequest, gather } from './gather';
+import type { WorkerMessage } from './gather-host';
+
+const PROGRESS_EVERY_MS = 50;
+
+const send = (message: WorkerMessage): void => parentPort?.postMessage(message);
+let [lastStep, lastSent] = ['', 0];
+
+try {
+  const { request, scratch } = z.object({ request: GatherRequest, scratch: z.string() }).parse(workerData);
+  const gathered = await gather(request, scratch, (progress) => {
+    if (progress.step === lastStep && performance.now() - lastSent < PROGRESS_EVERY_MS) return;
+    [lastStep, lastSent] = [progress.step, performance.now()];
+    send({ progress });
+  });
+  send({ gathered });
+} catch (error) {
+  send({ fault: toFault(error) });
+}

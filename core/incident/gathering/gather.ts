@@ -1,0 +1,131 @@
+// The heavy part of a triage: reading the files and running the specialists. Hosts run it in a worker.
+import { createHash } from 'node:crypto';
+import { createReadStream, statSync } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import * as z from 'zod';
+import { formatBytes, LIMITS } from '../../capture/limits';
+import { DispatchError } from '../../errors';
+import { exhibitFrames } from '../../evidence/exhibit-frames';
+import { exhibitLines } from '../../evidence/exhibit-lines';
+import { Exhibits } from '../../evidence/exhibits';
+import { Facts } from '../../evidence/facts';
+import { examine } from '../../evidence/specialists';
+import { Baseline } from '../../flows/baseline';
+import { type Flows, followCaptures } from '../../flows/flows';
+import type { Calendar } from '../../logs/clock';
+import { datedStart, readLog } from '../../logs/reader';
+import { Firing, firingsIn } from '../../workflows/firing';
+import { Signature } from '../../workflows/format';
+import { collectInputs, type Inputs } from './inputs';
+import { keepFiles } from './kept-files';
+
+const HALF_A_YEAR = 183 * 86_400;
+const TWO_DAYS = 2 * 86_400;
+
+export const GatherRequest = z.object({
+  paths: z.array(z.string()),
+  baseline: Baseline.nullable(),
+  window: z.object({ start: z.number(), end: z.number() }).optional(),
+  /** A folder of more files, such as those kept earlier, whose names stay as they are. */
+  alongside: z.string().optional(),
+  /** To look for in logs that no core wrote. */
+  signatures: z.array(Signature).optional(),
+  /** Paths that have to be captures. */
+  captures: z.array(z.string()).optional(),
+  /** The folder in which to keep the files, with exhibits from them, if they make an incident or in any case. */
+  keep: z.object({ folder: z.string(), always: z.boolean() }).optional(),
+});
+export type GatherRequest = z.infer<typeof GatherRequest>;
+
+export const Gathered = z.object({
+  facts: Facts,
+  /** Of the files' contents. Only an incident needs one. */
+  digest: z.string().nullable(),
+  exhibits: Exhibits.nullable(),
+  firings: z.array(Firing).optional(),
+});
+export type Gathered = z.infer<typeof Gathered>;
+
+export const Progress = z.object({ step: z.string(), fraction: z.number() });
+export type Progress = z.infer<typeof Progress>;
+
+export interface Watch {
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+export type Gather = (request: GatherRequest, watch?: Watch) => Promise<Gathered>;
+
+export async function gather(
+  request: GatherRequest,
+  scratch: string,
+  onProgress: (progress: Progress) => void,
+): Promise<Gathered> {
+  onProgress({ step: 'Opening the files', fraction: 0 });
+  for (const path of request.captures ?? []) await requireCaptures([path], scratch);
+  const inputs = await collectInputs(request.paths, scratch, request.alongside);
+  const sizeOf = (files: readonly { path: string }[]): number =>
+    files.reduce((sum, { path }) => sum + statSync(path).size, 0);
+  const total = sizeOf([...inputs.captures, ...inputs.logs]) || 1;
+  let done = 0;
+  const report = (step: string) => (bytes: number) => onProgress({ step, fraction: (done + bytes) / total });
+
+  const flows =
+    inputs.captures.length > 0 ? followCaptures(inputs.captures, report('Decoding the captures')) : undefined;
+  done = sizeOf(inputs.captures);
+  const calendar = calendarOf(inputs, flows);
+  const logs = inputs.logs.map((file) => {
+    const reading = readLog(file, calendar, report(`Reading ${file.name}`));
+    done += sizeOf([file]);
+    return reading;
+  });
+  onProgress({ step: 'Weighing the evidence', fraction: 1 });
+  const facts = examine({ flows, logs, baseline: request.baseline, window: request.window, skipped: inputs.skipped });
+  const { keep, signatures = [] } = request;
+  const foreign = inputs.logs.filter((_, at) => signatures.length > 0 && logs[at]?.understood === 0);
+  const firings = foreign.flatMap((file) => firingsIn(file, signatures, calendar));
+  if (facts.verdict !== 'incident' && !keep?.always) return { facts, digest: null, exhibits: null, firings };
+  const digest = await digestOf(inputs);
+  if (!keep) return { facts, digest, exhibits: null, firings };
+  onProgress({ step: 'Keeping the evidence', fraction: 1 });
+  const exhibits = {
+    ...exhibitFrames(inputs.captures, flows, facts),
+    lines: exhibitLines(inputs.logs, calendar, facts, flows?.subscribers.revealed()),
+  };
+  if (total <= LIMITS.keptBytes) keepFiles([...inputs.captures, ...inputs.logs], keep.folder, digest);
+  else
+    facts.notes.push(
+      `The files are over ${formatBytes(LIMITS.keptBytes)}, so only the cited frames and lines and their surroundings are kept with the incident.`,
+    );
+  return { facts, digest, exhibits, firings };
+}
+
+export async function requireCaptures(paths: readonly string[], scratch: string): Promise<Inputs> {
+  const inputs = await collectInputs(paths, scratch);
+  if (inputs.captures.length > 0) return inputs;
+  throw new DispatchError('input', `${paths.join(', ')}: not a pcap or pcapng capture: it holds text.`);
+}
+
+/** Stamps without a year take it from a capture, else from a log that has one, else from the files' own dates. */
+function calendarOf({ logs, modified }: Inputs, flows: Flows | undefined): Calendar {
+  const captured = flows?.captures.find(({ frames }) => frames > 0)?.start;
+  const dated =
+    captured ??
+    (logs.length > 1
+      ? logs
+          .values()
+          .map(datedStart)
+          .find((time) => time !== undefined)
+      : undefined);
+  return { latest: dated === undefined ? modified + TWO_DAYS : dated + HALF_A_YEAR };
+}
+
+async function digestOf({ captures, logs }: Inputs): Promise<string> {
+  const digests: string[] = [];
+  for (const { path } of [...captures, ...logs]) {
+    const hash = createHash('sha256');
+    await pipeline(createReadStream(path, { highWaterMark: 1024 * 1024 }), hash);
+    digests.push(hash.digest('hex'));
+  }
+  return createHash('sha256').update(digests.sort().join()).digest('hex');
+}

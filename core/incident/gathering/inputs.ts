@@ -1,0 +1,139 @@
+import { readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { type CaptureFile, peek } from '../../capture/capture-set';
+import { formatBytes, LIMITS } from '../../capture/limits';
+import { DispatchError, messageOf, unreadable } from '../../errors';
+import type { LogFile } from '../../logs/reader';
+import { listed } from '../../wording';
+import { kindOf } from './file-kinds';
+import { TooLarge, Unpacker } from './unpack';
+
+export interface Inputs {
+  readonly captures: CaptureFile[];
+  readonly logs: LogFile[];
+  readonly skipped: { readonly note: string; readonly wasEvidence: boolean }[];
+  /** When the newest of them was written, in epoch seconds. */
+  modified: number;
+}
+
+/**
+ * Finds the captures and logs in files, folders and archives. A file that was named and cannot be read is an error. One
+ * that was only found is skipped, with a note. Citations call each by its path from the folder that holds them all.
+ */
+export async function collectInputs(paths: readonly string[], scratch: string, alongside?: string): Promise<Inputs> {
+  const absolute = paths.map((path) => resolve(path));
+  const folders = absolute.map((path, at) => (statOf(path, paths[at] ?? path).isDirectory() ? path : dirname(path)));
+  const collector = new Collector(new Unpacker(scratch));
+  const base = commonFolder(folders);
+  if (alongside) await collector.add(alongside, '');
+  for (const [at, path] of absolute.entries())
+    await collector.add(path, relative(base, path).split(sep).join('/'), paths[at]);
+  return collector.finish(paths);
+}
+
+function statOf(path: string, shown: string): Stats {
+  try {
+    return statSync(path);
+  } catch (error) {
+    throw unreadable(shown, error);
+  }
+}
+
+function commonFolder([first = sep, ...others]: readonly string[]): string {
+  let folder = first;
+  while (folder !== dirname(folder) && others.some((other) => relative(folder, other).split(sep)[0] === '..'))
+    folder = dirname(folder);
+  return folder;
+}
+
+class Collector {
+  private readonly inputs: Inputs = { captures: [], logs: [], skipped: [], modified: 0 };
+  private readonly ignored: string[] = [];
+  private readonly names = new Set<string>();
+  private readonly visited = new Set<string>();
+
+  constructor(private readonly unpacker: Unpacker) {}
+
+  /** `given` is the path as the analyst wrote it, for a file that they named themselves. */
+  async add(path: string, name: string, given?: string, nesting = 0): Promise<void> {
+    try {
+      await this.read(path, name, given, nesting);
+    } catch (error) {
+      if (error instanceof DispatchError) throw error;
+      if (given !== undefined || error instanceof TooLarge) throw unreadable(given ?? name, error);
+      this.inputs.skipped.push({ note: `Skipped ${unreadable(name, error).message}`, wasEvidence: true });
+    }
+  }
+
+  finish(paths: readonly string[]): Inputs {
+    const { captures, logs, skipped } = this.inputs;
+    if (this.ignored.length > 0)
+      skipped.push({ note: `Left out, as neither captures nor logs: ${listed(this.ignored, 6)}.`, wasEvidence: false });
+    if (captures.length + logs.length === 0) {
+      throw new DispatchError(
+        'input',
+        [`${listed(paths)}: there is no capture or log in it.`, ...skipped.map(({ note }) => note)].join(' '),
+      );
+    }
+    for (const files of [captures, logs]) files.sort((a, b) => (a.name < b.name ? -1 : 1));
+    return this.inputs;
+  }
+
+  private async read(path: string, name: string, given: string | undefined, nesting: number): Promise<void> {
+    const [stats, real] = [statSync(path), realpathSync(path)];
+    if (this.visited.has(real)) return;
+    if (this.visited.add(real).size > LIMITS.files)
+      throw new TooLarge(`that makes more than the limit of ${LIMITS.files} files. Give only the ones that matter`);
+    if (stats.isDirectory()) {
+      for (const entry of readdirSync(path).sort())
+        if (!entry.startsWith('.')) await this.add(join(path, entry), name ? `${name}/${entry}` : entry);
+      return;
+    }
+    if (!stats.isFile()) throw new Error('not a regular file. Save it to one first');
+    if (stats.size > LIMITS.fileBytes)
+      throw new TooLarge(`it is larger than the limit of ${formatBytes(LIMITS.fileBytes)}. Split it with editcap`);
+    if (nesting === 0) this.inputs.modified = Math.max(this.inputs.modified, stats.mtimeMs / 1000);
+
+    const found = kindOf(path, name);
+    if (found.kind === 'gzip' || found.kind === 'zip') {
+      if (nesting >= LIMITS.archiveNesting)
+        throw new TooLarge(`archives are nested more than ${LIMITS.archiveNesting} deep`);
+      await this.unpack(found.kind, path, name, given, nesting + 1);
+    } else if (found.kind === 'capture') {
+      const { frames, ending } = peek({ name, path });
+      if (frames === 0 && ending !== 'end')
+        throw new Error(`the capture is ${ending === 'cut' ? 'truncated' : 'damaged'} before its first whole packet`);
+      this.inputs.captures.push({ name: this.unused(name), path });
+    } else if (found.kind === 'unreadable') {
+      if (given !== undefined || found.lost) throw new Error(found.cause);
+      this.ignored.push(name);
+    } else if (found.kind === 'text') this.inputs.logs.push({ name: this.unused(name), path });
+    else this.ignored.push(name);
+  }
+
+  /** A citation has to name one file. */
+  private unused(name: string): string {
+    let free = name;
+    for (let copy = 2; this.names.has(free); copy++) free = `${copy}/${name}`;
+    this.names.add(free);
+    return free;
+  }
+
+  private async unpack(
+    kind: 'gzip' | 'zip',
+    path: string,
+    name: string,
+    given: string | undefined,
+    nesting: number,
+  ): Promise<void> {
+    const damaged = (error: unknown): never => {
+      throw error instanceof TooLarge
+        ? error
+        : new Error(`the ${kind} archive cannot be unpacked (${messageOf(error)})`);
+    };
+    if (kind === 'gzip') await this.read(await this.unpacker.gunzip(path).catch(damaged), name, given, nesting);
+    else
+      for (const member of await this.unpacker.unzip(path).catch(damaged))
+        await this.add(member.path, `${name}/${member.name}`, undefined, nesting);
+  }
+}

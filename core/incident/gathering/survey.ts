@@ -1,0 +1,110 @@
+// Asks an incident's target for its logs and its state. A target that does not answer costs a note, and nothing else.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf } from '../../errors';
+import type { Span } from '../../evidence/evidence';
+import type { Facts } from '../../evidence/facts';
+import { withLive } from '../../evidence/live';
+import { NO_FACTS, spanOf } from '../../evidence/specialists';
+import { unwrap } from '../../logs/wrappers';
+import { elementNamed } from '../../logs/writers';
+import type { Target } from '../../remediation/target';
+import { MANUAL } from '../../remediation/targets/manual';
+import { printable } from '../../wording';
+import type { Desk } from '../desk';
+import { type AlarmEvent, capturesOf } from '../event';
+import { baselines, readBaseline, targetNamed } from '../targets';
+import type { Gathered, GatherRequest, Watch } from './gather';
+import { withScratch } from './gather-host';
+import { keptFolder, releaseFiles } from './kept-files';
+
+/** What broke a procedure may have been logged a little before it. */
+const LEAD_SECONDS = 120;
+/** How far back a target's logs are read when nothing says when the trouble was. */
+const LATELY_SECONDS = 600;
+
+const UNREACHED = 'Triage went on without';
+
+const unreached = (what: string, error: unknown): string =>
+  printable(`${UNREACHED} the target's ${what}, as ${messageOf(error)}.`);
+
+export const wasUnreached = (note: string): boolean => note.startsWith(`${UNREACHED} the target's state`);
+
+/** Adds the target's state now to the facts, in place of any earlier reading of it. */
+export async function withState(desk: Desk, { witness }: Target, facts: Facts): Promise<Facts> {
+  const notes = facts.notes.filter((note) => !wasUnreached(note));
+  if (!witness) return facts;
+  try {
+    return withLive({ ...facts, notes }, await witness.state(), desk.now());
+  } catch (error) {
+    return { ...facts, notes: [...notes, unreached('state', error)] };
+  }
+}
+
+/** Reads the files again together with the target's logs of `window`, if it has any that they lack. */
+export async function survey(
+  desk: Desk,
+  target: Target,
+  request: GatherRequest,
+  gathered: Gathered,
+  window: Span,
+  watch?: Watch,
+): Promise<Gathered> {
+  if (!target.witness) return gathered;
+  watch?.onProgress?.({ step: `Asking ${target.name}`, fraction: 1 });
+  const notes: string[] = [];
+  const [log, state] = await Promise.all([
+    target.witness.logs({ start: window.start - LEAD_SECONDS, end: window.end + 1 }).catch((error) => {
+      notes.push(unreached('logs', error));
+      return '';
+    }),
+    target.witness.state().catch((error) => {
+      notes.unshift(unreached('state', error));
+      return [];
+    }),
+  ]);
+  const given = new Set(gathered.facts.sources.flatMap((source) => (source.kind === 'log' ? source.elements : [])));
+  const lines = log.split('\n').filter((line) => {
+    const writer = unwrap(line)?.writer;
+    return writer !== undefined && !given.has(elementNamed(writer) ?? '');
+  });
+  let whole = gathered;
+  if (lines.length > 0) {
+    whole = await withScratch((folder) => {
+      writeFileSync(join(folder, `from-${target.name}.log`), `${lines.join('\n')}\n`, { mode: 0o600 });
+      return desk.gather({ ...request, alongside: folder, keep: { folder: keptFolder(desk), always: true } }, watch);
+    });
+    releaseFiles(desk, gathered.digest);
+  }
+  return { ...whole, facts: withLive({ ...whole.facts, notes: [...whole.facts.notes, ...notes] }, state, desk.now()) };
+}
+
+/** The event's files, and what its target has to say. */
+export async function gatherFor(
+  desk: Desk,
+  event: AlarmEvent,
+  window: Span | undefined,
+  watch?: Watch,
+): Promise<Gathered> {
+  const target = targetNamed(desk, event.target ?? MANUAL);
+  const baseline = event.baseline ? readBaseline(event.baseline) : (baselines(desk).get(target.name) ?? null);
+  const captures = capturesOf(event);
+  const files = {
+    paths: [...captures, ...event.logs],
+    captures,
+    baseline,
+    window,
+    keep: { folder: keptFolder(desk), always: true },
+  };
+  const own =
+    files.paths.length > 0 ? await desk.gather(files, watch) : { facts: NO_FACTS, digest: null, exhibits: null };
+  const lately = { start: desk.now() - LATELY_SECONDS, end: desk.now() };
+  return survey(
+    desk,
+    target,
+    files,
+    own,
+    window ?? (own.facts.sources.length > 0 ? spanOf(own.facts.sources) : lately),
+    watch,
+  );
+}

@@ -1,0 +1,115 @@
+// One conversation with a model. Everything passes the mask on the way out, and every exchange is kept.
+import * as z from 'zod';
+import {
+  accessFromEnvironment,
+  complete,
+  DEFAULT_MODEL,
+  type ModelAccess,
+  type Patience,
+} from '../../connectors/model';
+import type { Answer, Chat, Message, Question } from '../../diagnosis/model/chat';
+import type { Exchange } from '../../diagnosis/model/opinion';
+import { DispatchError, messageOf } from '../../errors';
+import { Settings } from '../../store/settings';
+import type { Desk } from '../desk';
+import type { Mask } from '../sharing/masking';
+
+const TEST_SECONDS = 20;
+
+/** As set up in the window. The key is sealed by the system's keyring, so only the window can use it. */
+export const ModelSetting = z.object({
+  model: z.string().min(1).default(DEFAULT_MODEL),
+  baseUrl: z.url({ protocol: /^https?$/, error: 'expected an address such as http://127.0.0.1:8080/v1' }).optional(),
+  needsKey: z.boolean(),
+  sealedKey: z.string().optional(),
+});
+export type ModelSetting = z.output<typeof ModelSetting>;
+
+export const modelSettings = ({ store }: Pick<Desk, 'store'>): Settings<ModelSetting> =>
+  new Settings(store, 'connector', ModelSetting);
+
+/** The environment outranks Settings. */
+export function modelAccess(
+  desk: Pick<Desk, 'store'>,
+  keyOf?: (setting: ModelSetting) => string | undefined,
+): ModelAccess | undefined {
+  const setting = modelSettings(desk).get('model');
+  const key = setting?.needsKey ? keyOf?.(setting) : undefined;
+  return (
+    accessFromEnvironment(process.env) ??
+    (setting && (key || !setting.needsKey) ? { model: setting.model, baseUrl: setting.baseUrl, key } : undefined)
+  );
+}
+
+function mapTexts(message: Message, change: (text: string) => string): Message {
+  const tool_calls = message.tool_calls?.map((call) => ({
+    ...call,
+    function: { ...call.function, arguments: change(call.function.arguments) },
+  }));
+  return { ...message, content: change(message.content), ...(tool_calls && { tool_calls }) };
+}
+
+/** The system messages are our own constants. */
+export function masked(question: Question, mask: Mask): Question {
+  return {
+    ...question,
+    messages: question.messages.map((message) =>
+      message.role === 'system' ? message : mapTexts(message, (text) => mask.text(text)),
+    ),
+  };
+}
+
+export function chatWith(access: ModelAccess, mask: Mask, patience: Patience, exchanges: Exchange[]): Chat {
+  return {
+    seen: (text) => mask.restore(mask.text(text)),
+    async ask(question): Promise<Answer> {
+      const began = performance.now();
+      const { sent, ...answer } = await complete(access, masked(question, mask), patience);
+      const reply: Message = {
+        role: 'assistant',
+        content: answer.content,
+        ...(answer.toolCalls.length > 0 && { tool_calls: [...answer.toolCalls] }),
+      };
+      exchanges.push({
+        purpose: question.purpose,
+        sent,
+        reply,
+        input_tokens: answer.inputTokens,
+        output_tokens: answer.outputTokens,
+        seconds: Math.round(performance.now() - began) / 1000,
+      });
+      const { content, tool_calls = [] } = mapTexts(reply, (text) => mask.restore(text));
+      return { ...answer, content, toolCalls: tool_calls };
+    },
+  };
+}
+
+export function needModel(desk: Desk): ModelAccess {
+  const access = desk.model();
+  if (access) return access;
+  throw new DispatchError(
+    'refused',
+    'No model is set up. Set GROQ_API_KEY or DISPATCH_MODEL_BASE_URL, or use Settings.',
+  );
+}
+
+export const describeAccess = ({ model, baseUrl }: ModelAccess): string =>
+  `${model} at ${baseUrl ? (URL.parse(baseUrl)?.host ?? baseUrl) : 'Groq'}`;
+
+/** Sends one fixed sentence, and nothing of any incident. */
+export async function testModel(desk: Desk): Promise<string> {
+  const [access, began] = [needModel(desk), Date.now()];
+  const question = {
+    purpose: 'test',
+    messages: [{ role: 'user', content: 'Reply with the word: ready' }],
+    mostTokens: 200,
+  } as const;
+  await complete(access, question, {
+    signal: new AbortController().signal,
+    deadline: began + TEST_SECONDS * 1000,
+    retries: 0,
+  }).catch((error) => {
+    throw new DispatchError('failed', `${describeAccess(access)} cannot be used: ${messageOf(error)}.`);
+  });
+  return `${describeAccess(access)} answered in ${((Date.now() - began) / 1000).toFixed(1)} s.`;
+}

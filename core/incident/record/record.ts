@@ -1,0 +1,321 @@
+// The Incident Record: one Markdown page that reads well pasted into a ticket.
+import type { RootCause } from '../../diagnosis/diagnosis';
+import { describeOpinion, type Opinion } from '../../diagnosis/model/opinion';
+import { type Citation, describeCitation } from '../../evidence/citation';
+import type { Evidence } from '../../evidence/evidence';
+import { nfLabel } from '../../flows/nf';
+import { shownArgs } from '../../remediation/proposal';
+import { capitalised, counted, formatTime, listed } from '../../wording';
+import type { Run } from '../../workflows/run';
+import type { JournalEntry } from '../states';
+import type { Incident } from '../view';
+import { blocks, bullets, fenced, labelled, plain, table } from './markdown';
+
+export const PROPOSAL_HEADING = 'Proposal';
+const CITATIONS_SHOWN = 4;
+const SUBSCRIBERS_SHOWN = 12;
+const LONGEST_OUTPUT_LINES = 40;
+
+const tag = (index: number): string => `E${index + 1}`;
+
+export function renderRecord(incident: Incident): string {
+  const { incident_id, root_cause, status, target } = incident;
+  return `${blocks(
+    `# ${plain(root_cause?.title ?? 'Under investigation')}`,
+    `Incident ${plain(incident_id)} on ${plain(target)}. Status: **${status}**.`,
+    root_cause && plain(root_cause.summary),
+    ...Object.entries({
+      Event: event(incident),
+      'Root cause': causes(incident),
+      ...(incident.workflow && { Workflow: workflow(incident.workflow) }),
+      ...(incident.opinion && { 'Second opinion': secondOpinion(incident.opinion) }),
+      [PROPOSAL_HEADING]: proposal(incident),
+      'Approval status': approval(incident),
+      'Execution log': execution(incident),
+      Outcome: outcome(incident),
+      Evidence: evidence(incident),
+      'Correlation graph': graph(incident),
+      Journal: table(
+        ['When', 'Who', 'What'],
+        incident.journal.map(({ at, actor, text }) => [formatTime(at), plain(actor), plain(text)]),
+      ),
+    }).map(([heading, text]) => `## ${heading}\n\n${text}`),
+  )}\n`;
+}
+
+function event({ event, sources, follows, followed_by }: Incident): string {
+  const { source, detected_at, time_window, description, procedure } = event;
+  const read = sources.map(
+    (each) =>
+      `${plain(each.name)} (${each.kind === 'capture' ? counted(each.frames, 'frame') : counted(each.lines, 'line')})`,
+  );
+  return bullets([
+    `Source: ${source}, at ${formatTime(detected_at)}`,
+    `Window: ${formatTime(time_window.start)} to ${formatTime(time_window.end)}`,
+    ...(procedure ? [`Procedure: ${plain(procedure)}`] : []),
+    ...(description ? [`Description: ${plain(description)}`] : []),
+    ...(read.length > 0 ? [`Read: ${listed(read, 20)}`] : []),
+    ...(follows ? [`Follows: ${plain(follows)}`] : []),
+    ...(followed_by.length > 0 ? [`Followed by: ${followed_by.map(plain).join(', ')}`] : []),
+  ]);
+}
+
+export function describeScope({ affected_supis, affected_concealed, since }: RootCause, seen: number): string {
+  const known =
+    affected_supis.length > 0
+      ? [`${affected_supis.length} of ${counted(Math.max(seen, affected_supis.length), 'subscriber')}`]
+      : [];
+  const who = [
+    ...known,
+    ...(affected_concealed > 0 ? [`${counted(affected_concealed, 'attempt')} under a concealed SUCI`] : []),
+  ].join(' and ');
+  return `${who || 'No subscriber is identified as affected'}${since > 0 ? `, since ${formatTime(since)}` : ''}`;
+}
+
+function cause(each: RootCause, { evidence, subscribers_seen }: Incident): string {
+  const { nf, category, confidence, affected_supis, chain, comparison, rivals, collect } = each;
+  const step = (index: number, at: number): string =>
+    `${at + 1}. ${plain(evidence[index]?.entry ?? '')} (${tag(index)}: ${cite(evidence[index]?.citations.slice(0, 2) ?? [])})`;
+  return blocks(
+    bullets([
+      `Element: ${nf ? plain(nfLabel(nf)) : 'cannot tell'}${each.address ? ` at ${plain(each.address)}` : ''}`,
+      `Category: ${plain(category)}`,
+      `Confidence: ${confidence}`,
+      `Affected: ${describeScope(each, subscribers_seen)}${affected_supis.length > 0 ? ` (${plain(listed(affected_supis, SUBSCRIBERS_SHOWN))})` : ''}`,
+    ]),
+    chain.length > 0 && `From cause to effect:\n\n${chain.map(step).join('\n')}`,
+    comparison.length > 0 &&
+      table(
+        ['End', 'Value', ''],
+        comparison.map(({ holder, value, odd }) => [plain(holder), plain(value), odd ? 'differs' : '']),
+      ),
+    labelled(
+      'Rivals, and why they lost',
+      rivals.map(({ summary, lost_because }) => `${plain(summary)}. ${plain(lost_because)}`),
+    ),
+    labelled('To collect next', collect.map(plain)),
+  );
+}
+
+function causes(incident: Incident): string {
+  const { root_cause, other_causes, earlier_episodes, investigator, seen_before, similar } = incident;
+  if (!root_cause) return 'It is still being investigated.';
+  const past = ({ incident_id, narrative, decision, outcome }: (typeof seen_before)[number]): string =>
+    `${plain(incident_id)}: ${plain(narrative)} It was ${decision}${outcome ? `, and closed as ${outcome}` : ''}.`;
+  return blocks(
+    `${plain(root_cause.summary)} Concluded by the ${investigator} investigator.`,
+    cause(root_cause, incident),
+    ...other_causes.map((other) =>
+      blocks(`### Also: ${plain(other.title)}`, plain(other.summary), cause(other, incident)),
+    ),
+    labelled(
+      'Earlier episodes in the same evidence',
+      earlier_episodes.map(({ since, summary }) => `${formatTime(since)}: ${plain(summary)}`),
+    ),
+    labelled('Seen before', seen_before.slice(0, 3).map(past)),
+    labelled(
+      'Similar incidents',
+      similar.filter(({ incident_id }) => !seen_before.some((each) => each.incident_id === incident_id)).map(past),
+    ),
+  );
+}
+
+function workflow({ playbook, alert, progress: { path, ending }, context }: Run): string {
+  const visited = path.map(({ step_id, action_id, deviations }) => {
+    const step = playbook?.workflow.steps.find((each) => each.step_id === step_id);
+    const branch = step?.action_select.find((each) => each.action_id === action_id);
+    return plain(
+      [
+        `Step ${step_id}, ${step?.name}${branch ? `: ${action_id}, ${branch.description || branch.name}` : '.'}`,
+        ...deviations,
+      ]
+        .join(' ')
+        .trim(),
+    );
+  });
+  return blocks(
+    playbook &&
+      plain(
+        `${playbook.workflow.metadata.id} ${playbook.workflow.metadata.name}, for the signature ${playbook.signature.metadata.id} (${playbook.signature.metadata.severity}), in ${alert.mode} mode.`,
+      ),
+    bullets(visited),
+    ending && `It ended as **${ending.outcome}**. ${plain(ending.message)}`,
+    labelled(
+      'From the knowledge base',
+      Object.entries(context.facts).map(([name, value]) => plain(`${capitalised(name.replace('_', ' '))}: ${value}`)),
+    ),
+    labelled(
+      `Pages read, at ${alert.kb_query_mode} depth`,
+      context.pages.map(({ path, title }) => plain(`${path}: ${title}`)),
+    ),
+  );
+}
+
+function secondOpinion(opinion: Opinion): string {
+  const { claim, picks, notes, dropped, exchanges } = opinion;
+  const total = (key: 'input_tokens' | 'output_tokens'): number => exchanges.reduce((sum, each) => sum + each[key], 0);
+  return blocks(
+    plain(describeOpinion(opinion)),
+    bullets([
+      ...(claim
+        ? [`It blames the ${nfLabel(claim.nf)}: ${plain(claim.summary)} (${claim.evidence.map(tag).join(', ')})`]
+        : []),
+      ...picks.map(({ action, args }) => plain(`It would choose ${action} ${JSON.stringify(args)}`)),
+      ...notes.map(plain),
+      `${counted(dropped, 'finding of its was', 'findings of its were')} dropped for citing what is not there.`,
+      `${counted(exchanges.length, 'request')}: ${counted(total('input_tokens'), 'token')} in, ${total('output_tokens').toLocaleString('en')} out.`,
+    ]),
+  );
+}
+
+/** The gate compares this section with the file's, so it holds only what the hash covers, and why there is none. */
+export function proposal({ proposal, refusals }: Pick<Incident, 'proposal' | 'refusals'>): string {
+  if (!proposal) return blocks('There is no proposal.', bullets(refusals.map(plain)));
+  const {
+    title,
+    action,
+    args,
+    target,
+    justification,
+    commands,
+    check_commands,
+    diff,
+    steps,
+    cautions,
+    drops,
+    undo,
+    check,
+    runbook,
+    hash,
+  } = proposal;
+  const shown = shownArgs({ action, args });
+  return blocks(
+    `**${plain(title)}**`,
+    fenced([`action: ${action}`, `args: ${JSON.stringify(shown)}`, `target: ${target}`, `hash: ${hash}`]),
+    `Justification:\n\n${fenced([justification])}`,
+    commands.length > 0 ? `Commands:\n\n${fenced(commands)}` : 'Commands: none.',
+    check_commands.length > 0 && `Afterwards, to check:\n\n${fenced(check_commands)}`,
+    `Change to ${plain(diff.subject)}:\n\n${fenced(diff.lines, 'diff')}`,
+    labelled(runbook ? `Steps, with the runbook ${plain(runbook)}` : 'Steps', steps.map(plain)),
+    bullets([
+      ...cautions.map((caution) => `Caution: ${plain(caution)}`),
+      `Who gets dropped: ${plain(drops)}`,
+      `Undo: ${plain(undo)}`,
+      `Check: ${plain(check)}`,
+    ]),
+  );
+}
+
+function approval({ status, proposal, journal, next_proposals, earlier_proposals, refusals }: Incident): string {
+  const decisions = journal.filter(({ kind }) => kind === 'approved' || kind === 'rejected');
+  return blocks(
+    `Status: **${status}**.${status === 'pending' ? (proposal ? ' Nothing runs until a person approves.' : ' It can only be rejected, or followed up.') : ''}`,
+    bullets(decisions.map(({ at, actor, text }) => `${formatTime(at)}, ${plain(actor)}: ${plain(text)}`)),
+    labelled(
+      'Waiting behind this proposal',
+      next_proposals.map(({ action, args }) => plain(`${action} ${JSON.stringify(args)}`)),
+    ),
+    labelled(
+      'Other proposals',
+      earlier_proposals.map(({ title, state, hash }) => `${plain(title)}: ${state} (${hash.slice(0, 12)})`),
+    ),
+    proposal && labelled('Not proposed', refusals.map(plain)),
+  );
+}
+
+function logged({ at, text, output }: JournalEntry): string {
+  const lines = output?.trimEnd().split('\n') ?? [];
+  return blocks(
+    `${formatTime(at)}: ${plain(text)}`,
+    output?.trim() &&
+      fenced(lines.length > LONGEST_OUTPUT_LINES ? ['…', ...lines.slice(-LONGEST_OUTPUT_LINES)] : lines),
+  );
+}
+
+function execution({ journal }: Incident): string {
+  const entries = journal.filter(({ kind }) => ['started', 'finished', 'confirmed', 'checked', 'ended'].includes(kind));
+  return entries.length > 0 ? blocks(...entries.map(logged)) : 'Nothing has run.';
+}
+
+function outcome({ outcome, outcome_evidence, proposal, journal }: Incident): string {
+  const closing = journal.findLast(({ kind }) => kind === 'closed');
+  return blocks(
+    outcome && closing
+      ? `Closed as **${outcome}** by ${plain(closing.actor)}, at ${formatTime(closing.at)}.`
+      : 'It has not been closed.',
+    outcome_evidence && `Evidence given: ${plain(outcome_evidence)}`,
+    proposal && `Suggested confirmation check: ${plain(proposal.check)}`,
+  );
+}
+
+function cite(citations: readonly Citation[]): string {
+  const shown = citations
+    .slice(0, CITATIONS_SHOWN)
+    .map((citation) =>
+      plain('command' in citation ? `${citation.command}: ${citation.text.slice(0, 120)}` : describeCitation(citation)),
+    );
+  return `${shown.join(', ')}${citations.length > shown.length ? ', …' : ''}`;
+}
+
+function row({ source, entry, count, subscribers, citations, time, placeholder }: Evidence, index: number): string[] {
+  const times = count > 1 ? ` (${count} times)` : '';
+  return [
+    tag(index),
+    time > 0 ? formatTime(time).slice(5, -4) : '',
+    source,
+    `${placeholder ? 'Placeholder: ' : ''}${plain(entry)}${times}`,
+    plain(listed(subscribers, 3)),
+    cite(citations),
+  ];
+}
+
+function evidence({ evidence, folded, notes, dropped, root_cause }: Incident): string {
+  const quoted = (root_cause?.citations ?? [])
+    .flatMap((citation) => ('line' in citation ? [`${citation.file}:${citation.line}: ${citation.text}`] : []))
+    .slice(0, 8);
+  return blocks(
+    evidence.length > 0
+      ? table(['', 'First (UTC)', 'Source', 'What', 'Who', 'Citations'], evidence.map(row))
+      : 'There is none.',
+    quoted.length > 0 && `The root cause's log lines:\n\n${fenced(quoted)}`,
+    labelled(
+      'Folded away as harmless',
+      folded.map(
+        ({ entry, count, reason, citations }) =>
+          `${plain(entry)}${count > 1 ? ` (${count} times)` : ''}: ${plain(reason)} (${cite(citations.slice(0, 1))})`,
+      ),
+    ),
+    labelled('Notes', notes.map(plain)),
+    `${counted(dropped, 'finding was', 'findings were')} dropped for want of a citation that resolves.`,
+  );
+}
+
+function graph({ links }: Incident): string {
+  const between = links.flatMap(({ kind, from, to, key, value }) =>
+    kind === 'subject'
+      ? []
+      : [`${tag(from)} ${kind === 'cause' ? 'led to' : 'shares a key with'} ${tag(to)} (${plain(`${key} ${value}`)})`],
+  );
+  const subjects = [
+    ...Map.groupBy(
+      links.filter(({ kind }) => kind === 'subject'),
+      ({ value }) => value,
+    ),
+  ].map(([name, own]) => ({
+    name: own[0]?.key === 'nf' ? nfLabel(name) : name,
+    items: own.map(({ from }) => tag(from)).join(', '),
+  }));
+  const alike = [...Map.groupBy(subjects, ({ items }) => items)].map(
+    ([items, same]) =>
+      `${plain(
+        listed(
+          same.map(({ name }) => name),
+          3,
+        ),
+      )}: ${items}`,
+  );
+  return (
+    blocks(labelled('Links', between), labelled('Subjects, and the items that name them', alike)) ||
+    'No item links to another.'
+  );
+}
