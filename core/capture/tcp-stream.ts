@@ -8,6 +8,8 @@ const MOST_HELD_BYTES = 4 * 1024 * 1024;
 const MOST_HELD_SEGMENTS = 1024;
 /** A copy sooner than this is the same packet seen on a second interface, not a retransmission. */
 const SHORTEST_RETRANSMISSION_SECONDS = 0.05;
+/** RFC 7323, section 2.3. A segment further ahead than this is no part of the stream. */
+const LARGEST_WINDOW = 2 ** 30;
 
 export interface ByteSink {
   data(bytes: Buffer, start: number, end: number, origin: Origin): void;
@@ -74,6 +76,7 @@ export class TcpStream {
       this.next = sequence;
     }
     if (((sequence - this.next) | 0) > 0) {
+      if (((sequence - (this.lacksBytes ? this.acknowledged : this.next)) | 0) > LARGEST_WINDOW) return;
       this.hold({ sequence, bytes: copyOf(bytes, start, end), missing, origin: originOf(origin) });
       return;
     }

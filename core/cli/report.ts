@@ -74,8 +74,11 @@ export function describeProposal({ proposal, refusals, next_proposals }: Inciden
 
 export function describeNext({ incident_id: id, status, proposal, needs_hash, can_close }: Incident): string {
   if (status === 'pending') {
+    const when = proposal?.operations.some((operation) => 'argv' in operation)
+      ? ''
+      : '   # once you have done the steps';
     const approval = proposal
-      ? [`dispatch approve ${id} --execute${needs_hash ? ` --hash ${proposal.hash}` : ''}`]
+      ? [`dispatch approve ${id} --execute${needs_hash ? ` --hash ${proposal.hash}` : ''}${when}`]
       : [];
     return ['Next:', ...indented([...approval, `dispatch reject ${id}`])].join('\n');
   }

@@ -16,6 +16,13 @@ export interface Span {
 /** Posts the first span as a run, and the rest as its children. */
 export type Tracer = (spans: readonly Span[]) => Promise<void>;
 
+/** Whatever its options say, the SDK retries for 20 s, and holds the command line up. A cancel is all that stops it. */
+const fetchOnce: typeof fetch = async (...request) => {
+  const response = await fetch(...request).catch(() => undefined);
+  if (response?.ok) return response;
+  throw new Error('Cancelled, as LangSmith did not take it');
+};
+
 export function tracerFromEnvironment(env: NodeJS.ProcessEnv): Tracer | undefined {
   const {
     LANGSMITH_TRACING: on,
@@ -37,7 +44,7 @@ export function tracerFromEnvironment(env: NodeJS.ProcessEnv): Tracer | undefine
         autoBatchTracing: false,
         omitTracedRuntimeInfo: true,
         timeout_ms: TIME_LIMIT_MS,
-        callerOptions: { maxRetries: 0 },
+        fetchImplementation: fetchOnce,
       });
       for (const [at, { name, type, start, end, inputs, outputs }] of spans.entries()) {
         const id = at === 0 ? trace_id : randomUUID();

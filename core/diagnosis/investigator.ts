@@ -208,7 +208,7 @@ function conclude(
     chain: chain.map(({ index }) => index),
     evidence: evidence.map(({ index }) => index),
     citations: distinct(cited).slice(0, MOST_CITATIONS),
-    comparison: [...(hypothesis.comparison ?? [])],
+    comparison: (hypothesis.comparison ?? []).map((side, _, all) => ({ ...side, odd: side.odd && all.length > 1 })),
     rivals: [...new Map(rivals.toReversed().map((each) => [each.nf, each])).values()]
       .sort((a, b) => rivals.indexOf(a) - rivals.indexOf(b))
       .slice(0, MOST_RIVALS),

@@ -113,6 +113,7 @@ function observeCall(call: FailedCall, flows: Flows): Observation {
 
 export function withoutIdentities(text: string): string {
   return text
+    .replace(/(?<=[/=])(?:imsi|suci)-[-0-9a-f]+/gi, '{id}')
     .replace(/\[?\b(?:imsi|suci)-[-0-9a-f:]+(?:(?:imsi|suci)-[-0-9a-f:]+)?\]?/gi, '')
     .replace(/[\s:]+$/, '')
     .replace(/\s+/g, ' ')

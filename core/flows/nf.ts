@@ -59,7 +59,7 @@ export function depthOf(nf: string | null): number {
   return PLUMBING.includes(nf) ? 8 : Math.max(-1, ...callers.map(depthOf)) + 1;
 }
 
-const LABELS: Readonly<Record<string, string>> = { gnb: 'gNB', mongodb: 'MongoDB', mysql: 'MySQL' };
+const LABELS: Readonly<Record<string, string>> = { gnb: 'gNB', mongodb: 'MongoDB server', mysql: 'MySQL server' };
 
 /** The name as engineers write it. A router's host name stays as it is. */
 export function nfLabel(nf: string | null | undefined): string {

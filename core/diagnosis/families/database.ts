@@ -16,7 +16,7 @@ function reported(scene: Scene): Hypothesis[] {
       nf,
       category: 'database',
       title: `${nfLabel(nf)} unreachable${healed ? ', since recovered' : ''}`,
-      summary: `The ${who} ${healed ? 'could not' : 'cannot'} reach the subscriber database, ${nfLabel(nf)}.${healed ? ' It has since come back.' : ''}`,
+      summary: `The ${who} ${healed ? 'could not' : 'cannot'} reach the ${nfLabel(nf)} that holds the subscribers.${healed ? ' It has since come back.' : ''}`,
       weight: scene.about(nf, 'startup-failed').length > 0 ? WEIGHT.shown : WEIGHT.stated,
       causes: own,
       explains: [
@@ -37,7 +37,7 @@ function reported(scene: Scene): Hypothesis[] {
           'It would look the same. Check its URI if the database turns out to be running.',
         ),
       ],
-      collect: [`${nfLabel(nf)}'s own log and process state.`],
+      collect: [`The ${nfLabel(nf)}'s own log and process state.`],
       remedy: { kind: 'restart', nf },
     };
   });

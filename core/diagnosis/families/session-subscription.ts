@@ -57,7 +57,7 @@ function judge(scene: Scene, causes: readonly Item[]): Hypothesis {
       .join('; ');
   const compare = (odd: 'ue' | 'udr' | null): Side[] =>
     [
-      { holder: 'Asked for', value: request, odd: odd === 'ue' },
+      { holder: 'Asked for', value: describeRequest({ dnn, slice }), odd: odd === 'ue' },
       { holder: 'Its subscription', value: describe(own), odd: odd === 'udr' },
       {
         holder: 'Other subscribers',

@@ -314,6 +314,12 @@ it('finishes with the tracing server down', async () => {
   expect(viewOf(CaseFile.open(desk, id)).opinion.status).toBe('done');
 });
 
+it('tries a failing tracing server once, so that it cannot hold a run up', async () => {
+  const { url, received } = await loopback(() => ({ status: 503, json: {} }));
+  await tracing(url)([{ name: 'triage', type: 'chain', start: 1, end: 2, inputs: {}, outputs: {} }]);
+  expect(received).toHaveLength(1);
+});
+
 it('is scored by eval on its own answer, by a judge that has to be another model', async () => {
   const model = await scriptedModel(
     (asked) => blames('smf', [labelOf(asked, 'smpolicycontrol')]),

@@ -69,7 +69,8 @@ export function describeScope({ affected_supis, affected_concealed, since }: Roo
     ...known,
     ...(affected_concealed > 0 ? [`${counted(affected_concealed, 'attempt')} under a concealed SUCI`] : []),
   ].join(' and ');
-  return `${who || 'No subscriber is identified as affected'}${since > 0 ? `, since ${formatTime(since)}` : ''}`;
+  if (!who) return `${since > 0 ? `Since ${formatTime(since)}. ` : ''}No subscriber is identified as affected`;
+  return `${who}${since > 0 ? `, since ${formatTime(since)}` : ''}`;
 }
 
 function cause(each: RootCause, { evidence, subscribers_seen }: Incident): string {
