@@ -33,7 +33,7 @@ export function draftOf(
     added: new Date(now * 1000).toISOString().slice(0, 10),
     // Its args are literal, so it must not match another subscriber's incident or another network's.
     symptoms: { ...(nf && { nf }), category, target, ...(args.imsi && { imsi: args.imsi }) },
-    steps: [...proposal.steps, proposal.check],
+    steps: proposal.steps,
     resolution: { action, args },
   };
   const body = `Drafted from ${incidentId}, which was closed as resolved after this fix.\n\nTo use it, check the symptoms and the args, and move this file up one folder.\n`;

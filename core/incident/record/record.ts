@@ -82,7 +82,7 @@ function cause(each: RootCause, { evidence, subscribers_seen }: Incident): strin
       `Element: ${nf ? plain(nfLabel(nf)) : 'cannot tell'}${each.address ? ` at ${plain(each.address)}` : ''}`,
       `Category: ${plain(category)}`,
       `Confidence: ${confidence}`,
-      `Affected: ${describeScope(each, subscribers_seen)}${affected_supis.length > 0 ? ` (${plain(listed(affected_supis, SUBSCRIBERS_SHOWN))})` : ''}`,
+      `Scope: ${describeScope(each, subscribers_seen)}${affected_supis.length > 0 ? ` (${plain(listed(affected_supis, SUBSCRIBERS_SHOWN))})` : ''}`,
     ]),
     chain.length > 0 && `From cause to effect:\n\n${chain.map(step).join('\n')}`,
     comparison.length > 0 &&
