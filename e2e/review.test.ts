@@ -176,3 +176,19 @@ it('hands a second start over to the open window, and remembers its size', async
   const { app } = await opened(home);
   expect(await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getSize())).toEqual([1300, 760]);
 });
+
+it('keeps the rows of the queue apart when a new incident pushes a taller one down', async () => {
+  const home = scratch();
+  for (const name of ['scp_down', 'ng_setup_failure']) await cliAt(home)('triage', recording(name));
+  const { page } = await opened(home);
+  const rows = page.getByRole('listbox').getByRole('option');
+  await rows.first().waitFor();
+  await cliAt(home)('triage', recording('n4_upf_timeout'));
+  await expect.poll(() => rows.count(), { timeout: 10_000 }).toBe(3);
+  const boxes = () => Promise.all([0, 1, 2].map((at) => rows.nth(at).boundingBox()));
+  const gaps = async () =>
+    (await boxes()).flatMap(({ y }, at, all) => (at ? Math.abs(y - all[at - 1].y - all[at - 1].height) : []));
+  await expect.poll(async () => Math.max(...(await gaps()))).toBeLessThan(1);
+  const [first, second] = await boxes();
+  expect(second.height).toBeGreaterThan(first.height);
+});

@@ -1,7 +1,7 @@
 import './logs.css';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ScrollText, SearchX } from 'lucide-react';
-import { type JSX, useEffect, useMemo, useRef, useState } from 'react';
+import { type JSX, useCallback, useEffect, useMemo, useRef, useState } from 'react';
 import type { LogLine } from '../../core/evidence/exhibits';
 import { cite, useExhibits, useIncident } from '../incident/store';
 import type { ViewProps } from '../incident/view-props';
@@ -20,6 +20,7 @@ function Lines({ lines, cited }: { lines: readonly LogLine[]; cited: ReadonlySet
     count: lines.length,
     getScrollElement: () => list.current,
     estimateSize: () => 22,
+    getItemKey: useCallback((index: number) => keyOf(lines[index] as LogLine), [lines]),
     overscan: 12,
   });
   const dated = useMemo(() => spansDays(lines), [lines]);

@@ -74,19 +74,23 @@ function Episodes({ title, episodes }: { title: string; episodes: readonly Episo
   if (episodes.length === 0) return null;
   return (
     <Section title={title}>
-      {episodes.slice(0, 3).map(({ incident_id, created_at, action, decision, outcome, outcome_evidence }) => (
-        <p key={incident_id}>
-          <Reference id={incident_id} /> <small>{clock(created_at, 'full').slice(0, 10)}</small>
-          <br />
-          {action ?? 'No action'},{' '}
-          {outcome ? (
-            <strong className={outcome === 'resolved' ? 'tone-good' : 'tone-bad'}>{outcome}</strong>
-          ) : (
-            decision
-          )}
-          {outcome_evidence && <span className="soft">: {outcome_evidence}</span>}
-        </p>
-      ))}
+      {episodes
+        .slice(0, 3)
+        .map(({ incident_id, created_at, narrative, action, decision, outcome, outcome_evidence }) => (
+          <p key={incident_id}>
+            <Reference id={incident_id} /> <small>{clock(created_at, 'full').slice(0, 10)}</small>
+            <br />
+            <span className="soft">{narrative}</span>
+            <br />
+            {action ?? 'No action'},{' '}
+            {outcome ? (
+              <strong className={outcome === 'resolved' ? 'tone-good' : 'tone-bad'}>{outcome}</strong>
+            ) : (
+              decision
+            )}
+            {outcome_evidence && <span className="soft">: {outcome_evidence}</span>}
+          </p>
+        ))}
     </Section>
   );
 }
@@ -106,7 +110,7 @@ export function History({
       )}
       <Episodes title={`Seen before: ${seen_before.length}`} episodes={seen_before} />
       <Episodes
-        title="Similar incidents"
+        title="Other faults that looked alike"
         episodes={similar.filter(({ incident_id }) => !seen_before.some((each) => each.incident_id === incident_id))}
       />
       {linked.length > 0 && (

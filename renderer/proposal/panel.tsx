@@ -171,7 +171,7 @@ export function ProposalPanel({ incident }: ViewProps): JSX.Element {
       ) : (
         <Scroll label="Proposal details" ref={body}>
           <header>
-            <span className="eyebrow clip">{`Proposal for ${target}${next_proposals.length > 0 ? ` · ${plural(next_proposals.length, 'other')} waiting` : ''}`}</span>
+            <span className="eyebrow clip">{`Proposal${target === 'manual' ? '' : ` for ${target}`}${next_proposals.length > 0 ? ` · ${plural(next_proposals.length, 'other')} waiting` : ''}`}</span>
             <h2>{proposal?.title ?? 'There is no proposal'}</h2>
           </header>
           <Activity incident={incident} />

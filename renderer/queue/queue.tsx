@@ -1,7 +1,7 @@
 import './queue.css';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { BookOpen, Inbox, Plus, Radar, SearchX, Settings } from 'lucide-react';
-import { type JSX, useEffect, useRef } from 'react';
+import { type JSX, useCallback, useEffect, useRef } from 'react';
 import type { QueueEntry } from '../../core/incident/queue';
 import { openIncident, useIncident } from '../incident/store';
 import { Intake } from '../intake/intake';
@@ -24,6 +24,8 @@ function Entries({ entries }: { entries: readonly QueueEntry[] }): JSX.Element {
     count: entries.length,
     getScrollElement: () => list.current,
     estimateSize: () => ROW_REM * 16,
+    // A row's measured height has to follow it when a new incident pushes it down.
+    getItemKey: useCallback((index: number) => entries[index]?.incident_id ?? index, [entries]),
     overscan: 6,
   });
   const selected = entries.findIndex(({ incident_id }) => incident_id === current);
