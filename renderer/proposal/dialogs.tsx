@@ -31,7 +31,7 @@ export function ApproveDialog(): JSX.Element {
         Target: <strong>{target}</strong>. {explanation}
       </p>
       {commands.length > 0 ? <Commands proposal={proposal} /> : <Bullets items={steps} />}
-      {commands.length > 0 && <p>{drops}</p>}
+      {commands.length > 0 && <p>{`Drops: ${drops}`}</p>}
       <small>
         A proposal is decided once. Its hash is <code>{hash.slice(0, 16)}…</code>
       </small>
