@@ -14,7 +14,7 @@ export function evidenceCommands(root: Command, host: Host): void {
   root
     .command('triage')
     .description('read captures and logs, name the first cause and propose a fix')
-    .argument('<path...>', 'captures, logs, folders, gzip or zip files')
+    .argument('<path...>', 'captures, logs, folders, gzip, zip or tar files')
     .option('--target <name>', 'the network that they come from', 'manual')
     .option('--baseline <file>', "a Golden baseline to compare with, instead of the target's")
     .option('--json', 'print the result as JSON')

@@ -31,7 +31,7 @@ export function Welcome(): JSX.Element {
             until you approve it.
           </p>
           <Openers />
-          <small>pcap, pcapng, logs, folders, gzip, zip, or a .dispatch export</small>
+          <small>pcap, pcapng, logs, folders, gzip, zip, tar, or a .dispatch export</small>
         </div>
         <Section title="Or try a recording of a real core">
           <div className="samples">

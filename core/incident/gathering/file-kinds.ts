@@ -9,18 +9,17 @@ const LOG_NAME = /\.log\b/i;
 /** Found beside the evidence in a folder, and no part of it. */
 const DOCUMENT_NAME = /\.(json|ya?ml|md|html?|xml|csv|conf|cfg|ini|toml|env|sh|py|js|ts|key|pem|crt|svg)$/i;
 
-const OTHER_ARCHIVES: readonly (readonly [name: string, at: number, magic: string])[] = [
-  ['tar', 257, 'ustar'],
-  ['xz', 0, '\xfd7zXZ'],
-  ['bzip2', 0, 'BZh'],
-  ['zstd', 0, '\x28\xb5\x2f\xfd'],
-  ['7z', 0, '7z\xbc\xaf'],
-  ['rar', 0, 'Rar!'],
+const OTHER_ARCHIVES: readonly (readonly [name: string, magic: string])[] = [
+  ['xz', '\xfd7zXZ'],
+  ['bzip2', 'BZh'],
+  ['zstd', '\x28\xb5\x2f\xfd'],
+  ['7z', '7z\xbc\xaf'],
+  ['rar', 'Rar!'],
 ];
 
 /** `lost` marks a file that was meant as evidence, so that the rest cannot be called healthy without it. */
 export type FileKind =
-  | { readonly kind: 'capture' | 'gzip' | 'zip' | 'text' | 'document' }
+  | { readonly kind: 'capture' | 'gzip' | 'zip' | 'tar' | 'text' | 'document' }
   | { readonly kind: 'unreadable'; readonly cause: string; readonly lost: boolean };
 
 /** What a file holds, by its first bytes. Its name matters only for what to say when they are not what it promises. */
@@ -32,11 +31,12 @@ export function kindOf(path: string, name: string): FileKind {
   if (head.length >= 4 && isCapture(head)) return { kind: 'capture' };
   if (starts('\x1f\x8b')) return { kind: 'gzip' };
   if (starts('PK\x03\x04') || starts('PK\x05\x06')) return { kind: 'zip' };
-  const [archive] = OTHER_ARCHIVES.find(([, at, magic]) => starts(magic, at)) ?? [];
+  if (starts('ustar', 257)) return { kind: 'tar' };
+  const [archive] = OTHER_ARCHIVES.find(([, magic]) => starts(magic)) ?? [];
   if (archive)
     return {
       kind: 'unreadable',
-      cause: `it is a ${archive} archive, and only gzip and zip are read. Unpack it first`,
+      cause: `it is a ${archive} archive, and only gzip, zip and tar are read. Unpack it first`,
       lost: true,
     };
 

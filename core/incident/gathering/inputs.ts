@@ -95,7 +95,7 @@ class Collector {
     if (nesting === 0) this.inputs.modified = Math.max(this.inputs.modified, stats.mtimeMs / 1000);
 
     const found = kindOf(path, name);
-    if (found.kind === 'gzip' || found.kind === 'zip') {
+    if (found.kind === 'gzip' || found.kind === 'zip' || found.kind === 'tar') {
       if (nesting >= LIMITS.archiveNesting)
         throw new TooLarge(`archives are nested more than ${LIMITS.archiveNesting} deep`);
       await this.unpack(found.kind, path, name, given, nesting + 1);
@@ -120,7 +120,7 @@ class Collector {
   }
 
   private async unpack(
-    kind: 'gzip' | 'zip',
+    kind: 'gzip' | 'zip' | 'tar',
     path: string,
     name: string,
     given: string | undefined,
@@ -133,7 +133,7 @@ class Collector {
     };
     if (kind === 'gzip') await this.read(await this.unpacker.gunzip(path).catch(damaged), name, given, nesting);
     else
-      for (const member of await this.unpacker.unzip(path).catch(damaged))
+      for (const member of await this.unpacker[kind === 'zip' ? 'unzip' : 'untar'](path).catch(damaged))
         await this.add(member.path, `${name}/${member.name}`, undefined, nesting);
   }
 }

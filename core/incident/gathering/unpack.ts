@@ -1,6 +1,6 @@
 import { createReadStream, createWriteStream } from 'node:fs';
 import { join } from 'node:path';
-import type { Readable } from 'node:stream';
+import { Readable, type Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
 import { constants, createGunzip } from 'node:zlib';
@@ -9,7 +9,21 @@ import { formatBytes, LIMITS } from '../../capture/limits';
 
 export class TooLarge extends Error {}
 
-/** Unpacks archives into numbered files of a scratch folder, so that no name inside one ever becomes a path. */
+export interface Member {
+  readonly name: string;
+  readonly path: string;
+}
+
+const isHidden = (name: string): boolean => /(^|\/)(\.[^./]|__MACOSX\/)/.test(name);
+/** The incident keeps its copy under this name. yauzl refuses such names by itself. */
+const inside = (name: string): string =>
+  name
+    .split(/[/\\]/)
+    .filter((part) => !/^\.{0,2}$/.test(part))
+    .join('/');
+const tooMany = (): TooLarge => new TooLarge(`it holds more than the limit of ${LIMITS.files} files`);
+
+/** Unpacks archives into numbered files of a scratch folder, so that no name inside one is written to. */
 export class Unpacker {
   private files = 0;
   private bytes = 0;
@@ -28,11 +42,11 @@ export class Unpacker {
     return this.save(unzipped);
   }
 
-  async unzip(path: string): Promise<{ name: string; path: string }[]> {
+  async unzip(path: string): Promise<Member[]> {
     const { default: yauzl } = await import('yauzl');
     const zip = await promisify<string, Options, ZipFile>(yauzl.open)(path, { autoClose: false });
     try {
-      if (zip.entryCount > LIMITS.files) throw new TooLarge(`it holds more than the limit of ${LIMITS.files} files`);
+      if (zip.entryCount > LIMITS.files) throw tooMany();
       const entries: Entry[] = [];
       await new Promise((resolve, reject) =>
         zip
@@ -40,12 +54,10 @@ export class Unpacker {
           .on('end', resolve)
           .on('error', reject),
       );
-      const wanted = entries.filter(
-        ({ fileName }) => !fileName.endsWith('/') && !/(^|\/)(\.[^./]|__MACOSX\/)/.test(fileName),
-      );
+      const wanted = entries.filter(({ fileName }) => !fileName.endsWith('/') && !isHidden(fileName));
       if (wanted.some((entry) => entry.isEncrypted())) throw new Error('it is protected by a password');
       this.check(wanted.reduce((sum, { uncompressedSize }) => sum + uncompressedSize, this.bytes));
-      const files: { name: string; path: string }[] = [];
+      const files: Member[] = [];
       for (const entry of wanted) {
         const stream = await new Promise<Readable>((resolve, reject) =>
           zip.openReadStream(entry, (error, opened) => (error ? reject(error) : resolve(opened))),
@@ -56,6 +68,25 @@ export class Unpacker {
     } finally {
       zip.close();
     }
+  }
+
+  /** Links and devices are passed over. */
+  async untar(path: string): Promise<Member[]> {
+    const entries = (await import('tar-stream')).extract();
+    const source = createReadStream(path).on('error', (error) => entries.destroy(error));
+    source.pipe(entries as unknown as Writable);
+    const files: Member[] = [];
+    try {
+      for await (const entry of entries) {
+        const { name, type } = entry.header;
+        if (type !== 'file' || isHidden(name)) entry.resume();
+        else if (files.push({ name: inside(name), path: await this.save(Readable.from(entry)) }) > LIMITS.files)
+          throw tooMany();
+      }
+    } finally {
+      source.destroy();
+    }
+    return files;
   }
 
   private async save(source: Readable): Promise<string> {
