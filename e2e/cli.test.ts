@@ -211,3 +211,10 @@ it('starts with no display by triaging a sample in the terminal, and says why', 
   );
   expect(output).toMatch(/no display.*UPF silent.*Restart the UPF/s);
 });
+
+it('reads a .tar.gz as the system’s tar writes it', async () => {
+  const archive = join(scratch(), 'core.tar.gz');
+  execFileSync('tar', ['-czf', archive, '-C', recording('n4_upf_timeout'), '.']);
+  const { stdout } = await cliAt(scratch())('triage', archive, '--json');
+  expect(JSON.parse(stdout).incident.root_cause.nf).toBe('upf');
+});

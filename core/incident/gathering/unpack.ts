@@ -72,7 +72,7 @@ export class Unpacker {
 
   /** Links and devices are passed over. */
   async untar(path: string): Promise<Member[]> {
-    const entries = (await import('tar-stream')).extract();
+    const entries = (await import('tar-stream')).default.extract();
     const source = createReadStream(path).on('error', (error) => entries.destroy(error));
     source.pipe(entries as unknown as Writable);
     const files: Member[] = [];
