@@ -117,13 +117,11 @@ export function update(incident: Incident): void {
   const { id, incident: before } = useIncident.getState();
   if (id !== incident.incident_id || JSON.stringify(before) === JSON.stringify(incident)) return;
   const isSameEvidence = JSON.stringify(before?.evidence) === JSON.stringify(incident.evidence);
-  useIncident.setState(
-    isSameEvidence && before
-      ? { incident: { ...incident, evidence: before.evidence, links: before.links } }
-      : before?.workflow
-        ? { incident }
-        : { ...FRESH, incident, ...(incident.workflow && { tab: 'workflow' }) },
-  );
+  useIncident.setState({
+    ...(!isSameEvidence && !before?.workflow && FRESH),
+    ...(incident.workflow && !before?.workflow && { tab: 'workflow' }),
+    incident: isSameEvidence && before ? { ...incident, evidence: before.evidence, links: before.links } : incident,
+  });
 }
 
 export async function refreshIncident(): Promise<void> {
@@ -138,19 +136,21 @@ export async function refreshIncident(): Promise<void> {
   }
 }
 
-let loading: string | null = null;
+/** The evidence whose exhibits were last asked for. An answer for any other is out of date. */
+let asked: Incident['evidence'] | null = null;
+
+export async function loadExhibits(): Promise<void> {
+  const { exhibits, id, incident } = useIncident.getState();
+  if (exhibits || id === null || incident?.incident_id !== id || asked === incident.evidence) return;
+  asked = incident.evidence;
+  const loaded = await ask('exhibits', { id });
+  if (useIncident.getState().incident?.evidence === incident.evidence) useIncident.setState({ exhibits: loaded });
+}
 
 /** The exhibits are large, and are read only once a view needs them. */
 export function useExhibits(): Exhibits | null {
-  const { exhibits, id } = useIncident();
-  if (!exhibits && id !== null && loading !== id) {
-    loading = id;
-    void attempt(async () => {
-      const loaded = await ask('exhibits', { id });
-      if (useIncident.getState().id === id) useIncident.setState({ exhibits: loaded });
-      loading = null;
-    });
-  }
+  const { exhibits } = useIncident();
+  if (!exhibits) void attempt(loadExhibits);
   return exhibits;
 }
 
