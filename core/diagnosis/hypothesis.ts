@@ -41,6 +41,10 @@ export interface Hypothesis {
   readonly forEveryone?: boolean;
   readonly remedy: Remedy;
   readonly healed?: boolean;
+  /** Seconds after it healed in which a failure that only a log shows may still be its doing. */
+  readonly lingers?: number;
+  /** The element whose own fault set this one off. */
+  readonly follows?: string;
   readonly comparison?: readonly Side[];
   readonly rivals?: readonly Rival[];
   readonly collect?: readonly string[];

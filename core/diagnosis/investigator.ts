@@ -47,7 +47,7 @@ function explain(scene: Scene): RootCause[] {
     if (best.strength > 0) winners.set(symptom, best.hypothesis);
   }
   adoptEchoes(winners);
-  return [...Map.groupBy(winners.keys(), (symptom) => winners.get(symptom) as Hypothesis)]
+  const ranked = [...Map.groupBy(winners.keys(), (symptom) => winners.get(symptom) as Hypothesis)]
     .map(([hypothesis, won]) => ({
       hypothesis,
       cause: conclude(
@@ -62,8 +62,13 @@ function explain(scene: Scene): RootCause[] {
         Number(a.cause.healed) - Number(b.cause.healed) ||
         rank(b.hypothesis, b.cause) - rank(a.hypothesis, a.cause) ||
         a.cause.since - b.cause.since,
-    )
-    .map(({ cause }) => cause);
+    );
+  // A crash that another element's outage set off hurts most, and is not the first cause.
+  const trigger = ranked.find(
+    ({ hypothesis: { nf, weight, healed } }) =>
+      nf === ranked[0]?.hypothesis.follows && weight >= WEIGHT.likely && !healed,
+  );
+  return unique([...(trigger ? [trigger] : []), ...ranked]).map(({ cause }) => cause);
 }
 
 /** What is known comes before what is guessed, and what hurts subscribers before what does not yet. */
@@ -85,11 +90,15 @@ function merged(hypotheses: readonly Hypothesis[]): Hypothesis[] {
   );
 }
 
-function claimOn(symptom: Item, { causes, explains = [], breaks, forEveryone, healed }: Hypothesis): number {
+function claimOn(
+  symptom: Item,
+  { causes, explains = [], breaks, forEveryone, healed, lingers = LAG_SECONDS }: Hypothesis,
+): number {
   if (causes.includes(symptom) || explains.includes(symptom)) return 1;
   const own = [...causes, ...explains];
   if (own.some(({ index }) => symptom.during.includes(index))) return 1;
-  if (symptom.signal === 'no-cell') return breaks.includes('ng_setup') ? BY_DEPENDENCY : 0;
+  if (symptom.signal === 'no-cell' || (symptom.signal === 'slice-unserved' && symptom.about === 'gnb'))
+    return breaks.includes('ng_setup') ? BY_DEPENDENCY : 0;
   if (symptom.signal !== 'failed' || !symptom.procedure || !breaks.includes(symptom.procedure)) return 0;
   const near = own.filter((item) =>
     overlap(item, symptom, item.source === 'pcap' && symptom.source === 'pcap' ? 1 : LAG_SECONDS),
@@ -97,7 +106,7 @@ function claimOn(symptom: Item, { causes, explains = [], breaks, forEveryone, he
   if (near.some((item) => shared(item, symptom))) return symptom.source === 'pcap' ? BY_DEPENDENCY : 0.99;
   if (forEveryone)
     return symptom.end >= startOf(causes) - LAG_SECONDS &&
-      (!healed || symptom.start <= endOf(own) + (symptom.source === 'log' ? LAG_SECONDS : 1))
+      (!healed || symptom.start <= endOf(own) + (symptom.source === 'log' ? lingers : 1))
       ? BY_DEPENDENCY
       : 0;
   // Where either side lacks a SUPI, nothing says that they are different subscribers.
@@ -130,7 +139,11 @@ function adoptEchoes(winners: Map<Item, Hypothesis>): void {
         symptom.signal === 'error-response' &&
         (symptom.about === theirs.nf || dependsOn(symptom.about ?? 'amf', theirs.nf ?? ''));
       const isSameProcedure = symptom.signal === 'failed' && other.procedure === symptom.procedure;
-      if (theirs.weight <= winner.weight || !(isPassedUp || isSameProcedure) || !overlap(other, symptom)) return false;
+      const isBetter =
+        theirs.weight === winner.weight
+          ? winner.nf === null && other.index < symptom.index
+          : theirs.weight > winner.weight;
+      if (!isBetter || !(isPassedUp || isSameProcedure) || !overlap(other, symptom)) return false;
       const otherView =
         other.source !== symptom.source ||
         other.reporter !== symptom.reporter ||
@@ -225,8 +238,7 @@ function unfinished(scene: Scene, { breaks, nf }: Hypothesis, won: readonly Item
   const unnamed = won.filter(
     ({ source, subscribers, signal }) => source === 'log' && subscribers.length === 0 && !DIRECT.includes(signal),
   );
-  const outcomesShow =
-    nf === 'nssf' || scene.facts.elements.some((element) => element.nf === 'smf' && element.software);
+  const outcomesShow = nf === 'nssf' || scene.hasLogOf('smf');
   if (!breaks.includes(SESSION) || !outcomesShow) return [];
   return scene
     .alongside(unnamed, 'requested')

@@ -68,6 +68,10 @@ export class Scene {
     return this.facts.planes.includes(plane);
   }
 
+  hasLogOf(nf: string | null): boolean {
+    return this.facts.elements.some((element) => element.nf === nf && element.software !== undefined);
+  }
+
   /** Whether every one of these subscribers went on to complete the procedure. */
   recovered(items: readonly Item[], procedure: ProcedureKind): boolean {
     const completed = lastTimes(this.completions(procedure));

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { Flows } from '../flows/flows';
 import { nfLabel } from '../flows/nf';
-import type { Finding } from '../logs/findings';
+import { type Finding, reporterOf } from '../logs/findings';
 import type { LogReading } from '../logs/reader';
 import { elementNamed } from '../logs/writers';
 import { counted, unique } from '../wording';
@@ -9,6 +9,7 @@ import { type Citation, distinct } from './citation';
 import type { Observation } from './evidence';
 import type { Element, Source } from './facts';
 import { alignClocks } from './log-clocks';
+import { Instances } from './log-instances';
 import { withoutIdentities } from './pcap-calls';
 
 const LONGEST_ENTRY = 220;
@@ -27,13 +28,11 @@ export function observeLogs(logs: readonly LogReading[], flows: Flows | undefine
   const supiOf = (identity: string): string => revealed?.get(identity) ?? identity;
   const { offsets, notes } = alignClocks(logs, flows, supiOf);
   const roleAt = addressBook(logs, flows);
-  const instances = instanceBook(logs);
+  const instances = new Instances(logs);
   const observations = logs.flatMap((log) =>
     log.findings
-      .filter(({ values }) => !values.listens && !values.names)
-      .map((finding) =>
-        finding.phrase.signal === 'dropped' ? { ...finding, about: instances.get(finding.values.instance) } : finding,
-      )
+      .filter(({ values }) => !values.names)
+      .map((finding) => (finding.phrase.signal === 'dropped' ? instances.identify(finding) : finding))
       .map((finding) => observe(finding, log.name, finding.zoned ? 0 : (offsets.get(log) ?? 0), supiOf, roleAt)),
   );
   return {
@@ -42,10 +41,6 @@ export function observeLogs(logs: readonly LogReading[], flows: Flows | undefine
     elements: elementsOf(logs),
     notes: [...notes, ...logs.flatMap(notesOn)],
   };
-}
-
-function reporterOf({ element, phrase, writer }: Finding): string | undefined {
-  return element ?? writer.element ?? phrase.by;
 }
 
 function observe(
@@ -85,7 +80,11 @@ function observe(
     procedure: phrase.procedure,
     stage: phrase.stage,
     cause,
-    values: { ...values, ...(port && !relayed && { port }), ...(reason && phrase.signal !== 'benign' && { reason }) },
+    values: {
+      ...values,
+      ...(relayed ? { relayed: 'yes' } : port && { port }),
+      ...(reason && phrase.signal !== 'benign' && { reason }),
+    },
     citations,
     // The NRF also forgets the instances that restarted NFs leave behind.
     alarm: phrase.signal === 'dropped' && named === undefined ? false : undefined,
@@ -100,8 +99,8 @@ function addressBook(
 ): (address: string, port: string | undefined) => string | undefined {
   const listeners = new Map<string, string | undefined>();
   for (const finding of logs.flatMap(({ findings }) => findings)) {
-    const { listens, address, port } = finding.values;
-    if (listens) listeners.set(`${address} ${port}`, reporterOf(finding));
+    const { address, port } = finding.values;
+    if (finding.phrase.signal === 'listening') listeners.set(`${address} ${port}`, reporterOf(finding));
   }
   for (const { endpoint, declared } of flows?.peers.all() ?? []) {
     if (declared) listeners.set(`${endpoint.address} ${endpoint.port}`, declared);
@@ -110,19 +109,6 @@ function addressBook(
     listeners.get(`${address} ${port ?? 80}`) ??
     flows?.peers.roleAt(address) ??
     (address.includes(':') ? undefined : elementNamed(address));
-}
-
-/** Which NF each NRF instance id is: the one that registered under it, or the type that another was told. */
-function instanceBook(logs: readonly LogReading[]): Map<string | undefined, string | undefined> {
-  const named = logs
-    .flatMap(({ findings }) => findings)
-    .filter(({ values, phrase }) => values.instance && phrase.signal === 'alive');
-  return new Map(
-    named.flatMap((finding) => {
-      const nf = finding.values.names ? finding.about : reporterOf(finding);
-      return nf && nf !== 'nrf' ? [[finding.values.instance, nf]] : [];
-    }),
-  );
 }
 
 function sourceOf(
@@ -155,11 +141,12 @@ function elementsOf(logs: readonly LogReading[]): Element[] {
     }
     for (const finding of findings) {
       const element = elements.get(reporterOf(finding) ?? '');
-      const { file, listens, address } = finding.values;
+      const { file, address } = finding.values;
       const name = basename(file ?? '');
       const isConfig = finding.phrase.signal === 'started' || finding.phrase.signal === 'config-invalid';
       if (element && isConfig && /^\w[\w.-]*\.(ya?ml|conf)$/.test(name)) element.config = name;
-      if (element && listens && address) element.addresses = unique([...element.addresses, address]);
+      if (element && finding.phrase.signal === 'listening' && address)
+        element.addresses = unique([...element.addresses, address]);
     }
   }
   return [...elements.values()];

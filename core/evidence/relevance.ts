@@ -68,6 +68,8 @@ export function selectRelevant(observations: readonly Observation[], window: Spa
       .map(requestOf),
   );
 
+  const listeners = new Set(observations.filter(({ signal }) => signal === 'listening').map(({ address }) => address));
+
   const kept = observations.filter((item) => {
     if (item.harmless || isAlarming(item)) return chosen.has(item);
     const role = SIGNALS[item.signal] === 'context' ? 'context' : 'clue';
@@ -78,6 +80,10 @@ export function selectRelevant(observations: readonly Observation[], window: Spa
       return near;
     }
     const own = item.subscriber === undefined ? [] : (failing.get(item.subscriber) ?? []);
+    if (item.signal === 'listening') {
+      const called = (troubles.get(item.about) ?? []).flatMap(({ address }) => address ?? []);
+      return near && called.some((address) => !listeners.has(address));
+    }
     if (['started', 'ready', 'alive', 'discovered'].includes(item.signal))
       return near && tellsOfTrouble(item, troubles.get(item.about) ?? []);
     if (item.signal === 'requested')

@@ -56,6 +56,7 @@ export const SIGNALS = {
   crash: 'symptom',
   started: 'context',
   ready: 'context',
+  listening: 'context',
   // What a target says of itself
   stopped: 'symptom',
   'scaled-to-zero': 'symptom',

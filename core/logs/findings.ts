@@ -103,3 +103,7 @@ export class Findings {
     this.dropped += before - this.closed.length - this.open.size;
   }
 }
+
+export function reporterOf({ element, phrase, writer }: Finding): string | undefined {
+  return element ?? writer.element ?? phrase.by;
+}

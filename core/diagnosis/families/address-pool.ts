@@ -1,7 +1,7 @@
 // The SMF has no address to give: its pool is used up, or the DNN has none. The cores say the same for both.
 import { nfLabel } from '../../flows/nf';
-import { type Family, type Hypothesis, reconfigure, rival, SESSION, WEIGHT } from '../hypothesis';
-import { type Item, type Scene, supisOf, valueIn } from '../scene';
+import { type Family, type Hypothesis, manual, reconfigure, rival, SESSION, WEIGHT, whom } from '../hypothesis';
+import { endOf, type Item, type Scene, startOf, supisOf, valueIn } from '../scene';
 
 const INSUFFICIENT_RESOURCES = /^5GSM (26|67|69)$/;
 
@@ -20,8 +20,50 @@ export const addressPool: Family = (scene) => {
     ...answers.filter(({ about }) => about === 'smf'),
     ...(stated.length > 0 ? [] : rejects),
   ];
-  return causes.length === 0 ? [] : [judge(scene, causes, rejects, stated.length + fromUpf.length > 0, answers)];
+  if (causes.length === 0) return [];
+  const exhausted = judge(scene, causes, rejects, stated.length + fromUpf.length > 0, answers);
+  const served = servedMeanwhile(scene, rejects);
+  return [exhausted.category === 'pool-exhausted' && served ? ownAddress(exhausted, rejects, served) : exhausted];
 };
+
+/** A session that got an address on the same DNN while these were being refused, with none given back in between. */
+function servedMeanwhile(scene: Scene, rejects: readonly Item[]): Item | undefined {
+  const refused = rejects.filter(({ source }) => source === 'pcap');
+  const [first, supis] = [startOf(refused), supisOf(refused)];
+  const freed = [...scene.completions('pdu_session_release'), ...scene.completions('deregistration')];
+  if (supis.length === 0 || freed.some(({ end }) => end > first)) return undefined;
+  return scene
+    .completions(SESSION)
+    .filter(({ values }) => values.dnn !== undefined && refused.every((each) => each.values.dnn === values.dnn))
+    .find(
+      ({ subscribers, spans }) =>
+        !spans.some(([, end], at) => end > first && supis.includes(subscribers[at] ?? '')) &&
+        spans.some(([start]) => start > first + 1 && start < endOf(refused)),
+    );
+}
+
+function ownAddress(exhausted: Hypothesis, rejects: readonly Item[], served: Item): Hypothesis {
+  return {
+    ...exhausted,
+    nf: 'udr',
+    category: 'address-not-served',
+    title: 'No address of the subscribed kind',
+    summary: `The SMF has no address for ${whom(rejects)}, and gives others one on the same DNN meanwhile: the subscription asks for an IP version or a static address that no pool holds.`,
+    weight: Math.min(exhausted.weight, WEIGHT.likely + 0.1),
+    support: [served],
+    rivals: [
+      rival(
+        'smf',
+        'The pool is used up, or lacks that IP version',
+        'Others get an address from it, with none given back.',
+      ),
+    ],
+    collect: ["The subscription's session type and static address, and the SMF's subnets."],
+    remedy: manual(
+      'Set the session type and static address in the subscription to what the SMF has a subnet for, or add that subnet.',
+    ),
+  };
+}
 
 function judge(
   scene: Scene,

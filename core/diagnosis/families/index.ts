@@ -1,5 +1,6 @@
 import type { Family } from '../hypothesis';
 import { addressPool } from './address-pool';
+import { amfSelection } from './amf-selection';
 import { capacity } from './capacity';
 import { clusterWorkload } from './cluster-workload';
 import { crash } from './crash';
@@ -22,6 +23,7 @@ import { subscriberKeys } from './subscriber-keys';
 import { subscriberRecord } from './subscriber-record';
 import { suciKeys } from './suci-keys';
 import { userPlane } from './user-plane';
+import { wrongAddress } from './wrong-address';
 
 /** Between equal claims, the earlier family wins. */
 export const FAMILIES: readonly Family[] = [
@@ -33,6 +35,7 @@ export const FAMILIES: readonly Family[] = [
   crash,
   foreignPlmn,
   lostAssociation,
+  wrongAddress,
   silentPeer,
   sliceSelection,
   missingNf,
@@ -42,6 +45,7 @@ export const FAMILIES: readonly Family[] = [
   suciKeys,
   sessionSubscription,
   registrationSlice,
+  amfSelection,
   ngSetup,
   securityAlgorithms,
   capacity,

@@ -1,7 +1,8 @@
 // An element that nobody is seen to call, because the NRF or the SMF no longer knows it, or never did.
 import { nfLabel } from '../../flows/nf';
-import { type Family, type Hypothesis, manual, needing, reconfigure, rival, WEIGHT } from '../hypothesis';
+import { type Family, type Hypothesis, manual, needing, reconfigure, rival, SESSION, WEIGHT } from '../hypothesis';
 import { DIRECT, endOf, INDIRECT, type Item, type Scene, startOf, valueIn } from '../scene';
+import { queuedBehind } from '../waiting';
 
 export const missingNf: Family = (scene) => {
   const ended = scene
@@ -45,11 +46,17 @@ function missing(scene: Scene, nf: string | null, own: readonly Item[]): Hypothe
       remedy: reconfigure(refusal.reporter, "Compare its PLMN and addresses with the NRF's configuration."),
     };
   }
+  const sessions = scene.completions(SESSION).filter(({ start }) => start < endOf(own));
+  // Logs give the DNN in the AMF's request. One that has never worked, beside others that have, is not an outage.
+  const unserved = scene
+    .alongside(own, 'requested')
+    .filter(({ values }) => nf === 'smf' && values.dnn && sessions.every((each) => each.values.dnn !== values.dnn));
   const running =
     gone.length === 0 &&
-    signs.some(({ source, end }) => source === 'pcap' && end > startOf(own)) &&
-    scene.completions('pdu_session_establishment').some(({ start }) => start < endOf(own));
-  const wanted = [valueIn(own, 'dnn'), valueIn(own, 'slice')].filter(Boolean);
+    sessions.length > 0 &&
+    (signs.some(({ source, end }) => source === 'pcap' && end > startOf(own)) ||
+      (unserved.length > 0 && sessions.some(({ values }) => values.dnn) && scene.hasLogOf('nrf')));
+  const wanted = ['dnn', 'slice'].flatMap((name) => valueIn([...own, ...unserved], name) ?? []);
   if (running && wanted.length > 0) {
     return {
       ...common,
@@ -58,7 +65,7 @@ function missing(scene: Scene, nf: string | null, own: readonly Item[]): Hypothe
       title: `No ${label} serves the request`,
       summary: `The ${label} is running, but its NRF profile does not cover what was asked for (${wanted.join(', slice ')}).`,
       weight: WEIGHT.likely,
-      support: signs,
+      support: [...signs, ...unserved],
       remedy: reconfigure(nf, `Add the slice and DNN to what the ${label} announces.`),
     };
   }
@@ -86,7 +93,7 @@ function missing(scene: Scene, nf: string | null, own: readonly Item[]): Hypothe
           : gone.length > 0 || own.some(({ source }) => source === 'pcap')
             ? WEIGHT.inferred
             : WEIGHT.likely + 0.1,
-    explains: nf === 'upf' ? scene.alongside(own, 'pool-exhausted') : [],
+    explains: [...queuedBehind(scene, nf), ...(nf === 'upf' ? scene.alongside(own, 'pool-exhausted') : [])],
     support: back ? [back] : [],
     healed: back !== undefined,
     rivals: stopped

@@ -2,7 +2,7 @@
 import { describeSlices } from '../../evidence/pcap-procedures';
 import { nfLabel } from '../../flows/nf';
 import { type Family, manual, reconfigure, rival, WEIGHT, whom } from '../hypothesis';
-import { namesOthers, supisOf, valueIn } from '../scene';
+import { DIRECT, namesOthers, startOf, supisOf, valueIn } from '../scene';
 
 export const registrationSlice: Family = (scene) => {
   const rejects = scene.failures('registration', /^5GMM 62$/);
@@ -37,6 +37,12 @@ export const registrationSlice: Family = (scene) => {
           : nobodyHasIt
             ? 'ue'
             : 'udr';
+  // A gNB says the same when it has no AMF at all, or loses track of one phone.
+  const isOnlyTheGnb = causes.every(({ about }) => about === 'gnb');
+  const hasOtherReason =
+    isOnlyTheGnb &&
+    (scene.about('amf', 'association-ended', ...DIRECT).length > 0 ||
+      scene.completions('registration').some(({ end }) => end > startOf(causes)));
   const holders = { ue: 'Asked for', udr: 'Subscribed', gnb: 'Served by the gNB', amf: 'Served by the AMF' };
   const wanted = lists[nf] ? ` (${describeSlices(lists[nf])})` : '';
   const step =
@@ -47,7 +53,12 @@ export const registrationSlice: Family = (scene) => {
       category: 'slice-mismatch',
       title: 'No slice is allowed',
       summary: `No slice can be allowed for ${whom(causes)}: what the ${nf === 'udr' ? 'subscription holds' : nf === 'ue' ? 'phone asks for' : `${nfLabel(nf)} serves`}${wanted} does not match the other ends.`,
-      weight: othersHaveIt || nobodyHasIt || (agreed && unserved) ? WEIGHT.inferred : WEIGHT.likely,
+      excuse: hasOtherReason ? 'The gNB had lost its AMF, or served other phones meanwhile.' : undefined,
+      weight: hasOtherReason
+        ? WEIGHT.excused
+        : othersHaveIt || nobodyHasIt || (agreed && unserved)
+          ? WEIGHT.inferred
+          : WEIGHT.likely,
       causes,
       support: [...own, ...others, ...scene.of('offer')],
       breaks: ['registration'],

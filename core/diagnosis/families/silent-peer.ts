@@ -1,9 +1,11 @@
 // An element that is frozen, dead or cut off, as those who call it see it.
-import { overlap } from '../../evidence/evidence';
-import { calledBy, dependsOn, depthOf, nfLabel, PLUMBING } from '../../flows/nf';
+import { calledBy, dependsOn, nfLabel, PLUMBING } from '../../flows/nf';
 import { listed, unique } from '../../wording';
 import { type Family, type Hypothesis, manual, needing, rival, WEIGHT } from '../hypothesis';
 import { DIRECT, endOf, INDIRECT, type Item, type Scene, startOf } from '../scene';
+import { blockedOn, queuedBehind, setOffBy, WAIT_SECONDS } from '../waiting';
+import { blockedPath } from './blocked-path';
+import { listensElsewhere } from './wrong-address';
 
 export const silentPeer: Family = (scene) => {
   const troubles = scene.of(...DIRECT);
@@ -11,8 +13,17 @@ export const silentPeer: Family = (scene) => {
   return [...byPeer].map(([peer, own]) => outage(scene, peer.startsWith('at ') ? null : peer, own));
 };
 
+/** A call through an SCP times out alike whichever is silent, the SCP or the NF behind it. The NRF, cut off from NFs that still run, tells. */
+function scpIsSilent(scene: Scene): boolean {
+  const cutOff = scene
+    .of('unanswered')
+    .filter(({ values, reporter }) => values.relayed && reporter && scene.about(reporter, 'dropped').length > 0);
+  return scene.about('scp', ...DIRECT).length > 0 || unique(cutOff.map(({ reporter }) => reporter)).length > 2;
+}
+
 /** An address that never said what it is can still be told by who calls it, and by who is missing. */
 function identify(scene: Scene, item: Item, troubles: readonly Item[]): string | undefined {
+  if (item.values.relayed && scpIsSilent(scene)) return 'scp';
   if (item.about) return item.about;
   const same = troubles.filter(({ address }) => address !== undefined && address === item.address);
   const known = same.find(({ about }) => about)?.about;
@@ -59,7 +70,6 @@ function outage(scene: Scene, nf: string | null, own: readonly Item[]): Hypothes
         sign.end > lastTrouble &&
         own.some(({ values }) => !sign.values.plane || !values.plane || values.plane === sign.values.plane),
     ) ?? scene.readyAfter(nf, [...own, ...scene.about(nf, 'not-discovered')]);
-  const active = signs.find(({ source, end }) => source === 'pcap' && end > startOf(own) + 3);
   const common = {
     nf,
     causes: [...direct, ...scene.about(nf, ...INDIRECT, 'left', 'association-ended').filter(() => nf !== null)],
@@ -71,47 +81,29 @@ function outage(scene: Scene, nf: string | null, own: readonly Item[]): Hypothes
   const waitingOn = blockedOn(scene, nf, own);
   const kinds = new Set(own.map(({ signal }) => signal));
   const callers = listed(unique(own.flatMap(({ reporter }) => (reporter ? nfLabel(reporter) : [])))) || 'its peers';
-  if (
-    active &&
-    !kinds.has('refused') &&
-    (kinds.has('undelivered') ||
-      (!back && own.every(({ values }) => values.plane === 'n4') && active.values.plane === 'n4'))
-  ) {
-    const caller = own.find(({ reporter }) => reporter)?.reporter ?? null;
-    // Either end may hold the filter. The inner one is named, since the outer one still serves its other peers.
-    const [blamed, other] =
-      depthOf(caller) > depthOf(nf) && !PLUMBING.includes(caller ?? '') ? [caller, nf] : [nf, caller];
-    return {
-      ...common,
-      nf: blamed,
-      breaks: needing(blamed),
-      category: 'blocked-path',
-      title: `Path from ${callers} to ${nfLabel(nf)} blocked`,
-      summary: `Packets from the ${callers} do not reach the ${peer}, although it is running and talks to others: something on that path drops them.`,
-      weight: WEIGHT.inferred,
-      support: [active],
-      rivals: [
-        rival(
-          other,
-          `A filter at the ${nfLabel(other)}'s end`,
-          'The capture cannot tell which end drops the packets. Check both.',
-        ),
-      ],
-      collect: [`The firewall rules, network policies and routes between the ${callers} and the ${nfLabel(nf)}.`],
-      remedy: manual(
-        `Find and remove what drops traffic from the ${callers} to the ${peer}: a firewall rule, a network policy or a route. Both ends are running, so a restart would not help.`,
-      ),
-    };
-  }
+  const blocked = waitingOn
+    ? undefined
+    : blockedPath(scene, { nf, own, signs, isBack: back !== undefined, peer, callers });
+  if (blocked) return { ...common, ...blocked };
 
+  const elsewhere = listensElsewhere(scene, nf, own);
+  const neverAnswered = own.some(({ source }) => source === 'pcap') && signs.length === 0;
+  const stopped = neverAnswered ? 'does not answer' : 'stopped answering';
   const [category, title, what] = kinds.has('refused')
     ? ['dead-peer', 'is down', 'is not running: it refuses connections from']
     : kinds.has('undelivered')
       ? ['unreachable-peer', 'unreachable', 'cannot be reached by']
-      : ['silent-peer', 'silent', nf === 'upf' ? 'stopped answering PFCP from' : 'stopped answering'];
-  const named = own.some(({ about }) => about === nf);
+      : ['silent-peer', 'silent', nf === 'upf' ? `${stopped} PFCP from` : stopped];
+  const named = own.some(({ about, values }) => about === nf || (nf === 'scp' && values.relayed));
   // From N2 alone, an AMF that waits for ever on a peer looks like one that has stopped.
   const blind = own.every(({ values }) => values.plane === 'n2') && !scene.sees('sbi');
+  // A frozen NF misses its heartbeats too. Logs cannot tell one that the NRF still has from a blocked path.
+  const isStillRegistered =
+    own.every(({ source, signal }) => source === 'log' && signal === 'unanswered') &&
+    scene.hasLogOf('nrf') &&
+    nf !== null &&
+    dependsOn(nf, 'nrf') &&
+    scene.about(nf, ...INDIRECT, 'left').length === 0;
   const stale = scene.about(nf, 'discovered');
   const hearsay = own.every(({ source, address }) => source === 'log' && !address) && stale.length > 0;
   return {
@@ -122,15 +114,23 @@ function outage(scene: Scene, nf: string | null, own: readonly Item[]): Hypothes
       'the its peers',
       'its peers',
     ),
-    weight: waitingOn
-      ? WEIGHT.excused
-      : nf === null
-        ? WEIGHT.hinted + 0.1
-        : !named || blind || hearsay
-          ? WEIGHT.likely
-          : WEIGHT.shown,
-    excuse: waitingOn && `It was itself waiting for the ${nfLabel(waitingOn.about)}.`,
+    weight:
+      waitingOn || elsewhere
+        ? WEIGHT.excused
+        : nf === null
+          ? WEIGHT.hinted + 0.1
+          : !named || blind || hearsay
+            ? WEIGHT.likely
+            : isStillRegistered
+              ? WEIGHT.likely + 0.14
+              : WEIGHT.shown,
+    excuse: waitingOn
+      ? `It was itself waiting for the ${nfLabel(waitingOn.about)}.`
+      : elsewhere && `It listens on ${elsewhere.address}.`,
     support: [...stale, ...(back ? [back] : signs.filter(({ values }) => values.how === 'answered'))],
+    follows: kinds.has('refused')
+      ? setOffBy(scene, nf, startOf(own.filter(({ signal }) => signal === 'refused')))
+      : undefined,
     healed: back !== undefined,
     rivals: [
       ...(hearsay
@@ -142,12 +142,30 @@ function outage(scene: Scene, nf: string | null, own: readonly Item[]): Hypothes
             ),
           ]
         : []),
+      ...(isStillRegistered
+        ? [
+            rival(
+              own[0]?.reporter ?? null,
+              `The path from the ${callers} is blocked`,
+              `It looks the same in logs, and the NRF still hears from the ${nfLabel(nf)}. A capture would settle it.`,
+            ),
+          ]
+        : []),
       ...(blind
         ? [
             rival(
               'ausf',
               'The AMF waits for a peer',
               'An AMF that is only waiting usually rejects the UE after a while. SBI would settle it.',
+            ),
+          ]
+        : []),
+      ...(nf === 'udr' && !kinds.has('refused')
+        ? [
+            rival(
+              'mongodb',
+              'The UDR hangs on its database',
+              'Nothing from the database is in view. Check it before the restart.',
             ),
           ]
         : []),
@@ -175,40 +193,18 @@ function outage(scene: Scene, nf: string | null, own: readonly Item[]): Hypothes
 
 /** An unanswered call's span runs on for as long as its caller waited. */
 function lastAttempt({ source, signal, start, end }: Item): number {
-  return source === 'pcap' && signal !== 'refused' ? Math.max(start, end - 11) : end;
-}
-
-/** An element that takes requests and says nothing may be queued behind one of its own calls. */
-function blockedOn(scene: Scene, nf: string | null, own: readonly Item[]): Item | undefined {
-  if (nf === null || own.some(({ signal }) => signal !== 'unanswered')) return undefined;
-  return scene
-    .of(...DIRECT, 'not-discovered', 'database-unreachable')
-    .filter(
-      ({ reporter, about, values }) =>
-        (reporter === nf || nf === 'scp') &&
-        about !== nf &&
-        dependsOn(nf, about ?? 'nrf') &&
-        values.step !== 'profile' &&
-        !values.incidental,
-    )
-    .find((deeper) => own.some((item) => overlap(item, deeper)) && deeper.start <= startOf(own) + 11);
+  return source === 'pcap' && signal !== 'refused' ? Math.max(start, end - WAIT_SECONDS) : end;
 }
 
 /** What goes wrong elsewhere because this element is away. */
 function consequences(scene: Scene, nf: string | null, own: readonly Item[]): Item[] {
-  const since = (item: Item): boolean => item.end >= startOf(own) - 11 && item.start <= endOf(own) + 60;
-  const queued = scene
-    .of('unanswered')
-    .filter(
-      ({ about }) => about !== null && nf !== null && dependsOn(about, nf) && !dependsOn(nf, about) && about !== nf,
-    );
-  const stuck = queued.filter((item) => blockedOn(scene, item.about, scene.about(item.about, ...DIRECT)) !== undefined);
+  const since = (item: Item): boolean => item.end >= startOf(own) - WAIT_SECONDS && item.start <= endOf(own) + 60;
   const plumbing =
     nf === null || PLUMBING.includes(nf)
       ? scene
           .of('not-registered', 'not-discovered', 'dropped')
-          .filter(({ about }) => about === 'nrf' || scene.about(about, ...DIRECT).length === 0)
+          .filter(({ about }) => about === 'nrf' || scene.about(about, ...DIRECT).every((item) => own.includes(item)))
       : [];
   const noAddress = nf === 'upf' ? scene.of('pool-exhausted') : [];
-  return [...stuck, ...plumbing, ...noAddress, ...scene.about(null, ...INDIRECT)].filter(since);
+  return [...queuedBehind(scene, nf), ...plumbing, ...noAddress, ...scene.about(null, ...INDIRECT)].filter(since);
 }

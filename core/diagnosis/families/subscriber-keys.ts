@@ -1,8 +1,10 @@
 // The SIM and the database disagree on K, OPc or the sequence number (TS 33.102, clause 6.3).
+import { overlap } from '../../evidence/evidence';
 import { type Family, type Hypothesis, manual, rival, WEIGHT, whom } from '../hypothesis';
 import { type Item, namesOthers, type Scene, supisOf } from '../scene';
 
 const [MAC_FAILURE, SYNCH_FAILURE, NOT_5G] = ['5GMM 20', '5GMM 21', '5GMM 26'];
+const T3520_SECONDS = 15;
 
 export const subscriberKeys: Family = (scene) => {
   const failures = scene.failures('registration');
@@ -51,7 +53,10 @@ function wrongKey(scene: Scene, causes: readonly Item[], weight: number, resyncs
       : `The key (K or OPc) stored for ${who} is not the one in the SIM, so authentication fails${othersWork ? ', while others register' : ''}.`,
     weight: othersWork ? weight : Math.min(weight, WEIGHT.likely + 0.1),
     causes,
-    explains: scene.alongside(causes, 'sqn-stuck'),
+    // A phone gives the network up when its T3520 runs out, whatever was wrong with the challenge.
+    explains: scene
+      .of('sqn-stuck')
+      .filter((item) => causes.some((cause) => overlap(item, cause, item.reporter === 'ue' ? T3520_SECONDS + 5 : 1))),
     support: [
       ...(othersWork ? registered : []),
       ...resyncs.filter((item) => scene.alongside(causes, 'ue-protocol').includes(item)),

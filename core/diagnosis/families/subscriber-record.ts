@@ -1,5 +1,5 @@
 // A subscriber who is not in the database, or whose record lacks a part.
-import { isConcealed } from '../../protocols/identities';
+import { isConcealed, isSupi } from '../../protocols/identities';
 import { type Family, type Hypothesis, manual, rival, SESSION, WEIGHT, whom } from '../hypothesis';
 import { type Item, namesOthers, type Scene, startOf, supisOf } from '../scene';
 
@@ -103,7 +103,11 @@ function partial(scene: Scene, causes: readonly Item[]): Hypothesis {
     summary: `The record of ${whom(causes)} lacks a part that the core needs.`,
     weight: WEIGHT.inferred,
     causes,
-    explains: scene.alongside(causes, 'slice-refused'),
+    explains: scene
+      .alongside(causes, 'slice-refused', 'failed')
+      .filter(
+        ({ signal, cause, subscribers }) => signal !== 'failed' || (cause === '5GMM 62' && !subscribers.some(isSupi)),
+      ),
     breaks: ['registration', SESSION],
     remedy:
       supis.length > 0

@@ -20,9 +20,8 @@ export const FREE5GC_PHRASES: readonly Phrase[] = [
   {
     quiet: true,
     match: /^(?:Binding addr: \[|Listen on )(?<address>[\d.]+):(?<port>\d+)/,
-    signal: 'alive',
+    signal: 'listening',
     about: 'self',
-    values: { listens: 'yes' },
   },
   {
     quiet: true,

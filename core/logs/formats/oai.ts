@@ -63,7 +63,11 @@ export const oai: LogFormat = {
     { match: /No common PLMN between gNB and AMF/, signal: 'area-unserved', procedure: 'ng_setup' },
     { match: /AuthenticationSubscription no data|No entry for|User Not Found/i, signal: 'subscriber-unknown' },
     { match: /MAC failure|Authentication failed/i, signal: 'key-mismatch' },
-    { match: /No UPF available|UPF could not|UPF selection failed/i, signal: 'no-upf', about: 'upf' },
+    {
+      match: /No UPF available|UPF could not|UPF selection failed|UPF graph is empty/i,
+      signal: 'no-upf',
+      about: 'upf',
+    },
     { match: /HEARTBEAT PROCEDURE FAILED/, signal: 'unanswered', about: 'upf' },
     { match: /Could not get response from (?<nf>[A-Z]{3,4})\b/, signal: 'unanswered' },
     { match: /NF (?:Instance )?[Rr]egistration.*(?:fail|could not)/, signal: 'not-registered', about: 'nrf' },

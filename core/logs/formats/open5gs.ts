@@ -24,11 +24,10 @@ const LIFE: readonly Phrase[] = [
   {
     quiet: true,
     match: /^(?:nghttp2|mhd|pfcp|ngap)_server\(\w*\) \[(?:https?:\/\/)?(?<address>[^\]]+)\]:(?<port>\d+)/,
-    signal: 'alive',
+    signal: 'listening',
     about: 'self',
-    values: { listens: 'yes' },
   },
-  { quiet: true, match: /^\[(?<instance>[\w-]+)\] NF registered \[Heartbeat/, signal: 'alive', about: 'nrf' },
+  { quiet: true, match: /^\[(?<instance>[\w-]+)\] NF registe?red \[Heartbeat/, signal: 'alive', about: 'nrf' },
   { quiet: true, match: /^SIG(?:TERM|INT) received/, signal: 'left', about: 'self' },
   {
     quiet: true,
@@ -170,7 +169,7 @@ const SUBSCRIBERS: readonly Phrase[] = [
   { match: /Cannot find SUPI in DB/, signal: 'subscriber-unknown', by: 'udr' },
   {
     match:
-      /No Slice in Subscription DB|No Default S-NSSAI|No Session-AMBR|No UE-AMBR|No AccessAndMobilitySubscriptionData|Cannot find SUPI\[.* in DB/,
+      /No Slice in Subscription DB|No Default S-NSSAI|No Session-AMBR|No UE-AMBR|No dnnConfigurations|No AccessAndMobilitySubscriptionData|Cannot find SUPI\[.* in DB/,
     signal: 'subscriber-incomplete',
   },
   { match: /Authentication failure ?(?:\(MAC failure\)|\[20\])|\] MAC failure/, signal: 'key-mismatch' },
@@ -203,7 +202,7 @@ const SUBSCRIBERS: readonly Phrase[] = [
   },
   {
     match:
-      /Maximum number of (?<pool>[\w ]+?)(?:\[\d+\])? reached|Could not allocate (?<context>\w+) context from pool/,
+      /Maximum number of (?<pool>[\w ]+?)(?:\[\d+\])? reached|(?:Could not|Failed to) allocate (?<context>\w+ (?:context|object)) from pool|^ogs_pool_\w*alloc\(\) failed/,
     signal: 'capacity-reached',
     about: 'self',
   },

@@ -2,7 +2,7 @@
 import { benign, type LogFormat, levelOf } from '../format';
 
 const LINE =
-  /^\[(\d{4}-\d\d-\d\d [\d:.]+)\] \[(?:(?:imsi-)?(\d+)\|)?(nas|rrc|app|rls|rls-\w+|ngap|sctp|gtp)\] \[(\w+)\] /;
+  /^\[(\d{4}-\d\d-\d\d [\d:.]+)\] \[(?:(?:imsi-)?(\d+)\|)?(nas|rrc|app|rls|rls-\w+|ngap|sctp|gtp|mr)\] \[(\w+)\] /;
 const ELEMENTS: Readonly<Record<string, string>> = { nas: 'ue', ngap: 'gnb', sctp: 'gnb', gtp: 'gnb' };
 const SESSION = 'pdu_session_establishment';
 
