@@ -32,6 +32,15 @@ const CASES = [
   ['udm-restarted', 'udm restarted-peer manual'],
   ['amf-restarted', 'amf restarted-peer manual'],
   ['upf-address-wrong', 'smf wrong-address config'],
+  ['ausf-has-wrong-nrf-address', 'ausf cut-off-from-nrf config'],
+  ['smf-has-wrong-nrf-address', 'smf cut-off-from-nrf config'],
+  ['upf-lacks-subnet', 'upf dnn-without-subnet config'],
+  ['phone-lacks-algorithms', 'ue security-algorithms manual'],
+  [
+    'pcf-frozen-and-unknown-subscriber',
+    'pcf silent-peer restart, udr unknown-subscriber reseed',
+    'pcf missing-nf restart, udr unknown-subscriber reseed',
+  ],
   ['smf-limit-too-low', 'smf resource-exhausted config'],
   ['smf-profile-lacks-dnn', 'smf nf-profile-mismatch config'],
   ['ipv6-only-subscription', 'udr address-not-served manual', null],
@@ -56,4 +65,11 @@ it('has an expectation for every recording', () => {
 
 it('leads with the frozen element, and not those that died waiting for it, from packets alone', async () => {
   expect(await causesIn('udm-frozen-and-callers-crash', /pcap/)).toMatch(/^udm silent-peer restart, /);
+});
+
+it('counts a subscriber once, whom the AMF knows by SUCI and the UDR by SUPI', async () => {
+  const { facts } = await gatherHere({ paths: [join(FAULTS, 'pcf-frozen-and-unknown-subscriber')], baseline: null });
+  expect(investigate(facts).other_causes).toMatchObject([
+    { affected_supis: [expect.any(String)], affected_concealed: 0 },
+  ]);
 });

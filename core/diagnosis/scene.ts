@@ -116,3 +116,8 @@ export function namesOthers(items: readonly Item[], own: readonly string[]): boo
   const known = new Set(own);
   return items.some(({ subscribers }) => subscribers.some((subscriber) => !known.has(subscriber)));
 }
+
+/** Whether two items could be of the same request, going by that value. */
+export function agree(a: Item, b: Item, name: string): boolean {
+  return b.procedure === 'registration' || !a.values[name] || !b.values[name] || a.values[name] === b.values[name];
+}

@@ -1,7 +1,9 @@
 // The SMF has no address to give: its pool is used up, or the DNN has none. The cores say the same for both.
+import { overlap } from '../../evidence/evidence';
 import { nfLabel } from '../../flows/nf';
 import { type Family, type Hypothesis, manual, reconfigure, rival, SESSION, WEIGHT, whom } from '../hypothesis';
 import { endOf, type Item, type Scene, startOf, supisOf, valueIn } from '../scene';
+import { WAIT_SECONDS } from '../waiting';
 
 const INSUFFICIENT_RESOURCES = /^5GSM (26|67|69)$/;
 
@@ -84,16 +86,29 @@ function judge(
         item.procedure === SESSION &&
         (supisOf(causes).length === 0 || supisOf(causes).some((supi) => item.subscribers.includes(supi))),
     );
-  const dnn = valueIn([...causes, ...rejects, ...requests], 'dnn');
+  const dnn = valueIn(
+    [...causes, ...rejects, ...requests, ...(nf === 'upf' ? scene.alongside(causes, 'failed') : [])],
+    'dnn',
+  );
   const sessions = scene
     .completions(SESSION)
     .filter(({ values }, _, all) => values.dnn || !all.some((other) => other.values.dnn));
   const workedBefore = sessions.filter(
-    ({ values }) => dnn === undefined || values.dnn === undefined || values.dnn === dnn,
+    ({ values }) => dnn === undefined || (values.dnn === undefined && nf === 'smf') || values.dnn === dnn,
   );
   const noSubnet =
     causes.some(({ signal }) => signal === 'no-subnet') || (sessions.length > 0 && workedBefore.length === 0);
-  const noUpf = scene.troublesAbout('upf').length > 0 && !causes.some(({ signal }) => signal === 'no-subnet');
+  // A UPF that says so itself is there. An SMF that cannot parse its refusal logs that it got no answer.
+  const unheard = causes.some(({ reporter }) => reporter === 'upf')
+    ? scene
+        .about('upf', 'unanswered', 'error-response')
+        .filter(
+          (item) => (item.source === 'log' || item.cause) && causes.some((cause) => overlap(item, cause, WAIT_SECONDS)),
+        )
+    : [];
+  const noUpf =
+    scene.troublesAbout('upf').some((item) => !unheard.includes(item)) &&
+    !causes.some(({ signal }) => signal === 'no-subnet');
   const deeper = answers.some(({ about, cause }) => about !== 'smf' && cause !== 'PFCP 79');
   const aborts = scene.alongside(causes, 'crash').filter(({ about }) => about === nf);
   const name = dnn ? `DNN "${dnn}"` : 'the DNN';
@@ -117,7 +132,7 @@ function judge(
       ? 'The SMF says the same when it has no UPF to allocate from.'
       : 'The SMF only passed on an error from further down.',
     causes,
-    explains: [...rejects, ...aborts, ...(aborts.length > 0 ? scene.troublesAbout(nf) : [])],
+    explains: [...rejects, ...unheard, ...aborts, ...(aborts.length > 0 ? scene.troublesAbout(nf) : [])],
     support: [...requests.filter(({ values }) => values.dnn === dnn), ...sessions],
     breaks: [SESSION],
     comparison:

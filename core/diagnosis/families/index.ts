@@ -4,6 +4,7 @@ import { amfSelection } from './amf-selection';
 import { capacity } from './capacity';
 import { clusterWorkload } from './cluster-workload';
 import { crash } from './crash';
+import { cutOffNf } from './cut-off-nf';
 import { database } from './database';
 import { foreignPlmn } from './foreign-plmn';
 import { lostAssociation } from './lost-association';
@@ -36,6 +37,7 @@ export const FAMILIES: readonly Family[] = [
   foreignPlmn,
   lostAssociation,
   wrongAddress,
+  cutOffNf,
   silentPeer,
   sliceSelection,
   missingNf,

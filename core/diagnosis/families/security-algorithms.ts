@@ -13,14 +13,16 @@ export const securityAlgorithms: Family = (scene) => {
   if (causes.length === 0) return [];
   const [integrity, ciphering] = [valueIn(causes, 'integrity'), valueIn(causes, 'ciphering')];
   const registered = scene.completions('registration');
-  const isNull = integrity === 'NIA0';
-  const onlyThisUe =
-    !isNull &&
-    namesOthers(
-      registered.filter(({ end }) => causes.some(({ start }) => end > start - 60)),
-      supisOf(causes),
-    );
-  const selected = [integrity, ciphering].filter(Boolean).join(' and ');
+  const othersWork = namesOthers(
+    registered.filter(({ end }) => causes.some(({ start }) => end > start - 60)),
+    supisOf(causes),
+  );
+  // An AMF that shares no algorithm with a phone is left with NIA0, and refuses that itself.
+  const foundNone =
+    othersWork && causes.some(({ signal, reporter }) => signal === 'algorithm-refused' && reporter === 'amf');
+  const isNull = integrity === 'NIA0' && !foundNone;
+  const onlyThisUe = !isNull && othersWork;
+  const selected = (foundNone ? [] : [integrity, ciphering]).filter(Boolean).join(' and ');
   return [
     {
       nf: onlyThisUe ? 'ue' : 'amf',

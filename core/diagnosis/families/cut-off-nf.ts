@@ -1,0 +1,39 @@
+// One NF is running and never gets through to an NRF that serves the others.
+import { nfLabel } from '../../flows/nf';
+import { unique } from '../../wording';
+import { type Family, needing, reconfigure, rival, WEIGHT } from '../hypothesis';
+import { DIRECT } from '../scene';
+
+export const cutOffNf: Family = (scene) => {
+  const retries = scene.of('not-registered').filter(({ cause }) => cause === undefined);
+  const [nf, another] = unique(retries.map(({ reporter }) => reporter));
+  if (!nf || another !== undefined || scene.about(nf, 'dropped').length > 0) return [];
+  const lookUps = scene.about(nf, 'not-discovered');
+  if (lookUps.length === 0 || scene.about('scp', ...DIRECT).length > 0) return [];
+  const attempts = scene
+    .of(...DIRECT)
+    .filter(({ reporter, about }) => (reporter === nf || reporter === null) && (about === null || about === 'nrf'));
+  const called = attempts.find(({ address }) => address)?.address;
+  const answering = scene.about('nrf', 'alive', 'listening').filter(({ address }) => address && address !== called);
+  const label = nfLabel(nf);
+  return [
+    {
+      nf,
+      category: 'cut-off-from-nrf',
+      title: `${label} cannot reach the NRF`,
+      summary: `The ${label} is running, but cannot reach the NRF${called ? ` at ${called}` : ''} to register, so no other NF finds it. The others reach theirs${answering[0] ? ` at ${answering[0].address}` : ''}.`,
+      weight: WEIGHT.inferred + 0.05,
+      causes: [...attempts, ...retries],
+      explains: lookUps,
+      support: answering,
+      breaks: needing(nf),
+      forEveryone: true,
+      rivals: [rival('nrf', 'The NRF is down', 'It answers the other NFs.')],
+      collect: [`The NRF or SCP address in the ${label}'s configuration, and the route to it.`],
+      remedy: reconfigure(
+        nf,
+        `Give it the NRF or SCP address that the other NFs use. If it has that already, find what blocks the path.`,
+      ),
+    },
+  ];
+};
