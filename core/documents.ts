@@ -94,3 +94,5 @@ export function describeIssue({ path, message }: z.core.$ZodIssue): string {
     : message.replace(/^Invalid (?:input|option): /, '');
   return path.length > 0 ? `${path.join('.')}${problem === 'is missing' ? '' : ':'} ${problem}` : problem;
 }
+
+export const lowerCase = (value: unknown): unknown => (typeof value === 'string' ? value.trim().toLowerCase() : value);

@@ -28,6 +28,11 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** Such as `ENOENT` or `SQLITE_BUSY`. Empty if it has none. */
+export function codeOf(error: unknown): string {
+  return error instanceof Error && 'code' in error ? String(error.code) : '';
+}
+
 const FILE_CAUSES: Readonly<Record<string, string>> = {
   ENOENT: 'no such file or folder',
   ENOTDIR: 'no such file or folder',
@@ -36,6 +41,5 @@ const FILE_CAUSES: Readonly<Record<string, string>> = {
 };
 
 export function unreadable(path: string, error: unknown): DispatchError {
-  const code = error instanceof Error && 'code' in error ? String(error.code) : '';
-  return new DispatchError('input', `${path}: ${FILE_CAUSES[code] ?? messageOf(error)}.`);
+  return new DispatchError('input', `${path}: ${FILE_CAUSES[codeOf(error)] ?? messageOf(error)}.`);
 }

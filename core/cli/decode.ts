@@ -1,4 +1,5 @@
 import { writeSync } from 'node:fs';
+import { codeOf } from '../errors';
 import { lossNotes } from '../evidence/capture-notes';
 import { requireCaptures } from '../incident/gathering/gather';
 import { withScratch } from '../incident/gathering/gather-host';
@@ -47,7 +48,7 @@ function writeAll(text: string): void {
     try {
       bytes = bytes.subarray(writeSync(1, bytes));
     } catch (error) {
-      const code = error instanceof Error && 'code' in error ? error.code : undefined;
+      const code = codeOf(error);
       if (code !== 'EAGAIN') throw code === 'EPIPE' ? new ReaderLeft() : error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
     }

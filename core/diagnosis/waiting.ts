@@ -9,10 +9,9 @@ export const WAIT_SECONDS = 11;
 const STUCK_SECONDS = 60;
 
 /** A frozen or dead element neither talks to others nor writes to its log. */
-function ranAfter(scene: Scene, nf: string | null, time: number): Item | undefined {
-  return scene.items.find(
+function ranAfter(scene: Scene, nf: string, time: number): boolean {
+  return scene.items.some(
     ({ source, signal, about, reporter, values, end }) =>
-      nf !== null &&
       end > time &&
       (source === 'log' ? reporter === nf : signal === 'alive' && about === nf && values.how === 'active'),
   );
@@ -22,7 +21,7 @@ function ranAfter(scene: Scene, nf: string | null, time: number): Item | undefin
 export function blockedOn(scene: Scene, nf: string | null, own: readonly Item[]): Item | undefined {
   if (nf === null || own.some(({ signal }) => signal !== 'unanswered')) return undefined;
   const since = startOf(own);
-  const isRunning = ranAfter(scene, nf, since) !== undefined && scene.about(nf, 'dropped', 'left').length === 0;
+  const isRunning = ranAfter(scene, nf, since) && scene.about(nf, 'dropped', 'left').length === 0;
   return scene
     .of(...DIRECT, 'not-discovered', 'database-unreachable')
     .filter(

@@ -1,7 +1,7 @@
 // Scores the model-led investigator on its own answer, whether or not that would have led.
 import * as z from 'zod';
 import { askFor, UNTRUSTED } from '../diagnosis/model/chat';
-import { causeOf, type Exchange } from '../diagnosis/model/opinion';
+import { causeOf, type Exchange, tokensOf } from '../diagnosis/model/opinion';
 import { CaseFile } from '../incident/case-file';
 import type { Desk } from '../incident/desk';
 import { chatWith, needModel } from '../incident/model/consultation';
@@ -15,9 +15,6 @@ const JUDGE_SECONDS = 120;
 const JUDGE = `You judge a diagnosis of a 5G core against what really happened. It is correct if it names the same element and the same kind of fault. ${UNTRUSTED}
 Reply with JSON: {"correct":true or false}`;
 
-const tokensOf = (exchanges: readonly Exchange[]): number =>
-  exchanges.reduce((sum, each) => sum + each.input_tokens + each.output_tokens, 0);
-
 export async function modelsAnswer(
   desk: Desk,
   builtIn: Incident,
@@ -28,7 +25,7 @@ export async function modelsAnswer(
   const root_cause = claim && builtIn.root_cause ? causeOf(claim, builtIn.root_cause, after) : null;
   return {
     answered: { root_cause, other_causes: [], proposal: picks[0] ?? null, next_proposals: [] },
-    tokens: tokensOf(exchanges),
+    tokens: tokensOf(exchanges).total,
     ...(status === 'failed' && { failure: notes.at(-1) }),
   };
 }
@@ -57,5 +54,5 @@ export async function judged(
     },
     z.object({ correct: z.boolean() }),
   );
-  return { correct, tokens: tokensOf(exchanges) };
+  return { correct, tokens: tokensOf(exchanges).total };
 }

@@ -4,6 +4,7 @@ import type { Flows } from '../flows/flows';
 import { isRelay } from '../flows/hops';
 import { consumerOf } from '../flows/nf';
 import type { HttpRequest, HttpResponse } from '../protocols/http/exchange';
+import { tmsiOf } from '../protocols/identities';
 import type { NgapMessage, PfcpMessage } from '../protocols/messages';
 import { MM, SM } from '../protocols/nas/names';
 import type { NasMessage } from '../protocols/nas/nas';
@@ -108,7 +109,7 @@ export class Ladders {
       ? withCause(inner, pdu.nas)
       : `${name}${pdu.cipheredBytes > 0 ? ' (ciphered NAS)' : pdu.cause ? ` (${pdu.cause.name})` : ''}`;
     for (const { identity } of pdu.nas) {
-      const tmsi = identity?.tmsi === undefined ? [] : [`tmsi-${identity.tmsi.toString(16).padStart(8, '0')}`];
+      const tmsi = identity?.tmsi === undefined ? [] : [tmsiOf(identity.tmsi)];
       climb.ladder.identities = unique([...climb.ladder.identities, ...tmsi]).slice(0, 8);
     }
     this.add(

@@ -12,6 +12,7 @@ import { printable } from '../wording';
 import { Run } from '../workflows/run';
 import type { Desk } from './desk';
 import { AlarmEvent } from './event';
+import type { Gathered } from './gathering/gather';
 import { JournalEntry, Outcome, ProposalState, Status } from './states';
 
 /** Each stage's output, in the order of the pipeline. */
@@ -140,6 +141,12 @@ export class CaseFile {
     );
   }
 
+  keep({ facts, digest, exhibits }: Gathered): void {
+    this.save('facts', facts);
+    if (exhibits) this.save('exhibits', exhibits);
+    this.set({ kept: digest });
+  }
+
   forget(...stages: readonly Stage[]): void {
     for (const stage of stages)
       this.desk.store.change('DELETE FROM checkpoints WHERE incident_id = ? AND stage = ?', this.id, stage);
@@ -153,8 +160,8 @@ export class CaseFile {
     );
   }
 
-  /** Gives its position. */
-  enqueue(proposal: Proposal, cause: number): number {
+  /** Queues it and says so in the journal. Gives its position. */
+  enqueue(proposal: Proposal, cause: number, { actor = ITSELF, text = `Proposed: ${proposal.title}` } = {}): number {
     const position = this.proposals.length;
     this.desk.store.change(
       "INSERT INTO proposals (incident_id, position, state, cause, data) VALUES (?, ?, 'waiting', ?, ?)",
@@ -163,7 +170,7 @@ export class CaseFile {
       cause,
       JSON.stringify(Proposal.parse(proposal)),
     );
-    this.set({});
+    this.note({ actor, kind: 'proposed', text, hash: proposal.hash });
     return position;
   }
 

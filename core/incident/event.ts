@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import * as z from 'zod';
-import { readJson } from '../documents';
+import { lowerCase, readJson } from '../documents';
 
 /** It becomes a file's name. */
 const IncidentId = z
@@ -28,8 +28,6 @@ export const Time = z
   .union([z.number(), z.string()], { error: ({ input }) => (input === undefined ? 'is missing' : TIME_FORMS) })
   .transform(secondsOf)
   .refine((seconds) => seconds >= 0 && seconds < YEAR_5000, TIME_FORMS);
-
-export const lowerCase = (value: unknown): unknown => (typeof value === 'string' ? value.trim().toLowerCase() : value);
 
 export const AlarmEvent = z.object({
   incident_id: IncidentId,

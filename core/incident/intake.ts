@@ -254,19 +254,13 @@ export async function addFiles(desk: Desk, id: string, paths: readonly string[],
     for (const queued of waitingIn(file.proposals)) file.move(queued, 'replaced');
     file.forget('links', 'diagnosis', 'advice', 'opinion');
     file.save('event', { ...file.need('event'), time_window: humanEvent(desk, '', gathered.facts).time_window });
-    store(file, { ...gathered, facts });
+    file.keep({ ...gathered, facts });
     file.set({ status: 'investigating', fingerprint: null });
     file.note({ kind: 'noted', text: `Added ${listed(paths.map((path) => basename(path)))}, and investigated again` });
   });
   releaseFiles(desk, before);
   await advance(file);
   return viewOf(file);
-}
-
-function store(file: CaseFile, { facts, digest, exhibits }: Gathered): void {
-  file.save('facts', facts);
-  if (exhibits) file.save('exhibits', exhibits);
-  file.set({ kept: digest });
 }
 
 function raise(
@@ -278,7 +272,7 @@ function raise(
   follows: string | null,
 ): CaseFile {
   const file = CaseFile.create(desk, event, target, fingerprint, follows);
-  store(file, gathered);
+  file.keep(gathered);
   file.note({ kind: 'raised', text: follows ? `Raised as a follow-up of ${follows}` : 'Raised' });
   return file;
 }

@@ -1,6 +1,6 @@
 import { investigate } from '../diagnosis/investigator';
 import { correlate } from '../evidence/correlate';
-import { type CaseFile, type Checkpoint, ITSELF, type Stage } from './case-file';
+import type { CaseFile, Checkpoint, Stage } from './case-file';
 import { type Timing, tracePipeline } from './model/trace';
 import { propose } from './propose';
 import { indexInQueue } from './queue';
@@ -29,10 +29,7 @@ export async function advance(file: CaseFile): Promise<void> {
   file.desk.store.atomically(() => {
     if (file.row.status !== 'investigating') return;
     file.save('advice', advice);
-    for (const { proposal, cause } of proposals) {
-      file.enqueue(proposal, cause);
-      file.note({ actor: ITSELF, kind: 'proposed', text: `Proposed: ${proposal.title}`, hash: proposal.hash });
-    }
+    for (const { proposal, cause } of proposals) file.enqueue(proposal, cause);
     indexInQueue(file);
     file.set({ status: 'pending' });
   });

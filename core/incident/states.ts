@@ -1,35 +1,21 @@
 import * as z from 'zod';
 
-const STATUSES = [
-  'investigating',
-  'pending',
+/** What becomes of a proposal once a person has decided it, and so of its incident. */
+const DECIDED = [
   'rejected',
   'approved-dry-run',
   'executing',
   'approved-executed',
   'execution-failed',
   'interrupted',
-  // How a workflow can end
-  'recovered',
-  'escalated',
-  'failed',
-  'closed',
 ] as const;
-export const Status = z.enum(STATUSES);
+const WORKFLOW_ENDINGS = ['recovered', 'escalated', 'failed'] as const;
+
+export const Status = z.enum(['investigating', 'pending', ...DECIDED, ...WORKFLOW_ENDINGS, 'closed']);
 export type Status = z.infer<typeof Status>;
 
 /** `dropped`: one before it was rejected or failed. `replaced`: another took its place before any decision. */
-export const ProposalState = z.enum([
-  'waiting',
-  'dropped',
-  'replaced',
-  'rejected',
-  'approved-dry-run',
-  'executing',
-  'approved-executed',
-  'execution-failed',
-  'interrupted',
-]);
+export const ProposalState = z.enum(['waiting', 'dropped', 'replaced', ...DECIDED]);
 export type ProposalState = z.infer<typeof ProposalState>;
 
 export const Outcome = z.enum(['resolved', 'unresolved']);
@@ -41,7 +27,7 @@ export function wasExecuted(state: ProposalState): boolean {
 }
 
 export function wasDecided(state: ProposalState): boolean {
-  return state !== 'waiting' && state !== 'dropped' && state !== 'replaced';
+  return DECIDED.some((each) => each === state);
 }
 
 export const JournalEntry = z.object({

@@ -1,11 +1,11 @@
 // Evidence given by hand, which stands in for a specialist that has nothing to read.
 import * as z from 'zod';
-import { readJson } from '../documents';
+import { lowerCase, readJson } from '../documents';
 import { Citation } from '../evidence/citation';
 import { type Evidence, SOURCES } from '../evidence/evidence';
 import type { Facts } from '../evidence/facts';
 import { printable } from '../wording';
-import { lowerCase, Time } from './event';
+import { Time } from './event';
 
 const Scalar = z.union([z.string(), z.number()]).transform(String);
 

@@ -24,6 +24,9 @@ export function elementNamed(name: string): string | undefined {
   return found.size === 1 ? [...found][0] : undefined;
 }
 
+/** The same for a configuration file, which free5GC names as `amfcfg.yaml`. */
+export const elementConfiguredBy = (name: string): string | undefined => elementNamed(name.replace('cfg', ''));
+
 /** The lines of one file, or of one container or program within it. */
 export class Writer {
   /** The NFs that its lines have named as their own. */

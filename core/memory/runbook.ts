@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { readFrontMatter } from '../documents';
+import { lowerCase, readFrontMatter } from '../documents';
 import { messageOf } from '../errors';
 import { PROCEDURE_KINDS } from '../flows/procedure';
 import type { Choice } from '../remediation/proposal';
@@ -11,7 +11,7 @@ import { rank } from './matching';
 const SYMPTOMS = ['nf', 'category', 'cause', 'scenario', 'target', 'dnn', 'slice', 'imsi'] as const;
 
 const Word = z.string().trim().min(1);
-const lowered = (value: unknown): unknown => (typeof value === 'string' ? value.trim().toLowerCase() : value);
+
 /** YAML reads a bare `{imsi}` as a mapping with one key and no value. */
 const Arg = z.union([
   z.string(),
@@ -22,14 +22,14 @@ const none = (value: unknown): unknown => value || undefined;
 const FrontMatter = z.strictObject({
   slug: Word,
   title: Word,
-  procedure: z.preprocess(lowered, z.enum([...PROCEDURE_KINDS, 'any'])),
+  procedure: z.preprocess(lowerCase, z.enum([...PROCEDURE_KINDS, 'any'])),
   added: Word.refine((date) => !Number.isNaN(Date.parse(date)), 'expected a date such as 2027-01-31'),
   symptoms: z
     .partialRecord(z.enum(SYMPTOMS), Word)
     .refine((symptoms) => Object.keys(symptoms).length > 0, 'expected at least one'),
   steps: z.array(Word),
   resolution: z.strictObject({
-    action: z.preprocess(lowered, Word),
+    action: z.preprocess(lowerCase, Word),
     args: z.preprocess(none, z.record(z.string(), Arg).default({})),
   }),
 });

@@ -5,7 +5,7 @@ import { Datagram, PROTOCOL } from '../capture/ip';
 import { ipOffset } from '../capture/link';
 import type { Packet } from '../capture/packet';
 import type { HttpMessage } from './http/exchange';
-import { describeSlice } from './identities';
+import { describeSlice, tmsiOf } from './identities';
 import { MM_CAUSES, SM, SM_CAUSES } from './nas/names';
 import type { NasMessage } from './nas/nas';
 import type { NgapPdu } from './ngap/ngap';
@@ -72,7 +72,7 @@ function nasLayer({
   return layer(`NAS ${name}`, {
     Cause: coded(cause, type >= SM.establishmentRequest ? SM_CAUSES : MM_CAUSES),
     Subscriber: identity?.subscriber,
-    '5G-TMSI': identity?.tmsi !== undefined && `tmsi-${identity.tmsi.toString(16).padStart(8, '0')}`,
+    '5G-TMSI': identity?.tmsi !== undefined && tmsiOf(identity.tmsi),
     'PDU session': sessionId,
     DNN: dnn,
     Slices: slices?.map(describeSlice).join(', '),

@@ -51,6 +51,10 @@ export function tunnelOf(address: string, teid: number): string {
   return `${address}/0x${teid.toString(16).padStart(8, '0')}`;
 }
 
+export function tmsiOf(tmsi: number): string {
+  return `tmsi-${tmsi.toString(16).padStart(8, '0')}`;
+}
+
 const SUCI = /^suci-0-(\d{3})-(\d{2,3})-\d{1,4}-([0-9a-f])-(\d{1,3})-([0-9a-f]+)$/i;
 
 /**

@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import type { RootCause } from '../diagnosis/diagnosis';
 import { nfLabel } from '../flows/nf';
-import { elementNamed } from '../logs/writers';
+import { elementConfiguredBy } from '../logs/writers';
 import type { Plan } from './proposal';
 import type { Target } from './target';
 
@@ -53,11 +53,8 @@ export function checkOf({ procedure, affected_supis: [supi] }: RootCause): strin
 /** The NF that reads a file: the one in its name or its folder's, else the one that is blamed. */
 export function ownerOf(path: string, { cause }: Setting): string | undefined {
   return (
-    path
-      .split('/')
-      .slice(-2)
-      .map((part) => elementNamed(part.replace('cfg', '')))
-      .findLast(Boolean) ?? (cause.remedy.kind === 'config' ? cause.remedy.nf : undefined)
+    path.split('/').slice(-2).map(elementConfiguredBy).findLast(Boolean) ??
+    (cause.remedy.kind === 'config' ? cause.remedy.nf : undefined)
   );
 }
 

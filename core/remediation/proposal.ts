@@ -81,11 +81,11 @@ export function shownArgs({ action, args }: Choice): Args {
   return action.startsWith('restore_') ? shown : args;
 }
 
-export function digest(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
+export function digest(content: string | Uint8Array): string {
+  return createHash('sha256').update(content).digest('hex');
 }
 
-/** Covers all that the approver is shown and all that would run. The text is hashed as it is, with no normalisation. */
+/** Covers the choice, its reasons and its diff, and all that would run. The text is hashed as it is, with no normalisation. */
 export function hashOf(incidentId: string, proposal: Omit<Proposal, 'hash'>): string {
   const { target, action, args, justification, commands, against, operations, probes, steps, diff, rollback } =
     proposal;

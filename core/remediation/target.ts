@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import type { Span } from '../evidence/evidence';
 import type { LiveFinding } from '../evidence/live';
+import { nfLabel } from '../flows/nf';
 import type { CommandResult, Run } from './commands';
 import type { Platform } from './devices/router-cli';
 import type { Command, Operation } from './proposal';
@@ -98,4 +99,13 @@ export function answerOf({ failure, stdout, output }: CommandResult, name: strin
   if (!failure) return stdout;
   const said = output.trim().split('\n').at(-1)?.trim().replace(/\.$/, '');
   throw new OutOfReach(`the target "${name}" did not answer: ${said ? `${said.slice(0, 400)} (${failure})` : failure}`);
+}
+
+/** `own` are the target's services, units or workloads of that NF, and `all` everything that it lists. */
+export function notOneOf(name: string, nf: string, own: readonly string[], all: readonly string[]): Unfit {
+  return new Unfit(
+    own.length > 0
+      ? `the target "${name}" runs several ${nfLabel(nf)}s (${own.join(', ')}), and the evidence does not say which`
+      : `"${nf}" is an unknown NF on the target "${name}", which lists ${all.join(', ') || 'none'}`,
+  );
 }

@@ -2,7 +2,7 @@ import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite, { type Database, type Statement } from 'better-sqlite3';
 import * as z from 'zod';
-import { DispatchError, messageOf } from '../errors';
+import { codeOf, DispatchError, messageOf } from '../errors';
 import { migrate } from './migrations';
 
 const BUSY_MS = 20_000;
@@ -112,10 +112,6 @@ export class Store {
       );
     }
   }
-}
-
-function codeOf(error: unknown): string {
-  return error instanceof Error && 'code' in error ? String(error.code) : '';
 }
 
 function explained(error: unknown, path: string): DispatchError | undefined {

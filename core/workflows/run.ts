@@ -7,7 +7,7 @@ import { Context } from '../memory/knowledge';
 import { capitalised, printable } from '../wording';
 import { Alert } from './alert';
 import { Playbook } from './folder';
-import { actionsOf } from './format';
+import { actionsOf, type Branch, type Step } from './format';
 import { Progress, Reply, type Request, runWith } from './interpreter';
 
 export const Run = z.object({
@@ -41,6 +41,15 @@ export function retrace({ alert, playbook, context, obstacle, replies }: Run): {
   return runWith(start, (_, turn) => replies[turn]);
 }
 
+/** The step that was visited, and the branch that it took if it has taken one. */
+export function taken(
+  playbook: Playbook | null,
+  { step_id, action_id }: Progress['path'][number],
+): { step?: Step; branch?: Branch } {
+  const step = playbook?.workflow.steps.find((each) => each.step_id === step_id);
+  return { step, branch: step?.action_select.find((each) => each.action_id === action_id) };
+}
+
 /** `BGP_NEIGHBOR_ADMIN_SHUTDOWN` as `BGP neighbor admin shutdown`. Short words without vowels are initials. */
 export const inWords = (name: string): string =>
   capitalised(
@@ -56,11 +65,7 @@ export function diagnosisOf(
   evidence: readonly Evidence[],
 ): Diagnosis {
   const { device_hostname: device, alert_def_id } = alert;
-  const branches = path.map(({ step_id, action_id }) =>
-    playbook?.workflow.steps
-      .find((step) => step.step_id === step_id)
-      ?.action_select.find((branch) => branch.action_id === action_id),
-  );
+  const branches = path.map((visit) => taken(playbook, visit).branch);
   const confirmedAt = branches.findIndex(
     (branch) =>
       branch &&

@@ -12,6 +12,7 @@ export const amfSelection: Family = (scene) => {
   const isAttaching = unanswered.some(({ procedure }) => procedure === 'registration');
   const common = {
     category: 'amf-selection',
+    weight: WEIGHT.hinted + 0.1,
     causes,
     explains: unanswered.filter(({ reporter }) => reporter === 'ue'),
     support: others,
@@ -26,7 +27,6 @@ export const amfSelection: Family = (scene) => {
           title: 'Phone asks for a slice that no AMF serves',
           summary:
             "The gNB finds no AMF for one phone's slice and drops its request, while others register through it.",
-          weight: WEIGHT.hinted + 0.1,
           rivals: [rival('amf', 'The AMF should serve that slice', 'No other phone in view asks for it.')],
           remedy: manual('Correct the slice in the phone. If it is meant to work, add it to the AMF and the gNB.'),
         }
@@ -36,7 +36,6 @@ export const amfSelection: Family = (scene) => {
           title: 'gNB drops a registered phone’s request',
           summary:
             'The gNB finds no AMF for a phone that is already registered, and drops its request. Others get through.',
-          weight: WEIGHT.hinted + 0.1,
           rivals: [rival('ue', 'The phone names no slice, or the wrong one', 'It had registered with its own.')],
           remedy: reconfigure('gnb', 'Check how it selects an AMF for a phone that comes back from idle.'),
         },

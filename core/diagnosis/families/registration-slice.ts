@@ -27,18 +27,9 @@ export const registrationSlice: Family = (scene) => {
     lists.ue !== undefined &&
     !othersHaveIt &&
     (others.some(({ values }) => values.slice) || (unserved !== undefined && agreed === false));
-  const nf =
-    agreed && unserved
-      ? unserved
-      : causes.every(({ about }) => about === 'gnb')
-        ? 'gnb'
-        : agreed
-          ? 'amf'
-          : nobodyHasIt
-            ? 'ue'
-            : 'udr';
-  // A gNB says the same when it has no AMF at all, or loses track of one phone.
   const isOnlyTheGnb = causes.every(({ about }) => about === 'gnb');
+  const nf = agreed && unserved ? unserved : isOnlyTheGnb ? 'gnb' : agreed ? 'amf' : nobodyHasIt ? 'ue' : 'udr';
+  // A gNB says the same when it has no AMF at all, or loses track of one phone.
   const hasOtherReason =
     isOnlyTheGnb &&
     (scene.about('amf', 'association-ended', ...DIRECT).length > 0 ||

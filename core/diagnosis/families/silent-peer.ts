@@ -9,7 +9,10 @@ import { listensElsewhere } from './wrong-address';
 
 export const silentPeer: Family = (scene) => {
   const troubles = scene.of(...DIRECT);
-  const byPeer = Map.groupBy(troubles, (item) => identify(scene, item, troubles) ?? `at ${item.address}`);
+  const blamesScp = scpIsSilent(scene);
+  const byPeer = Map.groupBy(troubles, (item) =>
+    blamesScp && item.values.relayed ? 'scp' : (identify(scene, item, troubles) ?? `at ${item.address}`),
+  );
   return [...byPeer].map(([peer, own]) => outage(scene, peer.startsWith('at ') ? null : peer, own));
 };
 
@@ -23,7 +26,6 @@ function scpIsSilent(scene: Scene): boolean {
 
 /** An address that never said what it is can still be told by who calls it, and by who is missing. */
 function identify(scene: Scene, item: Item, troubles: readonly Item[]): string | undefined {
-  if (item.values.relayed && scpIsSilent(scene)) return 'scp';
   if (item.about) return item.about;
   const same = troubles.filter(({ address }) => address !== undefined && address === item.address);
   const known = same.find(({ about }) => about)?.about;

@@ -165,3 +165,9 @@ export function describeOpinion({ model, status, standing, exchanges }: Opinion)
   };
   return `The model ${model} ${ending[standing]}.`;
 }
+
+export function tokensOf(exchanges: readonly Exchange[]): Record<'input' | 'output' | 'total', number> {
+  const input = exchanges.reduce((sum, each) => sum + each.input_tokens, 0);
+  const output = exchanges.reduce((sum, each) => sum + each.output_tokens, 0);
+  return { input, output, total: input + output };
+}

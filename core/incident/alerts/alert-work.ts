@@ -22,17 +22,15 @@ const LOOK_EVERY_MS = 250;
 async function triageCore(file: CaseFile): Promise<void> {
   if (file.row.kept) return advance(file);
   const event = file.need('event');
-  const { facts, digest, exhibits } = await gatherFor(file.desk, event, event.time_window);
+  const { facts, ...gathered } = await gatherFor(file.desk, event, event.time_window);
   // The alert says that something is wrong, and the evidence has to say what.
   const reported = file
     .need('facts')
     .evidence.slice(-1)
     .map((item) => ({ ...item, about: null, alarm: false }));
-  file.desk.store.atomically(() => {
-    file.save('facts', { ...facts, evidence: [...facts.evidence, ...reported] });
-    if (exhibits) file.save('exhibits', exhibits);
-    file.set({ kept: digest });
-  });
+  file.desk.store.atomically(() =>
+    file.keep({ ...gathered, facts: { ...facts, evidence: [...facts.evidence, ...reported] } }),
+  );
   await advance(file);
 }
 

@@ -14,7 +14,7 @@ import { describeOperation } from '../../remediation/proposal';
 import { answerOf, type Device, Unfit } from '../../remediation/target';
 import { printable } from '../../wording';
 import { Advice, type Reply, type Request } from '../../workflows/interpreter';
-import { diagnosisOf, inWords, type Run, retrace } from '../../workflows/run';
+import { diagnosisOf, inWords, type Run, retrace, taken } from '../../workflows/run';
 import { type CaseFile, ITSELF } from '../case-file';
 import { listEpisodes } from '../memory';
 import { chatWith } from '../model/consultation';
@@ -33,10 +33,9 @@ const SYSLOG_STAMP = /[A-Z][a-z]{2} +\d\d? \d\d:\d\d:\d\d/;
 /** Stores the run with all that follows from it. Call it in a transaction. */
 function checkpoint(file: CaseFile, run: Run): Request | undefined {
   const { progress, waitingOn } = retrace(run);
-  const stepOf = (id: string) => run.playbook?.workflow.steps.find(({ step_id }) => step_id === id);
-  for (const [at, { step_id, action_id, deviations }] of progress.path.entries()) {
-    const [before, step] = [run.progress.path[at], stepOf(step_id)];
-    const branch = step?.action_select.find((each) => each.action_id === action_id);
+  for (const [at, visit] of progress.path.entries()) {
+    const [{ step_id, deviations }, before] = [visit, run.progress.path[at]];
+    const { step, branch } = taken(run.playbook, visit);
     for (const text of deviations.slice(before?.deviations.length))
       file.note({ actor: ITSELF, kind: 'noted', text: printable(`Deviation at step ${step_id}. ${text}`) });
     if (branch && !before?.action_id)
@@ -168,7 +167,6 @@ async function stopAtGate(
     );
     file.desk.store.atomically(() => {
       file.save('workflow', { ...run, gate: file.enqueue(proposal, 0) });
-      file.note({ actor: ITSELF, kind: 'proposed', text: `Proposed: ${proposal.title}`, hash: proposal.hash });
       file.set({ status: 'pending' });
     });
     return undefined;

@@ -1,6 +1,7 @@
 // Which process is working on something, and whether it still is.
 import { hostname } from 'node:os';
 import * as z from 'zod';
+import { codeOf } from '../../errors';
 import { Settings } from '../../store/settings';
 import type { Desk } from '../desk';
 
@@ -19,7 +20,7 @@ function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {
-    return error instanceof Error && 'code' in error && error.code === 'EPERM';
+    return codeOf(error) === 'EPERM';
   }
 }
 

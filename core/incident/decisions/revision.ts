@@ -36,8 +36,7 @@ function replace(file: CaseFile, old: readonly Queued[], proposal: Proposal, cau
     if (file.row.status !== 'pending' || waiting[0]?.position !== old[0]?.position)
       throw new DispatchError('refused', `${file.id} was decided or changed in the meantime.`);
     for (const each of old) file.move(each, 'replaced');
-    file.enqueue(proposal, cause);
-    file.note({ kind: 'proposed', text: `Proposed: ${proposal.title}, ${why}`, hash: proposal.hash });
+    file.enqueue(proposal, cause, { actor: file.desk.actor, text: `Proposed: ${proposal.title}, ${why}` });
   });
   writeRecord(file);
 }
@@ -92,8 +91,7 @@ export async function proposeRollback(desk: Desk, id: string): Promise<Incident>
   );
   desk.store.atomically(() => {
     undone();
-    file.enqueue(proposal, ROLLBACK);
-    file.note({ kind: 'proposed', text: `Proposed: ${proposal.title}`, hash: proposal.hash });
+    file.enqueue(proposal, ROLLBACK, { actor: desk.actor });
     file.set({ status: 'pending' });
   });
   writeRecord(file);

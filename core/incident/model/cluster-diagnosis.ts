@@ -1,7 +1,7 @@
 // `dispatch diagnose`: the built-in look at a target, and on Kubernetes the model's tool loop after it.
 import { clipped, type Message } from '../../diagnosis/model/chat';
 import { extracted } from '../../diagnosis/model/dossier';
-import { newOpinion, type Opinion } from '../../diagnosis/model/opinion';
+import { newOpinion, type Opinion, tokensOf } from '../../diagnosis/model/opinion';
 import { type Conclusion, runToolLoop, type Turn } from '../../diagnosis/model/tool-loop';
 import type { Evidence } from '../../evidence/evidence';
 import { NO_FACTS } from '../../evidence/specialists';
@@ -181,8 +181,7 @@ export async function diagnoseFurther(
     reasoning: root_cause?.chain.map((index) => evidence[index]?.entry).join('. ') ?? '',
     remediation_steps: proposal?.commands ?? [],
   };
-  const total = (key: 'input_tokens' | 'output_tokens'): number =>
-    opinion.exchanges.reduce((sum, each) => sum + each[key], 0);
+  const tokens = tokensOf(opinion.exchanges);
   const [last, turns_used] = [opinion.exchanges.at(-1), session.turns.length];
   return {
     ...triage,
@@ -199,9 +198,9 @@ export async function diagnoseFurther(
       duration_s: Math.round((desk.now() - began) * 1000) / 1000,
       turns_used,
       timestamp: new Date(began * 1000).toISOString(),
-      total_input_tokens: total('input_tokens'),
-      total_output_tokens: total('output_tokens'),
-      total_tokens: total('input_tokens') + total('output_tokens'),
+      total_input_tokens: tokens.input,
+      total_output_tokens: tokens.output,
+      total_tokens: tokens.total,
     },
     turn_timings: session.turns,
     api_errors: session.errors,

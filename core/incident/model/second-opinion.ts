@@ -152,15 +152,8 @@ export function adopt(
     // Advice to change nothing gives way to a fix. A real action that the built-in investigator chose keeps its place.
     const replaced = offered.length > 0 ? own.filter(({ proposal }) => proposal.action === 'observe_only') : [];
     for (const each of replaced) file.move(each, 'replaced');
-    for (const proposal of offered.filter((each) => isNew(each) || replaced.length > 0)) {
-      file.enqueue(proposal, 0);
-      file.note({
-        actor: ITSELF,
-        kind: 'proposed',
-        text: `Proposed, from the model: ${proposal.title}`,
-        hash: proposal.hash,
-      });
-    }
+    for (const proposal of offered.filter((each) => isNew(each) || replaced.length > 0))
+      file.enqueue(proposal, 0, { text: `Proposed, from the model: ${proposal.title}` });
     indexInQueue(file);
     return true;
   });

@@ -1,12 +1,13 @@
 // The Incident Record: one Markdown page that reads well pasted into a ticket.
 import type { RootCause } from '../../diagnosis/diagnosis';
-import { describeOpinion, type Opinion } from '../../diagnosis/model/opinion';
+import { describeOpinion, type Opinion, tokensOf } from '../../diagnosis/model/opinion';
 import { type Citation, describeCitation } from '../../evidence/citation';
 import type { Evidence } from '../../evidence/evidence';
 import { nfLabel } from '../../flows/nf';
 import { shownArgs } from '../../remediation/proposal';
 import { capitalised, counted, formatTime, listed } from '../../wording';
 import type { Run } from '../../workflows/run';
+import { taken } from '../../workflows/run';
 import type { JournalEntry } from '../states';
 import type { Incident } from '../view';
 import { blocks, bullets, fenced, labelled, plain, table } from './markdown';
@@ -122,9 +123,9 @@ function causes(incident: Incident): string {
 }
 
 function workflow({ playbook, alert, progress: { path, ending }, context }: Run): string {
-  const visited = path.map(({ step_id, action_id, deviations }) => {
-    const step = playbook?.workflow.steps.find((each) => each.step_id === step_id);
-    const branch = step?.action_select.find((each) => each.action_id === action_id);
+  const visited = path.map((visit) => {
+    const { step_id, action_id, deviations } = visit;
+    const { step, branch } = taken(playbook, visit);
     return plain(
       [
         `Step ${step_id}, ${step?.name}${branch ? `: ${action_id}, ${branch.description || branch.name}` : '.'}`,
@@ -154,7 +155,7 @@ function workflow({ playbook, alert, progress: { path, ending }, context }: Run)
 
 function secondOpinion(opinion: Opinion): string {
   const { claim, picks, notes, dropped, exchanges } = opinion;
-  const total = (key: 'input_tokens' | 'output_tokens'): number => exchanges.reduce((sum, each) => sum + each[key], 0);
+  const tokens = tokensOf(exchanges);
   return blocks(
     plain(describeOpinion(opinion)),
     bullets([
@@ -164,12 +165,12 @@ function secondOpinion(opinion: Opinion): string {
       ...picks.map(({ action, args }) => plain(`It would choose ${action} ${JSON.stringify(args)}`)),
       ...notes.map(plain),
       `${counted(dropped, 'finding of its was', 'findings of its were')} dropped for citing what is not there.`,
-      `${counted(exchanges.length, 'request')}: ${counted(total('input_tokens'), 'token')} in, ${total('output_tokens').toLocaleString('en')} out.`,
+      `${counted(exchanges.length, 'request')}: ${counted(tokens.input, 'token')} in, ${tokens.output.toLocaleString('en')} out.`,
     ]),
   );
 }
 
-/** The gate compares this section with the file's, so it holds only what the hash covers, and why there is none. */
+/** The gate compares this section with the file's, so it holds only the stored proposal, or why there is none. */
 export function proposal({ proposal, refusals }: Pick<Incident, 'proposal' | 'refusals'>): string {
   if (!proposal) return blocks('There is no proposal.', bullets(refusals.map(plain)));
   const {

@@ -6,10 +6,11 @@ import { incidentFrom, testDesk } from '../../../e2e/support/desk';
 import { capturesIn, decoded, ipPacketsOf, saved } from '../../../e2e/support/packets';
 import { copyOf, recording, recordingNames, truthOf } from '../../../e2e/support/recordings';
 import { scratch } from '../../../e2e/support/scratch';
+import { digest } from '../../remediation/proposal';
 import { CaseFile } from '../case-file';
 import { deleteIncident } from '../decisions/closing';
 import { addFiles, triage } from '../intake';
-import { exportIncident, sha256 } from './export';
+import { exportIncident } from './export';
 import { Mask } from './masking';
 import { replay } from './replay';
 
@@ -139,7 +140,7 @@ describe('a replay', () => {
       json('incident.json', blameSmf);
       json('manifest.json', (manifest) => ({
         ...manifest,
-        files: { ...manifest.files, 'incident.json': sha256(members['incident.json']) },
+        files: { ...manifest.files, 'incident.json': digest(members['incident.json']) },
       }));
     });
     expect(replay(path)).toMatchObject({

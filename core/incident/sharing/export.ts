@@ -1,5 +1,4 @@
 // An incident as one file: a `.dispatch` to replay, or an HTML page for a ticket.
-import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { strToU8, zipSync } from 'fflate';
 import writeFileAtomic from 'write-file-atomic';
@@ -8,7 +7,7 @@ import { version } from '../../../package.json';
 import { writePcapng } from '../../capture/write';
 import { unreadable } from '../../errors';
 import { type Exhibits, type FrameExhibit, NO_EXHIBITS } from '../../evidence/exhibits';
-import { shownArgs } from '../../remediation/proposal';
+import { digest, shownArgs } from '../../remediation/proposal';
 import { CaseFile } from '../case-file';
 import type { Desk } from '../desk';
 import { renderRecord } from '../record/record';
@@ -27,8 +26,6 @@ export const Manifest = z.object({
   files: z.record(z.string(), z.string()),
 });
 export type Manifest = z.infer<typeof Manifest>;
-
-export const sha256 = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
 
 /** A name that ends in `.html` gets the report. */
 export function exportIncident(desk: Desk, id: string, path: string, masked: boolean): void {
@@ -88,7 +85,7 @@ function bundle(desk: Desk, incident: Incident, exhibits: Exhibits, record: stri
     'record.md': strToU8(record),
     ...(!masked && exhibits.frames.length > 0 && { 'capture.pcapng': trimmedCapture(exhibits.frames) }),
   };
-  const files = Object.fromEntries(Object.entries(members).map(([name, bytes]) => [name, sha256(bytes)]));
+  const files = Object.fromEntries(Object.entries(members).map(([name, bytes]) => [name, digest(bytes)]));
   const manifest: Manifest = {
     format: EXPORT_FORMAT,
     written_by: `Dispatch ${version}`,

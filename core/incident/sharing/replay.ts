@@ -10,9 +10,10 @@ import { checked } from '../../documents';
 import { DispatchError, unreadable } from '../../errors';
 import { correlate, sortLinks } from '../../evidence/correlate';
 import { Exhibits } from '../../evidence/exhibits';
+import { digest } from '../../remediation/proposal';
 import { diagnosisOf, retrace } from '../../workflows/run';
 import { Incident } from '../view';
-import { EXPORT_FORMAT, Manifest, sha256 } from './export';
+import { EXPORT_FORMAT, Manifest } from './export';
 
 export interface Replay {
   readonly incident: Incident;
@@ -46,7 +47,7 @@ export function replay(path: string): Replay {
   const { files, masked, exported_at } = member('manifest.json', Manifest);
   for (const name of new Set([...Object.keys(files), ...Object.keys(members)])) {
     const bytes = members[name];
-    if (name !== 'manifest.json' && (!bytes || sha256(bytes) !== files[name]))
+    if (name !== 'manifest.json' && (!bytes || digest(bytes) !== files[name]))
       refuse(
         `it has been altered or damaged since it was exported: ${name} does not match its checksum. Ask for a new export`,
       );

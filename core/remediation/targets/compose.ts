@@ -9,7 +9,7 @@ import { nfLabel } from '../../flows/nf';
 import { elementNamed } from '../../logs/writers';
 import { listed, unique } from '../../wording';
 import { type Command, describeOperation } from '../proposal';
-import { answerOf, type TargetKind, Unfit } from '../target';
+import { answerOf, notOneOf, type TargetKind, Unfit } from '../target';
 import { configFolder, uncommitted } from './folder';
 import { OWN_COMMAND_FIELDS, OwnCommands, ownCommands } from './own-commands';
 
@@ -116,11 +116,11 @@ export const compose: TargetKind<z.infer<typeof Definition>> = {
       ];
       const [chosen] = choices.find((each) => each.length === 1) ?? [];
       if (chosen) return chosen.service;
-      const names = (own.length > 0 ? own : services).map(({ service }) => service);
-      throw new Unfit(
-        own.length > 0
-          ? `the target "${name}" runs several ${nfLabel(nf)}s (${names.join(', ')}), and the evidence does not say which`
-          : `"${nf}" is an unknown NF on the target "${name}", which lists ${names.join(', ')}`,
+      throw notOneOf(
+        name,
+        nf,
+        own.map(({ service }) => service),
+        services.map(({ service }) => service),
       );
     };
     return {

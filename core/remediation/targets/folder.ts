@@ -1,7 +1,7 @@
 // Configuration files in a folder under git, read and written through commands, so that the folder can be on any host.
 import { posix } from 'node:path';
 import type { LiveFinding } from '../../evidence/live';
-import { elementNamed } from '../../logs/writers';
+import { elementConfiguredBy } from '../../logs/writers';
 import type { Run } from '../commands';
 import { type Command, describeOperation } from '../proposal';
 import { here, type There } from '../shell';
@@ -48,8 +48,7 @@ export function configFolder(dir: string, run: Run, there: There = here, toWrite
         .filter(Boolean)
         .map((path) => posix.relative(dir, path));
       const exact = paths.filter((path) => posix.basename(path) === usualName);
-      const named =
-        exact.length > 0 ? exact : paths.filter((path) => elementNamed(posix.basename(path).replace('cfg', '')) === nf);
+      const named = exact.length > 0 ? exact : paths.filter((path) => elementConfiguredBy(posix.basename(path)) === nf);
       if (named.length <= 1) return named[0];
       const changed =
         (await ask('git', '-C', dir, 'diff', '--name-only', '--relative', '-z', 'HEAD'))?.split('\0') ?? [];
@@ -99,7 +98,7 @@ export async function uncommitted(dir: string, run: Run, there: There = here): P
   return (failure ? [] : stdout.split(/^(?=diff --git )/m)).flatMap((text) => {
     const path = /^--- (.+?)\t?$/m.exec(text)?.[1];
     if (!path || path === '/dev/null') return [];
-    const about = elementNamed(posix.basename(path).replace('cfg', '')) ?? null;
+    const about = elementConfiguredBy(posix.basename(path)) ?? null;
     return {
       signal: 'state',
       about,

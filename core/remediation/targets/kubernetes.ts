@@ -3,12 +3,11 @@ import * as z from 'zod';
 import { configMapsOf, KINDS_READ, Namespace, nfOf, podsOf, type Workload } from '../../evidence/cluster/objects';
 import { policySightings } from '../../evidence/cluster/policies';
 import { workloadSightings } from '../../evidence/cluster/workloads';
-import { nfLabel } from '../../flows/nf';
 import { memberOf, textOf } from '../../protocols/sbi/body';
 import { unique } from '../../wording';
 import { changing, getObject, getOutput, ObjectName, rolloutStatus, withoutBookkeeping } from '../kubectl';
 import { describeOperation } from '../proposal';
-import { type Cluster, type ConfigFiles, OutOfReach, type TargetKind, Unfit, type Witness } from '../target';
+import { type Cluster, type ConfigFiles, notOneOf, OutOfReach, type TargetKind, type Witness } from '../target';
 import { OWN_COMMAND_FIELDS, OwnCommands, ownCommands } from './own-commands';
 
 const READ_SECONDS = 20;
@@ -142,11 +141,11 @@ export const kubernetes: TargetKind<z.infer<typeof Definition>> = {
         podsOf(workload, all).some(({ status }) => address && status.podIP === address);
       const [chosen] = [own.filter(isAt), own].find((some) => some.length === 1) ?? [];
       if (chosen) return `${chosen.kind.toLowerCase()}/${chosen.metadata.name}`;
-      const names = (own.length > 0 ? own : all.workloads).map(({ metadata }) => metadata.name).join(', ');
-      throw new Unfit(
-        own.length > 0
-          ? `the target "${name}" runs several ${nfLabel(nf)}s (${names}), and the evidence does not say which`
-          : `"${nf}" is an unknown NF on the target "${name}", which lists ${names || 'none'}`,
+      throw notOneOf(
+        name,
+        nf,
+        own.map(({ metadata }) => metadata.name),
+        all.workloads.map(({ metadata }) => metadata.name),
       );
     };
     return {

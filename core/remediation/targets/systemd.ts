@@ -6,7 +6,7 @@ import { elementNamed } from '../../logs/writers';
 import { unique } from '../../wording';
 import { describeOperation } from '../proposal';
 import { here, overSsh, type There } from '../shell';
-import { answerOf, type TargetField, type TargetKind, Unfit } from '../target';
+import { answerOf, notOneOf, type TargetField, type TargetKind } from '../target';
 import { configFolder, uncommitted } from './folder';
 import { OWN_COMMAND_FIELDS, OwnCommands, ownCommands } from './own-commands';
 
@@ -93,10 +93,11 @@ export const systemd: TargetKind<z.infer<typeof Definition>> = {
       const all = await units();
       const own = all.filter((each) => each.nf === nf || each.unit === nf || each.unit === `${nf}.service`);
       if (own.length === 1 && own[0]) return own[0].unit;
-      throw new Unfit(
-        own.length > 0
-          ? `the target "${name}" runs several ${nfLabel(nf)}s (${own.map(({ unit }) => unit).join(', ')}), and the evidence does not say which`
-          : `"${nf}" is an unknown NF on the target "${name}", which lists ${all.map(({ unit }) => unit).join(', ') || 'none'}`,
+      throw notOneOf(
+        name,
+        nf,
+        own.map(({ unit }) => unit),
+        all.map(({ unit }) => unit),
       );
     };
     return {
