@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { investigate } from '../diagnosis/investigator';
 import { correlate } from '../evidence/correlate';
 import type { CaseFile, Checkpoint, Stage } from './case-file';
@@ -13,6 +14,8 @@ import { writeRecord } from './record/record-file';
 export async function advance(file: CaseFile): Promise<void> {
   const timings: Timing[] = [];
   const timed = async <Result>(name: Timing['name'], work: () => Result | Promise<Result>): Promise<Result> => {
+    // The window's main process runs this, and has to answer between stages.
+    await setImmediate();
     const start = Date.now();
     const result = await work();
     timings.push({ name, start, end: Date.now() });
