@@ -1,14 +1,12 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DispatchError } from '../../errors';
-import { type Draft, draftOf, writeDraft } from '../../memory/drafts';
-import { signatureOf } from '../../memory/episode';
-import { applicable, bind } from '../../memory/runbook';
-import { VOCABULARY } from '../../remediation/actions';
+import type { Draft } from '../../memory/drafts';
 import { CaseFile } from '../case-file';
 import type { Desk } from '../desk';
 import { releaseFiles } from '../gathering/kept-files';
-import { ownRunbooks, remember, runbookShelves } from '../memory';
+import { draftLesson } from '../lessons';
+import { remember } from '../memory';
 import { writeRecord } from '../record/record-file';
 import type { Outcome, Status } from '../states';
 import { canClose, type Incident, recordPath, viewOf } from '../view';
@@ -39,38 +37,10 @@ export function close(
     file.set({ status: 'closed', outcome, outcome_evidence: evidence || null });
     file.note({ kind: 'closed', text: `Closed as ${outcome}` });
     remember(file);
-    const lesson = outcome === 'resolved' ? lessonOf(file) : null;
-    if (lesson) {
-      writeDraft(lesson);
-      file.note({ kind: 'noted', text: `Drafted the runbook ${lesson.path}` });
-    }
-    return lesson;
+    return draftLesson(file);
   });
   writeRecord(file);
   return { incident: viewOf(file), draft };
-}
-
-/** A draft, if a real action cured it and no runbook says so yet. */
-function lessonOf(file: CaseFile): Draft | null {
-  const { desk, proposals } = file;
-  const executed = proposals.filter(({ state }) => state === 'approved-executed');
-  const cure = executed.find(
-    ({ cause, proposal }) => cause === 0 && proposal.action !== 'observe_only' && VOCABULARY.has(proposal.action),
-  );
-  if (!cure || executed.some(({ cause }) => cause < 0)) return null;
-  const { root_cause } = file.need('diagnosis');
-  const signature = signatureOf(root_cause, file.need('facts'), file.row.target);
-  const { shipped, operator } = runbookShelves(desk);
-  const { action, args } = cure.proposal;
-  const same = [...operator.runbooks, ...shipped.runbooks].filter((runbook) =>
-    bind(runbook, signature).some(
-      (choice) =>
-        choice.action === action && Object.entries(choice.args).every(([name, value]) => args[name]?.endsWith(value)),
-    ),
-  );
-  return applicable(same, signature).length > 0
-    ? null
-    : draftOf(ownRunbooks(desk), file.id, root_cause.title, signature, cure.proposal, desk.now());
 }
 
 /** Removes the incident with its evidence, record, journal and episode. */
