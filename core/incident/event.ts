@@ -41,6 +41,8 @@ export const AlarmEvent = z.object({
     .string()
     .nullish()
     .transform((text) => text ?? ''),
+  /** Files were dropped, and nobody reported anything: the description is only their paths. */
+  from_drop: z.literal(true).optional(),
   kpi: z.json().default(null),
   captures: z
     .record(z.string(), z.string().nullable())
@@ -59,7 +61,7 @@ export type AlarmEvent = z.output<typeof AlarmEvent>;
 
 /** Reads an event, and makes its paths absolute: beside the file if they are there, else from the working directory. */
 export function readEvent(path: string): AlarmEvent {
-  const event = readJson(path, AlarmEvent, 'an alarm event');
+  const event = readJson(path, AlarmEvent.omit({ from_drop: true }), 'an alarm event');
   const locate = (relative: string): string => {
     const beside = resolve(dirname(path), relative);
     return existsSync(beside) || !existsSync(relative) ? beside : resolve(relative);

@@ -85,14 +85,8 @@ export async function triage(
   if (verdict !== 'incident') return { verdict, incident: null, notes: facts.notes, reopened: false, ...summary };
 
   const fingerprint = digest(JSON.stringify([contents, target, baseline]));
-  const event = humanEvent(
-    desk,
-    `Triage of ${listed(
-      paths.map((path) => resolve(path)),
-      3,
-    )}`,
-    facts,
-  );
+  const dropped = paths.map((path) => resolve(path));
+  const event: AlarmEvent = { ...humanEvent(desk, `Triage of ${listed(dropped, 3)}`, facts), from_drop: true };
   const isKnown = CaseFile.where(desk, 'fingerprint = ?', fingerprint).length > 0;
   const whole = isKnown ? gathered : await survey(desk, network, files, gathered, event.time_window, watch);
   const [file, reopened] = desk.store.atomically((): [CaseFile, boolean] => {

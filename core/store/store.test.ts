@@ -6,16 +6,29 @@ import { incidentFrom, testDesk } from '../../e2e/support/desk';
 import { saved } from '../../e2e/support/packets';
 import { scratch } from '../../e2e/support/scratch';
 import { MIGRATIONS, migrate } from './migrations';
+import { reshape } from './migrations/step';
 import { Store } from './store';
 
 it('applies only the migrations that a database lacks, each whole or not at all', () => {
   const database = new Sqlite(':memory:');
-  migrate(database, ['CREATE TABLE a (x); INSERT INTO a VALUES (1)']);
-  expect(() => migrate(database, ['', 'ALTER TABLE a ADD y', 'DELETE FROM a; NONSENSE'])).toThrow();
+  const running = (...scripts) => scripts.map((sql) => (each) => each.exec(sql));
+  migrate(database, running('CREATE TABLE a (x); INSERT INTO a VALUES (1)'));
+  expect(() => migrate(database, running('', 'ALTER TABLE a ADD y', 'DELETE FROM a; NONSENSE'))).toThrow();
   expect([database.pragma('user_version', { simple: true }), database.prepare('SELECT * FROM a').all()]).toEqual([
     2,
     [{ x: 1, y: null }],
   ]);
+});
+
+it('lets a migration reshape the journal, which is append-only again afterwards', () => {
+  const database = new Sqlite(':memory:');
+  migrate(database);
+  database.exec(`INSERT INTO journal (incident_id, data) VALUES ('a', '{"n":1}'), ('b', '{"n":2}')`);
+  reshape(database, 'journal', "incident_id = 'b'", (entry, row) => {
+    entry.of = row.incident_id;
+  });
+  expect(database.prepare('SELECT data FROM journal').pluck().all()).toEqual(['{"n":1}', '{"n":2,"of":"b"}']);
+  expect(() => database.exec("UPDATE journal SET data = '{}'")).toThrow(/append-only/);
 });
 
 it('refuses a newer database, and leaves it untouched', () => {

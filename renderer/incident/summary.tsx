@@ -171,7 +171,7 @@ export function Summary({ incident }: ViewProps): JSX.Element {
           </table>
         </Section>
       )}
-      {!event.description.startsWith('Triage of') && event.description && (
+      {!event.from_drop && event.description && (
         <Section title="Reported">
           <p>{event.description}</p>
         </Section>

@@ -33,16 +33,14 @@ const SECONDS = 120;
 const RETRIES = 2;
 
 function contextOf(file: CaseFile): string {
-  const { description } = file.need('event');
+  const { description, from_drop } = file.need('event');
   const past = file
     .need('advice')
     .similar.map(
       ({ narrative, action, outcome, decision }) =>
         `- ${clipped(narrative, 200)} Action: ${action}, ${outcome ?? decision}.`,
     );
-  // A triage's description is only its files' paths.
-  const reported =
-    description && !description.startsWith('Triage of') ? [`Reported: ${clipped(description, 500)}`] : [];
+  const reported = description && !from_drop ? [`Reported: ${clipped(description, 500)}`] : [];
   return [...reported, ...(past.length > 0 ? ['Similar past incidents, which are not evidence:', ...past] : [])].join(
     '\n',
   );

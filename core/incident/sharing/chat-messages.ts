@@ -67,7 +67,7 @@ export function messagesFor(
         markdown: say(
           'Fault received',
           file.load('diagnosis')?.root_cause.title ??
-            file.need('event').description.replace(/^Triage of.*/, 'Under investigation'),
+            (file.need('event').from_drop ? 'Under investigation' : file.need('event').description),
         ),
       },
     ];

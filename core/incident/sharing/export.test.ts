@@ -151,7 +151,7 @@ describe('a replay', () => {
 
   it.each([
     ['altered', (json) => json('incident.json', blameSmf), /altered.*incident\.json/],
-    ['of a newer format', (json) => json('manifest.json', () => ({ format: 2 })), /newer Dispatch/],
+    ['of a newer format', (json) => json('manifest.json', () => ({ format: 99 })), /newer Dispatch/],
     ['some other zip', (_, members) => delete members['manifest.json'], /not a Dispatch export/],
   ])('refuses a file that is %s', async (_, change, message) => {
     const path = await rewritten(change);

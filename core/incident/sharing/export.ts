@@ -15,7 +15,7 @@ import { type Incident, viewOf } from '../view';
 import { type Mask, maskOf } from './masking';
 import { reportPage } from './report-page';
 
-export const EXPORT_FORMAT = 1;
+export const EXPORT_FORMAT = 2;
 
 export const Manifest = z.object({
   format: z.int(),

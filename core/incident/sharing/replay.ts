@@ -11,6 +11,7 @@ import { DispatchError, unreadable } from '../../errors';
 import { correlate, sortLinks } from '../../evidence/correlate';
 import { Exhibits } from '../../evidence/exhibits';
 import { digest } from '../../remediation/proposal';
+import { upgradeExport } from '../../store/migrations';
 import { diagnosisOf, retrace } from '../../workflows/run';
 import { Incident } from '../view';
 import { EXPORT_FORMAT, Manifest } from './export';
@@ -30,16 +31,17 @@ export function replay(path: string): Replay {
   const refuse = (cause: string): never => {
     throw new DispatchError('input', `${path}: ${cause}.`);
   };
-  const member = <Schema extends z.ZodType>(name: string, schema: Schema): z.output<Schema> => {
+  const parsed = (name: string): unknown => {
     const bytes = members[name] ?? refuse(`not a Dispatch export, or a damaged one: it has no ${name}`);
     try {
-      return checked(JSON.parse(strFromU8(bytes)), schema, `${path}: damaged, in ${name}`);
-    } catch (error) {
-      if (error instanceof DispatchError) throw error;
+      return JSON.parse(strFromU8(bytes));
+    } catch {
       return refuse(`damaged: ${name} is not valid JSON`);
     }
   };
-  const { format } = member('manifest.json', z.object({ format: z.int() }));
+  const member = <Schema extends z.ZodType>(name: string, schema: Schema, value = parsed(name)): z.output<Schema> =>
+    checked(value, schema, `${path}: damaged, in ${name}`);
+  const { format } = member('manifest.json', z.object({ format: z.int().positive() }));
   if (format > EXPORT_FORMAT)
     refuse(
       `it was written by a newer Dispatch (format ${format}; this one reads up to ${EXPORT_FORMAT}). Upgrade to open it`,
@@ -52,7 +54,13 @@ export function replay(path: string): Replay {
         `it has been altered or damaged since it was exported: ${name} does not match its checksum. Ask for a new export`,
       );
   }
-  const incident = member('incident.json', Incident);
+  const exported = { incident: parsed('incident.json'), exhibits: parsed('exhibits.json'), masked };
+  try {
+    upgradeExport(exported, format);
+  } catch {
+    refuse(`damaged: it does not hold what an export of format ${format} holds`);
+  }
+  const incident = member('incident.json', Incident, exported.incident);
   const differences = differencesIn(incident);
   return {
     incident,
@@ -60,7 +68,7 @@ export function replay(path: string): Replay {
     differences,
     masked,
     exported_at,
-    exhibits: member('exhibits.json', Exhibits),
+    exhibits: member('exhibits.json', Exhibits, exported.exhibits),
   };
 }
 

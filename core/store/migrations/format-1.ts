@@ -1,9 +1,7 @@
 import type { Database } from 'better-sqlite3';
-import { DispatchError } from '../errors';
 
-/** In order. A database at `user_version` N has had the first N. Released ones are never edited. */
-export const MIGRATIONS: readonly string[] = [
-  `
+export function format1(database: Database): void {
+  database.exec(`
   CREATE TABLE incidents (
     id TEXT PRIMARY KEY COLLATE NOCASE,
     status TEXT NOT NULL,
@@ -82,25 +80,5 @@ export const MIGRATIONS: readonly string[] = [
     data TEXT NOT NULL,
     PRIMARY KEY (kind, name)
   ) STRICT;
-  `,
-];
-
-export function migrate(database: Database, migrations: readonly string[] = MIGRATIONS): void {
-  const version = (): number => Number(database.pragma('user_version', { simple: true }));
-  if (version() > migrations.length) {
-    throw new DispatchError(
-      'refused',
-      `${database.name} was written by a newer Dispatch (format ${version()}; this one reads up to ${migrations.length}). It was left untouched. Upgrade Dispatch.`,
-    );
-  }
-  for (let next = version(); next < migrations.length; next++) {
-    database
-      .transaction(() => {
-        // Another process may have got here first.
-        if (version() !== next) return;
-        database.exec(migrations[next] as string);
-        database.pragma(`user_version = ${next + 1}`);
-      })
-      .immediate();
-  }
+  `);
 }

@@ -1,0 +1,8 @@
+import type { Step } from '../step';
+import { markDrops } from './mark-drops';
+
+/** In order: each step finds what the ones before it left. */
+export const FORMAT_2: readonly Step[] = [
+  // An event says whether it came from a drop.
+  markDrops,
+];
