@@ -1,5 +1,4 @@
 // Runs an approved proposal once. Each command is journalled before it starts, so a crash can never cause a second run.
-import { hostname } from 'node:os';
 import * as z from 'zod';
 import { DispatchError } from '../../errors';
 import { describeOperation, type Proposal } from '../../remediation/proposal';
@@ -8,16 +7,14 @@ import type { Desk } from '../desk';
 import { remember } from '../memory';
 import { writeRecord } from '../record/record-file';
 import { compareCaptured, LONGEST_OUTPUT, runChecks } from './checking';
-import { HEARTBEAT_MS, isGone } from './leases';
+import { isGone, thisProcess } from './leases';
 
 export type OnOutput = (text: string) => void;
 
 export function claimRunner({ desk, id }: CaseFile, { position }: Queued): void {
   desk.store.change(
-    "UPDATE proposals SET runner_host = ?, runner_pid = ?, runner_seen = ? WHERE incident_id = ? AND position = ? AND state = 'executing'",
-    hostname(),
-    process.pid,
-    desk.now(),
+    'UPDATE proposals SET runner = ? WHERE incident_id = ? AND position = ?',
+    thisProcess(desk),
     id,
     position,
   );
@@ -27,7 +24,7 @@ export function claimRunner({ desk, id }: CaseFile, { position }: Queued): void 
 export function executionsSoFar(file: CaseFile): number {
   return file.desk.store.rows(
     z.object({ position: z.int() }),
-    "SELECT position FROM proposals JOIN incidents ON id = incident_id WHERE target = ? AND runner_pid IS NOT NULL AND state != 'executing'",
+    "SELECT position FROM proposals JOIN incidents ON id = incident_id WHERE target = ? AND runner IS NOT NULL AND state != 'executing'",
     file.row.target,
   ).length;
 }
@@ -49,53 +46,42 @@ export async function execute(file: CaseFile, queued: Queued, onOutput: OnOutput
   const { desk } = file;
   const { operations, hash } = queued.proposal;
   const captured: string[] = [];
-  const heartbeat = setInterval(() => {
-    try {
-      claimRunner(file, queued);
-    } catch {
-      // The command matters more than the lease. If the store stays unwritable, the next entry will say so.
+  writeRecord(file);
+  for (const operation of operations) {
+    const text = describeOperation(operation);
+    if ('byHand' in operation) {
+      file.note({ kind: 'confirmed', text: `The analyst confirmed having done this by hand: ${text}`, hash });
+      continue;
     }
-  }, HEARTBEAT_MS);
-  try {
-    writeRecord(file);
-    for (const operation of operations) {
-      const text = describeOperation(operation);
-      if ('byHand' in operation) {
-        file.note({ kind: 'confirmed', text: `The analyst confirmed having done this by hand: ${text}`, hash });
-        continue;
-      }
-      desk.store.atomically(() => {
-        if (stateOf(file, queued) !== 'executing')
-          throw new DispatchError(
-            'failed',
-            `${file.id} was marked as interrupted, so its remaining commands were not run.`,
-          );
-        file.note({ kind: 'started', text: `Started: ${text}`, hash });
-      });
-      onOutput(`$ ${text}\n`);
-      const { exitCode, stdout, output, failure } = await desk.run(operation, onOutput);
-      if (operation.captures) captured.push(stdout);
-      file.note({
-        kind: 'finished',
-        text: failure ? `Failed, as ${failure}: ${text}` : `Succeeded (exit code 0): ${text}`,
-        hash,
-        exit_code: exitCode,
-        output: output.slice(-LONGEST_OUTPUT),
-      });
-      if (failure) {
-        settle(file, queued, 'execution-failed', 'The execution failed. It is not run again by itself.');
-        return false;
-      }
+    desk.store.atomically(() => {
+      if (stateOf(file, queued) !== 'executing')
+        throw new DispatchError(
+          'failed',
+          `${file.id} was marked as interrupted, so its remaining commands were not run.`,
+        );
+      file.note({ kind: 'started', text: `Started: ${text}`, hash });
+    });
+    onOutput(`$ ${text}\n`);
+    const { exitCode, stdout, output, failure } = await desk.run(operation, onOutput);
+    if (operation.captures) captured.push(stdout);
+    file.note({
+      kind: 'finished',
+      text: failure ? `Failed, as ${failure}: ${text}` : `Succeeded (exit code 0): ${text}`,
+      hash,
+      exit_code: exitCode,
+      output: output.slice(-LONGEST_OUTPUT),
+    });
+    if (failure) {
+      settle(file, queued, 'execution-failed', 'The execution failed. It is not run again by itself.');
+      return false;
     }
-    settle(
-      file,
-      queued,
-      'approved-executed',
-      operations.length > 0 ? 'The execution is complete.' : 'There was nothing to execute.',
-    );
-  } finally {
-    clearInterval(heartbeat);
   }
+  settle(
+    file,
+    queued,
+    'approved-executed',
+    operations.length > 0 ? 'The execution is complete.' : 'There was nothing to execute.',
+  );
   for (const printed of captured) await compareCaptured(file, printed, hash);
   await runChecks(file, queued.proposal);
   return true;
@@ -123,18 +109,12 @@ function settle(
   });
 }
 
-const Runner = z.object({
-  incident_id: z.string(),
-  position: z.int(),
-  runner_host: z.string(),
-  runner_pid: z.int(),
-  runner_seen: z.number(),
-});
+const Runner = z.object({ incident_id: z.string(), position: z.int(), runner: z.string() });
 
 /** Marks the executions whose process has gone. They are never run again: the journal shows which commands had begun. */
 export function markInterrupted(desk: Desk): void {
   for (const runner of desk.store.rows(Runner, "SELECT * FROM proposals WHERE state = 'executing'")) {
-    if (isGone(desk, { host: runner.runner_host, pid: runner.runner_pid, seen: runner.runner_seen }))
+    if (isGone(desk, runner.runner))
       settle(
         CaseFile.open(desk, runner.incident_id),
         runner,

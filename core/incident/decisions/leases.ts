@@ -1,49 +1,60 @@
-// Which process is working on something, and whether it still is.
-import { hostname } from 'node:os';
+// Which process is working on something, and whether it still is. No clock has a say in it.
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import * as z from 'zod';
-import { codeOf } from '../../errors';
+import { holdLock, isLocked } from '../../store/process-lock';
 import { Settings } from '../../store/settings';
 import type { Desk } from '../desk';
 
-export const HEARTBEAT_MS = 2000;
-/** A process that has been silent this long is gone, even if another now has its id. */
-const LEASE_SECONDS = 60;
+type Place = Pick<Desk, 'home' | 'store'>;
 
-const Holder = z.object({ host: z.string(), pid: z.int(), seen: z.number() });
-type Holder = z.infer<typeof Holder>;
+/** This process's name in each data folder that it has worked in. */
+const names = new Map<string, string>();
 
-export function isGone(desk: Desk, { host, pid, seen }: Holder): boolean {
-  return (host === hostname() && !isRunning(pid)) || desk.now() - seen > LEASE_SECONDS;
+const locksIn = (home: string): string => join(home, 'processes');
+
+/** The name under which this process owns things in the data folder: hex digits, fit for a file's name. */
+export function thisProcess({ home, store }: Place): string {
+  // The transaction keeps another process from sweeping a lock away between its making and its locking.
+  const name = names.get(home) ?? store.atomically(() => enrol(locksIn(home)));
+  names.set(home, name);
+  return name;
 }
 
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
-  }
+function enrol(folder: string): string {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const locks = readdirSync(folder).filter((name) => /^[\da-f]+$/.test(name));
+  for (const name of locks) if (!isLocked(join(folder, name))) rmSync(join(folder, name));
+  const name = randomBytes(8).toString('hex');
+  holdLock(join(folder, name));
+  return name;
+}
+
+/** `name` is what `thisProcess` gave it. One that is suspended or busy is not gone. */
+export function isGone({ home }: Pick<Desk, 'home'>, name: string): boolean {
+  return !isLocked(join(locksIn(home), name));
+}
+
+const leasesOf = ({ store }: Place): Settings<string> => new Settings(store, 'lease', z.string());
+
+export function isLeased(desk: Place, name: string): boolean {
+  const holder = leasesOf(desk).get(name);
+  return holder !== undefined && !isGone(desk, holder);
 }
 
 /** Gives false, and does nothing, while another holds the lease of that name. */
-export async function withLease(desk: Desk, name: string, work: () => Promise<void>): Promise<boolean> {
-  const leases = new Settings(desk.store, 'lease', Holder);
-  const renew = (): void => leases.set(name, { host: hostname(), pid: process.pid, seen: desk.now() });
-  const isFree = (): boolean => {
-    const holder = leases.get(name);
-    return !holder || isGone(desk, holder);
-  };
+export async function withLease(desk: Place, name: string, work: () => Promise<void>): Promise<boolean> {
   const take = (): boolean => {
-    if (!isFree()) return false;
-    renew();
+    if (isLeased(desk, name)) return false;
+    leasesOf(desk).set(name, thisProcess(desk));
     return true;
   };
-  if (!isFree() || !desk.store.atomically(take)) return false;
-  const heartbeat = setInterval(() => Promise.try(renew).catch(() => {}), HEARTBEAT_MS * 5);
+  if (isLeased(desk, name) || !desk.store.atomically(take)) return false;
   try {
     await work();
     return true;
   } finally {
-    clearInterval(heartbeat);
-    leases.remove(name);
+    leasesOf(desk).remove(name);
   }
 }
