@@ -1,80 +1,32 @@
-import { writeSync } from 'node:fs';
-import { codeOf } from '../errors';
-import { lossNotes } from '../evidence/capture-notes';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import * as z from 'zod';
+import { DispatchError, FAULT_KINDS } from '../errors';
 import { requireCaptures } from '../incident/gathering/gather';
 import { withScratch } from '../incident/gathering/gather-host';
-import { decodeCaptures } from '../protocols/decoder';
-import { type DecodedMessage, describing } from '../protocols/describe';
-import { printable } from '../wording';
+import type { Listing } from './decode-worker';
 import { note } from './terminal';
 
-const BATCH_CHARACTERS = 64 * 1024;
+/** It has neither when the reader has left. */
+const Reply = z.object({
+  notes: z.array(z.string()).optional(),
+  fault: z.object({ kind: z.enum(FAULT_KINDS), message: z.string() }).optional(),
+});
 
-class ReaderLeft extends Error {}
-
+/** Decoding never yields, so a worker does it, and this thread stays free to tidy up at Ctrl+C. */
 export function decode(paths: readonly string[], asJson: boolean): Promise<void> {
   return withScratch(async (scratch) => {
     const { captures, logs, skipped } = await requireCaptures(paths, scratch);
-    let [batch, count] = ['', 0];
-    const emit = (message: DecodedMessage): void => {
-      count++;
-      batch += `${asJson ? JSON.stringify(message) : printable(lineOf(message))}\n`;
-      if (batch.length < BATCH_CHARACTERS) return;
-      writeAll(batch);
-      batch = '';
-    };
-    try {
-      const result = decodeCaptures(captures, describing(emit));
-      writeAll(batch);
-      const unread = [
-        ...skipped.map((each) => each.note),
-        ...logs.map(({ name }) => `${name} is not a capture, and was left out.`),
-      ];
-      for (const each of [
-        ...(count === 0 ? ['There is no 5G signalling (NGAP, PFCP or SBI) here.'] : []),
-        ...lossNotes(result),
-        ...unread,
-      ])
-        note(`Note: ${each}`);
-    } catch (error) {
-      if (!(error instanceof ReaderLeft)) throw error;
-    }
+    const workerData: Listing = { captures, asJson };
+    const [reply] = await once(new Worker(join(import.meta.dirname, 'decoder.js'), { workerData }), 'message');
+    const { notes, fault } = Reply.parse(reply);
+    if (fault) throw new DispatchError(fault.kind, fault.message);
+    if (!notes) return;
+    const unread = [
+      ...skipped.map((each) => each.note),
+      ...logs.map(({ name }) => `${name} is not a capture, and was left out.`),
+    ];
+    for (const each of [...notes, ...unread]) note(`Note: ${each}`);
   });
-}
-
-/** Decoding never yields, so a stream would queue the whole output in memory. This waits for a slow reader instead. */
-function writeAll(text: string): void {
-  for (let bytes = Buffer.from(text); bytes.length > 0; ) {
-    try {
-      bytes = bytes.subarray(writeSync(1, bytes));
-    } catch (error) {
-      const code = codeOf(error);
-      if (code !== 'EAGAIN') throw code === 'EPIPE' ? new ReaderLeft() : error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
-    }
-  }
-}
-
-function lineOf({
-  file,
-  frame,
-  time,
-  plane,
-  source,
-  destination,
-  name,
-  ngap,
-  nas = [],
-  pfcp,
-  sbi,
-}: DecodedMessage): string {
-  const details = [
-    ...nas.map((each) => `${each.name}${each.cause === undefined ? '' : ` (cause ${each.cause})`}`),
-    ngap?.cause && `${ngap.cause.group}/${ngap.cause.name}`,
-    ngap?.ciphered_nas && 'ciphered NAS',
-    pfcp?.cause !== undefined && `cause ${pfcp.cause}`,
-    sbi?.problem,
-  ];
-  const when = new Date(time * 1000).toISOString().slice(11, 23);
-  return `${file}:${frame}  ${when}  ${plane.toUpperCase().padEnd(3)}  ${source} → ${destination}  ${[name, ...details].filter(Boolean).join(', ')}`;
 }

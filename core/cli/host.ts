@@ -5,6 +5,7 @@ import type { Gather, Watch } from '../incident/gathering/gather';
 import { note } from './terminal';
 
 const CLEAR_LINE = '\r\x1b[K';
+const CANCELS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** What the commands share. The store is opened only for a command that needs it. */
 export class Host {
@@ -15,15 +16,15 @@ export class Host {
     private readonly inWorker: Gather,
   ) {}
 
-  /** Treats Ctrl+C as a cancel, so that the work can tidy up. */
+  /** Treats Ctrl+C, a request to end and a closed terminal as a cancel, so that the work can tidy up. */
   async cancellable<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
     const cancel = new AbortController();
     const onInterrupt = (): void => cancel.abort();
-    process.on('SIGINT', onInterrupt).on('SIGTERM', onInterrupt);
+    for (const name of CANCELS) process.on(name, onInterrupt);
     try {
       return await work(cancel.signal);
     } finally {
-      process.off('SIGINT', onInterrupt).off('SIGTERM', onInterrupt);
+      for (const name of CANCELS) process.off(name, onInterrupt);
     }
   }
 

@@ -22,6 +22,8 @@ if (DISPATCH_LAUNCHER) {
 }
 // A reader that has seen enough, such as `head`, must not cut an execution short.
 process.stdout.on('error', () => {});
+// Nor must a terminal that has been closed cut the tidying up short.
+process.stderr.on('error', () => {});
 
 const host = new Host(dirname(import.meta.dirname), gatherInWorker(join(import.meta.dirname, 'worker.js')));
 try {

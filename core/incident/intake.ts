@@ -15,8 +15,8 @@ import { raiseFirings, signaturesOf } from './alerts/router-logs';
 import { CaseFile, waitingIn } from './case-file';
 import type { Desk } from './desk';
 import { type AlarmEvent, newIncidentId } from './event';
-import type { Gathered, Watch } from './gathering/gather';
-import { keptFolder, keptPath, releaseFiles } from './gathering/kept-files';
+import { cancelled, type Gathered, type Watch } from './gathering/gather';
+import { adoptStaged, keptPath, releaseFiles, withStaging } from './gathering/kept-files';
 import { gatherFor, survey, wasUnreached, withState } from './gathering/survey';
 import { advance } from './pipeline';
 import { writeRecord } from './record/record-file';
@@ -66,14 +66,19 @@ export function humanEvent(desk: Desk, description: string, facts: Facts): Alarm
 }
 
 /** What a drop on the window does. */
-export async function triage(
+export function triage(desk: Desk, request: TriageRequest, watch?: Watch): Promise<Triage> {
+  return withStaging(desk, (staging) => triageIn(desk, request, staging, watch));
+}
+
+async function triageIn(
   desk: Desk,
   { paths, target = MANUAL, ...request }: TriageRequest,
+  staging: string,
   watch?: Watch,
 ): Promise<Triage> {
   const network = targetNamed(desk, target);
   const baseline = request.baseline ?? baselines(desk).get(target) ?? null;
-  const files = { paths: [...paths], baseline, keep: { folder: keptFolder(desk), always: false } };
+  const files = { paths: [...paths], baseline, keep: { folder: staging, always: false } };
   const gathered = await desk.gather({ ...files, signatures: signaturesOf(desk) }, watch);
   const [router, ...told] = await raiseFirings(desk, gathered.firings ?? [], network, watch?.signal);
   gathered.facts.notes.push(...told);
@@ -91,9 +96,9 @@ export async function triage(
   const whole = isKnown ? gathered : await survey(desk, network, files, gathered, event.time_window, watch);
   const [file, reopened] = desk.store.atomically((): [CaseFile, boolean] => {
     const [known] = CaseFile.where(desk, 'fingerprint = ?', fingerprint);
-    return known ? [known, true] : [raise(desk, event, whole, target, fingerprint, null), false];
+    if (known) return [known, true];
+    return [commit(desk, staging, whole, watch, () => raise(desk, event, whole, target, fingerprint, null)), false];
   });
-  if (reopened) releaseFiles(desk, whole.digest);
   if (file.row.status === 'investigating') await advance(file);
   const incident = viewOf(file);
   const notes = [
@@ -114,18 +119,28 @@ export async function diagnose(desk: Desk, target: string, description: string, 
       'input',
       `The target "${target}" cannot be asked for its state. Triage captures or logs from it instead.`,
     );
-  const gathered = await gatherFor(desk, { ...humanEvent(desk, description, NO_FACTS), target }, undefined, watch);
+  return withStaging(desk, (staging) => diagnoseIn(desk, target, description, staging, watch));
+}
+
+async function diagnoseIn(
+  desk: Desk,
+  target: string,
+  description: string,
+  staging: string,
+  watch?: Watch,
+): Promise<Triage> {
+  const asked = { ...humanEvent(desk, description, NO_FACTS), target };
+  const gathered = await gatherFor(desk, asked, undefined, staging, watch);
   const { verdict, kpis, folded, sources, baseline, subscribers_seen, notes } = gathered.facts;
   const summary = { verdict, target, kpis, folded, sources, baseline, subscribers_seen, reopened: false };
   if (verdict !== 'incident') {
-    releaseFiles(desk, gathered.digest);
     const silence = notes.find(wasUnreached);
     if (silence)
       throw new DispatchError('failed', `Nothing could be diagnosed${silence.slice(silence.indexOf(', as '))}`);
     return { ...summary, incident: null, notes: [`No fault is found in the state of ${target}.`, ...notes] };
   }
   const event = { ...humanEvent(desk, description, gathered.facts), target };
-  const file = desk.store.atomically(() => raise(desk, event, gathered, target, null, null));
+  const file = commit(desk, staging, gathered, watch, () => raise(desk, event, gathered, target, null, null));
   await advance(file);
   return { ...summary, incident: viewOf(file), notes };
 }
@@ -140,24 +155,26 @@ async function investigateEvent(
 ): Promise<Incident> {
   CaseFile.refuseDuplicate(desk, event.incident_id);
   const target = event.target ?? MANUAL;
-  const gathered = await gatherFor(desk, event, window, watch);
-  const { facts } = gathered;
-  const kinds = new Set(facts.sources.map(({ kind }) => kind));
-  const skipped = [
-    ...(kinds.has('capture') ? [] : ['The event names no capture, so the PCAP and KPI specialists did not run.']),
-    ...(kinds.has('log') ? [] : ['The event names no log, so the log specialist did not run.']),
-  ];
-  const noted = { ...facts, notes: [...facts.notes, ...skipped] };
-  const file = desk.store.atomically(() =>
-    raise(
-      desk,
-      { ...event, time_window: window ?? humanEvent(desk, '', facts).time_window },
-      { ...gathered, facts: stub ? withStub(noted, stub) : noted },
-      target,
-      null,
-      null,
-    ),
-  );
+  const file = await withStaging(desk, async (staging) => {
+    const gathered = await gatherFor(desk, event, window, staging, watch);
+    const { facts } = gathered;
+    const kinds = new Set(facts.sources.map(({ kind }) => kind));
+    const skipped = [
+      ...(kinds.has('capture') ? [] : ['The event names no capture, so the PCAP and KPI specialists did not run.']),
+      ...(kinds.has('log') ? [] : ['The event names no log, so the log specialist did not run.']),
+    ];
+    const noted = { ...facts, notes: [...facts.notes, ...skipped] };
+    return commit(desk, staging, gathered, watch, () =>
+      raise(
+        desk,
+        { ...event, time_window: window ?? humanEvent(desk, '', facts).time_window },
+        { ...gathered, facts: stub ? withStub(noted, stub) : noted },
+        target,
+        null,
+        null,
+      ),
+    );
+  });
   await advance(file);
   return viewOf(file);
 }
@@ -237,24 +254,41 @@ export async function addFiles(desk: Desk, id: string, paths: readonly string[],
       'refused',
       `The files of ${id} were too large to keep. Drop them again, together with the new ones.`,
     );
-  const gathered = await desk.gather(
-    { paths: [...paths], alongside: kept, baseline, keep: { folder: keptFolder(desk), always: true } },
-    watch,
-  );
-  const facts = await withState(desk, targetNamed(desk, file.row.target), gathered.facts);
   const before = file.row.kept;
-  desk.store.atomically(() => {
-    refuseDecided();
-    for (const queued of waitingIn(file.proposals)) file.move(queued, 'replaced');
-    file.forget('links', 'diagnosis', 'advice', 'opinion');
-    file.save('event', { ...file.need('event'), time_window: humanEvent(desk, '', gathered.facts).time_window });
-    file.keep({ ...gathered, facts });
-    file.set({ status: 'investigating', fingerprint: null });
-    file.note({ kind: 'noted', text: `Added ${listed(paths.map((path) => basename(path)))}, and investigated again` });
+  await withStaging(desk, async (staging) => {
+    const gathered = await desk.gather(
+      { paths: [...paths], alongside: kept, baseline, keep: { folder: staging, always: true } },
+      watch,
+    );
+    const facts = await withState(desk, targetNamed(desk, file.row.target), gathered.facts);
+    commit(desk, staging, gathered, watch, () => {
+      refuseDecided();
+      for (const queued of waitingIn(file.proposals)) file.move(queued, 'replaced');
+      file.forget('links', 'diagnosis', 'advice', 'opinion');
+      file.save('event', { ...file.need('event'), time_window: humanEvent(desk, '', gathered.facts).time_window });
+      file.keep({ ...gathered, facts });
+      file.set({ status: 'investigating', fingerprint: null });
+      file.note({
+        kind: 'noted',
+        text: `Added ${listed(paths.map((path) => basename(path)))}, and investigated again`,
+      });
+    });
   });
   releaseFiles(desk, before);
   await advance(file);
   return viewOf(file);
+}
+
+/** The last moment at which a cancel leaves nothing. */
+function commit<Result>(
+  desk: Desk,
+  staging: string,
+  gathered: Gathered,
+  watch: Watch | undefined,
+  store: () => Result,
+): Result {
+  if (watch?.signal?.aborted) throw cancelled();
+  return adoptStaged(desk, staging, gathered.digest, store);
 }
 
 function raise(

@@ -56,6 +56,8 @@ async function start(): Promise<void> {
     raise(window);
     openPaths(pathsIn(argv));
   });
+  // Chromium's own handlers are lost as soon as anything in Node listens for these.
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => app.quit());
   app.on('will-quit', () => {
     quitting.abort();
     relay.stop();

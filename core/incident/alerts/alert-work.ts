@@ -8,6 +8,7 @@ import { CaseFile, ITSELF } from '../case-file';
 import { markInterrupted } from '../decisions/execution';
 import { withLease } from '../decisions/leases';
 import type { Desk } from '../desk';
+import { adoptStaged, withStaging } from '../gathering/kept-files';
 import { gatherFor } from '../gathering/survey';
 import { consult } from '../model/second-opinion';
 import { advance } from '../pipeline';
@@ -22,15 +23,17 @@ const LOOK_EVERY_MS = 250;
 async function triageCore(file: CaseFile): Promise<void> {
   if (file.row.kept) return advance(file);
   const event = file.need('event');
-  const { facts, ...gathered } = await gatherFor(file.desk, event, event.time_window);
-  // The alert says that something is wrong, and the evidence has to say what.
-  const reported = file
-    .need('facts')
-    .evidence.slice(-1)
-    .map((item) => ({ ...item, about: null, alarm: false }));
-  file.desk.store.atomically(() =>
-    file.keep({ ...gathered, facts: { ...facts, evidence: [...facts.evidence, ...reported] } }),
-  );
+  await withStaging(file.desk, async (staging) => {
+    const { facts, ...gathered } = await gatherFor(file.desk, event, event.time_window, staging);
+    // The alert says that something is wrong, and the evidence has to say what.
+    const reported = file
+      .need('facts')
+      .evidence.slice(-1)
+      .map((item) => ({ ...item, about: null, alarm: false }));
+    adoptStaged(file.desk, staging, gathered.digest, () =>
+      file.keep({ ...gathered, facts: { ...facts, evidence: [...facts.evidence, ...reported] } }),
+    );
+  });
   await advance(file);
 }
 

@@ -1,11 +1,12 @@
 import { CaseFile } from '../case-file';
 import type { Desk } from '../desk';
+import { SWEEPS } from '../gathering/leftovers';
 import { advance } from '../pipeline';
 import { writeRecord } from '../record/record-file';
 import { markInterrupted } from './execution';
 
 /**
- * Finishes what a process that died left undone. Every host calls it when it starts, so it leaves alone the alerts,
+ * Clears away or finishes what a process that died left. Every host calls it when it starts, so it leaves alone the alerts,
  * whose investigation talks to routers. One incident that cannot be mended
  * must not lock the analyst out of the others, so those are reported and passed over.
  */
@@ -17,6 +18,7 @@ export async function recover(desk: Desk, onProblem: (error: unknown) => void): 
       onProblem(error);
     }
   };
+  for (const sweep of SWEEPS) await attempt(() => sweep(desk));
   await attempt(() => markInterrupted(desk));
   for (const file of CaseFile.where(desk, "status = 'investigating' AND alert_key IS NULL"))
     await attempt(() => advance(file));

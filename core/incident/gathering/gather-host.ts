@@ -1,11 +1,10 @@
-import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import * as z from 'zod';
 import { LIMITS } from '../../capture/limits';
 import { DispatchError, FAULT_KINDS } from '../../errors';
-import { type Gather, Gathered, gather, Progress } from './gather';
+import { cancelled, type Gather, Gathered, gather, Progress } from './gather';
+import { withOwnedFolder } from './owned-folders';
 
 /** Nearly all that decoding allocates dies at once. A larger nursery costs 50 MB more, and is no faster. */
 const YOUNG_HEAP_MB = 12;
@@ -17,19 +16,15 @@ const WorkerMessage = z.union([
 ]);
 export type WorkerMessage = z.infer<typeof WorkerMessage>;
 
-/** The host owns the scratch folder, so that it goes even when the worker is stopped midway. */
-export async function withScratch<Result>(work: (scratch: string) => Promise<Result>): Promise<Result> {
-  const scratch = await mkdtemp(join(tmpdir(), 'dispatch-'));
-  try {
-    return await work(scratch);
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
+/** An owned folder in the system's temporary folder. */
+export function withScratch<Result>(work: (scratch: string) => Promise<Result>): Promise<Result> {
+  return withOwnedFolder(tmpdir(), work);
 }
 
 export const gatherHere: Gather = (request, { onProgress = () => {} } = {}) =>
   withScratch((scratch) => gather(request, scratch, onProgress));
 
+/** The host owns the scratch folder, so that it goes even when the worker is stopped midway. */
 export function gatherInWorker(script: string): Gather {
   return (request, { signal, onProgress } = {}) =>
     withScratch(async (scratch) => {
@@ -39,7 +34,7 @@ export function gatherInWorker(script: string): Gather {
       };
       const worker = new Worker(script, { workerData: { request, scratch }, resourceLimits });
       const { promise, resolve, reject } = Promise.withResolvers<Gathered>();
-      const cancel = (): void => reject(new DispatchError('cancelled', 'Cancelled. Nothing was stored.'));
+      const cancel = (): void => reject(cancelled());
       if (signal?.aborted) cancel();
       signal?.addEventListener('abort', cancel);
       worker.on('error', (error: Error & { code?: string }) => {

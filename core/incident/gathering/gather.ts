@@ -17,7 +17,7 @@ import { datedStart, readLog } from '../../logs/reader';
 import { Firing, firingsIn } from '../../workflows/firing';
 import { Signature } from '../../workflows/format';
 import { collectInputs, type Inputs } from './inputs';
-import { keepFiles } from './kept-files';
+import { stageFiles } from './kept-files';
 
 const HALF_A_YEAR = 183 * 86_400;
 const TWO_DAYS = 2 * 86_400;
@@ -32,7 +32,7 @@ export const GatherRequest = z.object({
   signatures: z.array(Signature).optional(),
   /** Paths that have to be captures. */
   captures: z.array(z.string()).optional(),
-  /** The folder in which to keep the files, with exhibits from them, if they make an incident or in any case. */
+  /** The staging folder to copy the files to, with exhibits from them, if they make an incident or in any case. */
   keep: z.object({ folder: z.string(), always: z.boolean() }).optional(),
 });
 export type GatherRequest = z.infer<typeof GatherRequest>;
@@ -53,6 +53,8 @@ export interface Watch {
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
 }
+
+export const cancelled = (): DispatchError => new DispatchError('cancelled', 'Cancelled. Nothing was stored.');
 
 export type Gather = (request: GatherRequest, watch?: Watch) => Promise<Gathered>;
 
@@ -92,7 +94,7 @@ export async function gather(
     ...exhibitFrames(inputs.captures, flows, facts),
     lines: exhibitLines(inputs.logs, calendar, facts, flows?.subscribers.revealed()),
   };
-  if (total <= LIMITS.keptBytes) keepFiles([...inputs.captures, ...inputs.logs], keep.folder, digest);
+  if (total <= LIMITS.keptBytes) stageFiles([...inputs.captures, ...inputs.logs], keep.folder, digest);
   else
     facts.notes.push(
       `The files are over ${formatBytes(LIMITS.keptBytes)}, so only the cited frames and lines and their surroundings are kept with the incident.`,

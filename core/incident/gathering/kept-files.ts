@@ -1,19 +1,17 @@
 // An incident's own copy of its files, so that they can be moved or deleted. Incidents on the same files share one.
-import {
-  constants,
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  renameSync,
-  rmSync,
-  statSync,
-  utimesSync,
-} from 'node:fs';
+// A copy is made in a folder that the process owns, and takes its place in the transaction that gives it an owner in the
+// store. So it is never without one, and whoever holds the store's write lock can tell what is left over.
+import { constants, copyFileSync, existsSync, mkdirSync, renameSync, statSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { DispatchError, messageOf } from '../../errors';
 import type { Desk } from '../desk';
+import { namesIn, removePath, withOwnedFolder } from './owned-folders';
+
+/** Every folder in `evidence/` that something in the store owns. */
+const OWNED_IN_STORE = 'SELECT DISTINCT kept AS name FROM incidents WHERE kept IS NOT NULL';
+/** What Dispatch puts there, with the temporary names of 0.1.0. Anything else is somebody's own. */
+const MADE_BY_DISPATCH = /^([0-9a-f]{64}|partial-\w{6}|opened\.pcapng)$/;
 
 export function keptFolder({ home }: Pick<Desk, 'home'>): string {
   return join(home, 'evidence');
@@ -24,39 +22,59 @@ export function keptPath(desk: Desk, digest: string | null): string | undefined 
   return path !== undefined && existsSync(path) ? path : undefined;
 }
 
-export function keepFiles(files: readonly { name: string; path: string }[], folder: string, digest: string): void {
-  const place = join(folder, digest);
-  if (existsSync(place)) return;
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const partial = mkdtempSync(join(folder, 'partial-'));
+/** A folder of this process, on the same file system as the kept files. */
+export function withStaging<Result>(desk: Desk, work: (staging: string) => Promise<Result>): Promise<Result> {
+  return withOwnedFolder(keptFolder(desk), work);
+}
+
+export function stageFiles(files: readonly { name: string; path: string }[], staging: string, digest: string): void {
   try {
     for (const { name, path } of files) {
-      const copy = join(partial, name);
-      mkdirSync(dirname(copy), { recursive: true });
+      const copy = join(staging, digest, name);
+      mkdirSync(dirname(copy), { recursive: true, mode: 0o700 });
       copyFileSync(path, copy, constants.COPYFILE_FICLONE);
       // A log's date gives the year to stamps that have none.
       const { atime, mtime } = statSync(path);
       utimesSync(copy, atime, mtime);
     }
-    renameSync(partial, place);
   } catch (error) {
-    if (!existsSync(place))
-      throw new DispatchError(
-        'failed',
-        `The evidence could not be kept in ${folder} (${messageOf(error)}). Nothing was stored.`,
-      );
-  } finally {
-    rmSync(partial, { recursive: true, force: true });
+    throw new DispatchError(
+      'failed',
+      `The evidence could not be kept in the data folder (${messageOf(error)}). Nothing was stored.`,
+    );
   }
 }
 
-/** Deletes the copy, unless an incident still has it. */
+/** Runs `own`, which writes the owner into the store, and puts the staged folder `name` in place, as one step. */
+export function adoptStaged<Result>(desk: Desk, staging: string, name: string | null, own: () => Result): Result {
+  return desk.store.atomically(() => {
+    // A folder that a killed process left under this name may be half removed.
+    if (name !== null && !ownedInStore(desk).has(name)) removePath(join(keptFolder(desk), name));
+    const result = own();
+    if (name !== null && existsSync(join(staging, name)) && !keptPath(desk, name))
+      renameSync(join(staging, name), join(keptFolder(desk), name));
+    return result;
+  });
+}
+
+/** Deletes the copy, unless something in the store still owns it. */
 export function releaseFiles(desk: Desk, digest: string | null): void {
-  const path = keptPath(desk, digest);
-  const users = desk.store.rows(
-    z.object({ id: z.string() }),
-    'SELECT id FROM incidents WHERE kept = ? LIMIT 1',
-    digest,
-  );
-  if (path && users.length === 0) rmSync(path, { recursive: true, force: true });
+  if (digest !== null) removeOwnerless(desk, [digest]);
+}
+
+export function sweepOwnerless(desk: Desk): void {
+  const owned = ownedInStore(desk);
+  const suspects = namesIn(keptFolder(desk)).filter((name) => MADE_BY_DISPATCH.test(name) && !owned.has(name));
+  if (suspects.length > 0) removeOwnerless(desk, suspects);
+}
+
+function removeOwnerless(desk: Desk, names: readonly string[]): void {
+  desk.store.atomically(() => {
+    const owned = ownedInStore(desk);
+    for (const name of names) if (!owned.has(name)) removePath(join(keptFolder(desk), name));
+  });
+}
+
+function ownedInStore({ store }: Desk): Set<string> {
+  return new Set(store.rows(z.object({ name: z.string() }), OWNED_IN_STORE).map(({ name }) => name));
 }

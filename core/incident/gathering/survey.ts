@@ -1,4 +1,5 @@
 // Asks an incident's target for its logs and its state. A target that does not answer costs a note, and nothing else.
+import { addAbortListener } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../errors';
@@ -14,9 +15,8 @@ import { printable } from '../../wording';
 import type { Desk } from '../desk';
 import { type AlarmEvent, capturesOf } from '../event';
 import { baselines, readBaseline, targetNamed } from '../targets';
-import type { Gathered, GatherRequest, Watch } from './gather';
+import { cancelled, type Gathered, type GatherRequest, type Watch } from './gather';
 import { withScratch } from './gather-host';
-import { keptFolder, releaseFiles } from './kept-files';
 
 /** What broke a procedure may have been logged a little before it. */
 const LEAD_SECONDS = 120;
@@ -53,7 +53,7 @@ export async function survey(
   if (!target.witness) return gathered;
   watch?.onProgress?.({ step: `Asking ${target.name}`, fraction: 1 });
   const notes: string[] = [];
-  const [log, state] = await Promise.all([
+  const answers = Promise.all([
     target.witness.logs({ start: window.start - LEAD_SECONDS, end: window.end + 1 }).catch((error) => {
       notes.push(unreached('logs', error));
       return '';
@@ -63,6 +63,7 @@ export async function survey(
       return [];
     }),
   ]);
+  const [log, state] = await unlessCancelled(answers, watch?.signal);
   const given = new Set(gathered.facts.sources.flatMap((source) => (source.kind === 'log' ? source.elements : [])));
   const lines = log.split('\n').filter((line) => {
     const writer = unwrap(line)?.writer;
@@ -70,13 +71,20 @@ export async function survey(
   });
   let whole = gathered;
   if (lines.length > 0) {
+    const keep = request.keep && { ...request.keep, always: true };
     whole = await withScratch((folder) => {
       writeFileSync(join(folder, `from-${target.name}.log`), `${lines.join('\n')}\n`, { mode: 0o600 });
-      return desk.gather({ ...request, alongside: folder, keep: { folder: keptFolder(desk), always: true } }, watch);
+      return desk.gather({ ...request, alongside: folder, keep }, watch);
     });
-    releaseFiles(desk, gathered.digest);
   }
   return { ...whole, facts: withLive({ ...whole.facts, notes: [...whole.facts.notes, ...notes] }, state, desk.now()) };
+}
+
+/** A target may take a minute to answer, and a cancel does not wait for that. */
+async function unlessCancelled<Result>(answer: Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
+  const { promise, reject } = Promise.withResolvers<never>();
+  using _listening = signal && addAbortListener(signal, () => reject(cancelled()));
+  return await Promise.race([promise, answer]);
 }
 
 /** The event's files, and what its target has to say. */
@@ -84,6 +92,7 @@ export async function gatherFor(
   desk: Desk,
   event: AlarmEvent,
   window: Span | undefined,
+  staging: string,
   watch?: Watch,
 ): Promise<Gathered> {
   const target = targetNamed(desk, event.target ?? MANUAL);
@@ -94,7 +103,7 @@ export async function gatherFor(
     captures,
     baseline,
     window,
-    keep: { folder: keptFolder(desk), always: true },
+    keep: { folder: staging, always: true },
   };
   const own =
     files.paths.length > 0 ? await desk.gather(files, watch) : { facts: NO_FACTS, digest: null, exhibits: null };

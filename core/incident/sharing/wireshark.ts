@@ -1,16 +1,26 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DispatchError } from '../../errors';
 import type { Exhibits } from '../../evidence/exhibits';
 import type { Desk } from '../desk';
+import { keptFolder } from '../gathering/kept-files';
+import { type OwnedFolder, ownFolder } from '../gathering/owned-folders';
 import { trimmedCapture } from './export';
+
+/** Wireshark reads the file for as long as it shows it, so the last one stays until the next, or until Dispatch ends. */
+let opened: OwnedFolder | undefined;
+
+export function removeOpenedCapture(): void {
+  opened?.remove();
+  opened = undefined;
+}
 
 /**
  * The arguments that open Wireshark at a cited frame, with SBI and null-ciphered NAS already decoded. `kept` is the
  * incident's copy of its files. Without one, the stored frames are written out as a capture of their own.
  */
 export function wiresharkArguments(
-  { home }: Desk,
+  desk: Desk,
   kept: string | undefined,
   { frames, sbi_ports }: Exhibits,
   file: string,
@@ -24,8 +34,9 @@ export function wiresharkArguments(
     'nas-5gs.null_decipher:TRUE',
   ];
   if (kept) return ['-r', join(kept, file), '-g', `${frame}`, ...decoding];
-  mkdirSync(join(home, 'evidence'), { recursive: true, mode: 0o700 });
-  const path = join(home, 'evidence', 'opened.pcapng');
+  removeOpenedCapture();
+  opened = ownFolder(keptFolder(desk));
+  const path = join(opened.path, 'opened.pcapng');
   writeFileSync(path, trimmedCapture(frames), { mode: 0o600 });
   return ['-r', path, '-g', `${at + 1}`, ...decoding];
 }

@@ -1,0 +1,73 @@
+// Prints the messages of `dispatch decode`, and hands back its notes.
+import { writeSync } from 'node:fs';
+import { parentPort, workerData } from 'node:worker_threads';
+import * as z from 'zod';
+import { codeOf, toFault } from '../errors';
+import { lossNotes } from '../evidence/capture-notes';
+import { decodeCaptures } from '../protocols/decoder';
+import { type DecodedMessage, describing } from '../protocols/describe';
+import { printable } from '../wording';
+
+const BATCH_CHARACTERS = 64 * 1024;
+
+const Listing = z.object({ captures: z.array(z.object({ name: z.string(), path: z.string() })), asJson: z.boolean() });
+export type Listing = z.infer<typeof Listing>;
+
+class ReaderLeft extends Error {}
+
+try {
+  parentPort?.postMessage({ notes: list(Listing.parse(workerData)) });
+} catch (error) {
+  parentPort?.postMessage(error instanceof ReaderLeft ? {} : { fault: toFault(error) });
+}
+
+function list({ captures, asJson }: Listing): string[] {
+  let [batch, count] = ['', 0];
+  const emit = (message: DecodedMessage): void => {
+    count++;
+    batch += `${asJson ? JSON.stringify(message) : printable(lineOf(message))}\n`;
+    if (batch.length < BATCH_CHARACTERS) return;
+    writeAll(batch);
+    batch = '';
+  };
+  const result = decodeCaptures(captures, describing(emit));
+  writeAll(batch);
+  return [...(count === 0 ? ['There is no 5G signalling (NGAP, PFCP or SBI) here.'] : []), ...lossNotes(result)];
+}
+
+/** Decoding never yields, so a stream would queue the whole output in memory. This waits for a slow reader instead. */
+function writeAll(text: string): void {
+  for (let bytes = Buffer.from(text); bytes.length > 0; ) {
+    try {
+      bytes = bytes.subarray(writeSync(1, bytes));
+    } catch (error) {
+      const code = codeOf(error);
+      if (code !== 'EAGAIN') throw code === 'EPIPE' ? new ReaderLeft() : error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
+
+function lineOf({
+  file,
+  frame,
+  time,
+  plane,
+  source,
+  destination,
+  name,
+  ngap,
+  nas = [],
+  pfcp,
+  sbi,
+}: DecodedMessage): string {
+  const details = [
+    ...nas.map((each) => `${each.name}${each.cause === undefined ? '' : ` (cause ${each.cause})`}`),
+    ngap?.cause && `${ngap.cause.group}/${ngap.cause.name}`,
+    ngap?.ciphered_nas && 'ciphered NAS',
+    pfcp?.cause !== undefined && `cause ${pfcp.cause}`,
+    sbi?.problem,
+  ];
+  const when = new Date(time * 1000).toISOString().slice(11, 23);
+  return `${file}:${frame}  ${when}  ${plane.toUpperCase().padEnd(3)}  ${source} → ${destination}  ${[name, ...details].filter(Boolean).join(', ')}`;
+}
