@@ -7,6 +7,7 @@ import { ROOT } from './support/recordings';
 const LAYERS = [
   'capture',
   'protocols',
+  'trace',
   'flows',
   'logs',
   'evidence',
