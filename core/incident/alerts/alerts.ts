@@ -16,12 +16,22 @@ import { CaseFile } from '../case-file';
 import type { Desk } from '../desk';
 import { type AlarmEvent, newIncidentId } from '../event';
 import { ownRunbooks } from '../memory';
+import type { Status } from '../states';
 import { listTargets } from '../targets';
 
 /** A core alert's trouble is looked for from this long before it. */
 const LEAD_SECONDS = 600;
 /** What differs between two deliveries of one Splunk alert. */
 const VOLATILE = /^(_|sid$|results_link$|count$|linecount$|date_|splunk_server)|time/;
+
+const UNSETTLED: readonly Status[] = [
+  'investigating',
+  'pending',
+  'executing',
+  'execution-failed',
+  'interrupted',
+  'failed',
+];
 
 export interface Accepted {
   readonly alert_def_id: string;
@@ -80,13 +90,19 @@ function alertEvidence(
   return { ...item, alarm: true, ...(firing && { source: 'log', citations: firing.lines }) };
 }
 
+/** A workflow that is denied escalates too, but a person has then had their say, as with any rejection. */
+function waitsForPerson({ row: { status, outcome }, proposals }: CaseFile): boolean {
+  if (status === 'escalated') return !proposals.some(({ state }) => state === 'rejected');
+  return outcome === null && UNSETTLED.includes(status);
+}
+
 /** Once this returns, the alert is on the disk. */
 function accept(desk: Desk, alert: Alert): Accepted {
   const [key, { alert_def_id }] = [keyOf(desk, alert), alert];
   return desk.store.atomically(() => {
-    const [last] = CaseFile.where(desk, 'alert_key = ? ORDER BY created_at DESC LIMIT 1', key);
-    const isOpen = last && ['investigating', 'pending', 'executing'].includes(last.row.status);
-    if (alert.resolved || isOpen || (last && alert.identity)) {
+    const [last] = CaseFile.where(desk, 'alert_key = ? ORDER BY rowid DESC LIMIT 1', key);
+    // Alertmanager's identity is of one unbroken firing, so each notice with it is about the same incident.
+    if (alert.resolved || (last && (alert.identity || waitsForPerson(last)))) {
       last?.note({
         actor: alert.from,
         kind: 'noted',
