@@ -1,9 +1,8 @@
 // The commands that involve a language model.
 import { type Command, InvalidArgumentError } from 'commander';
-import writeFileAtomic from 'write-file-atomic';
 import { describeOpinion } from '../diagnosis/model/opinion';
-import { unreadable } from '../errors';
 import { CaseFile } from '../incident/case-file';
+import { writeWhole } from '../incident/gathering/whole-files';
 import { diagnose } from '../incident/intake';
 import { diagnoseFurther } from '../incident/model/cluster-diagnosis';
 import { needModel, testModel } from '../incident/model/consultation';
@@ -77,10 +76,7 @@ export function modelCommands(root: Command, host: Host): void {
           print(`\nThe model, with no fix to propose: ${result.diagnosis.root_cause}`);
         for (const each of result.notes.filter((each) => json || first.incident || !first.notes.includes(each)))
           note(`Note: ${each}`);
-        if (output !== undefined)
-          await writeFileAtomic(output, `${JSON.stringify(result, null, 2)}\n`, { mode: 0o600 }).catch((error) =>
-            Promise.reject(unreadable(output, error)),
-          );
+        if (output !== undefined) writeWhole(desk, output, `${JSON.stringify(result, null, 2)}\n`);
       },
     );
 

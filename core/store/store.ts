@@ -27,10 +27,11 @@ export class Store {
       // SQLite gives its other files the permissions of this one.
       closeSync(openSync(path, 'a', 0o600));
       this.database = new Sqlite(path, { timeout: BUSY_MS });
+      // Before the migrations, whose old rows would otherwise stay readable in free pages.
+      this.database.pragma('secure_delete = ON');
       migrate(this.database);
       this.useWal();
       this.database.pragma('synchronous = FULL');
-      this.database.pragma('secure_delete = ON');
     } catch (error) {
       throw (
         explained(error, path) ??
@@ -77,6 +78,11 @@ export class Store {
   /** Changes whenever this process or another has written. */
   get version(): string {
     return `${this.database.pragma('data_version', { simple: true })} ${this.statement('SELECT total_changes()').pluck().get()}`;
+  }
+
+  /** The write-ahead log holds earlier versions of pages, deleted rows included. False if a reader is still on them. */
+  emptyLog(): boolean {
+    return this.database.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) === 0;
   }
 
   close(): void {

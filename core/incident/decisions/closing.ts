@@ -1,15 +1,14 @@
-import { readdirSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { DispatchError } from '../../errors';
 import type { Draft } from '../../memory/drafts';
 import { CaseFile } from '../case-file';
 import type { Desk } from '../desk';
+import { eraseDeleted, markDeleted } from '../erasing';
 import { releaseFiles } from '../gathering/kept-files';
 import { draftLesson } from '../lessons';
 import { remember } from '../memory';
 import { writeRecord } from '../record/record-file';
 import type { Outcome, Status } from '../states';
-import { canClose, type Incident, recordPath, viewOf } from '../view';
+import { canClose, type Incident, viewOf } from '../view';
 
 const WHY_NOT: Readonly<Partial<Record<Status, string>>> = {
   closed: 'it is already closed',
@@ -52,9 +51,8 @@ export function deleteIncident(desk: Desk, id: string): void {
       throw new DispatchError('refused', `${id} is executing, and cannot be deleted until that has ended.`);
     desk.store.change('DELETE FROM incidents WHERE id = ?', file.id);
     desk.store.change('DELETE FROM journal WHERE incident_id = ?', file.id);
+    markDeleted(desk, file.id);
   });
   releaseFiles(desk, kept);
-  const folder = dirname(recordPath(file));
-  for (const name of readdirSync(folder))
-    if (name === `${file.id}.md` || name.startsWith(`${file.id}.md.edited-`)) rmSync(join(folder, name));
+  eraseDeleted(desk);
 }

@@ -4,9 +4,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DRAFTS } from '../../memory/drafts';
 import type { Desk } from '../desk';
+import { eraseDeleted } from '../erasing';
 import { ownRunbooks } from '../memory';
 import { keptFolder, sweepOwnerless } from './kept-files';
 import { isOwnFolder, namesIn, removePath, sweepAbandoned } from './owned-folders';
+import { sweepUnfinished } from './whole-files';
 
 /** write-file-atomic adds a 32-bit number to the name. Fewer digits are more likely a person's `.md.1`. */
 const HALF_WRITTEN = /\.md\.\d{5,10}$/;
@@ -22,6 +24,8 @@ export const SWEEPS: readonly ((desk: Desk) => void)[] = [
   (desk) => sweepAbandoned(keptFolder(desk)),
   sweepOwnerless,
   sweepHalfWritten,
+  sweepUnfinished,
+  eraseDeleted,
 ];
 
 function sweepScratch(): void {

@@ -1,15 +1,14 @@
 // An incident as one file: a `.dispatch` to replay, or an HTML page for a ticket.
 import { basename } from 'node:path';
 import { strToU8, zipSync } from 'fflate';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { version } from '../../../package.json';
 import { writePcapng } from '../../capture/write';
-import { unreadable } from '../../errors';
 import { type Exhibits, type FrameExhibit, NO_EXHIBITS } from '../../evidence/exhibits';
 import { digest, shownArgs } from '../../remediation/proposal';
 import { CaseFile } from '../case-file';
 import type { Desk } from '../desk';
+import { writeWhole } from '../gathering/whole-files';
 import { renderRecord } from '../record/record';
 import { type Incident, viewOf } from '../view';
 import { type Mask, maskOf } from './masking';
@@ -37,11 +36,7 @@ export function exportIncident(desk: Desk, id: string, path: string, masked: boo
   const bytes = /\.html?$/i.test(path)
     ? reportPage(incident, record, masked)
     : bundle(desk, incident, exhibits, record, masked);
-  try {
-    writeFileAtomic.sync(path, Buffer.from(bytes), { mode: 0o600 });
-  } catch (error) {
-    throw unreadable(path, error);
-  }
+  writeWhole(desk, path, bytes);
 }
 
 function withoutIdentities(
