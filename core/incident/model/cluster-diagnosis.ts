@@ -17,6 +17,7 @@ import { settingOf } from '../propose';
 import { maskFor } from '../sharing/masking';
 import { targetNamed } from '../targets';
 import { viewOf } from '../view';
+import { whileWanted } from './cancelling';
 import { chatWith } from './consultation';
 import { draftPick } from './model-pick';
 import { adopt, begin, consult, noteFailure } from './second-opinion';
@@ -151,8 +152,8 @@ export async function diagnoseFurther(
   let file = triage.incident ? CaseFile.open(desk, triage.incident.incident_id) : undefined;
   let classed: (Classed & { line: string })[] = [];
   if (access && cluster) {
-    if (file) begin(file, opinion);
-    await converse(desk, cluster, session, options);
+    const talk = (signal: AbortSignal): Promise<void> => converse(desk, cluster, session, { ...options, signal });
+    await (file && begin(file, opinion) ? whileWanted(file, opinion, options.signal, talk) : talk(options.signal));
     classed = (session.conclusion?.remediation_steps ?? [])
       .slice(0, MOST_STEPS)
       .map((line) => ({ line, ...classify(line, cluster) }));
