@@ -1,10 +1,12 @@
 // Results as a terminal shows them: the answer first, then its proof, then what to do.
+
 import type { RootCause } from '../diagnosis/diagnosis';
 import { describeCitation } from '../evidence/citation';
 import { PROCEDURE_KINDS, PROCEDURES } from '../flows/procedure';
 import type { Triage } from '../incident/intake';
 import { describeScope } from '../incident/record/record';
 import type { Incident } from '../incident/view';
+import { describeEpisode } from '../memory/episode';
 import { counted, formatTime, listed } from '../wording';
 import { columns } from './terminal';
 
@@ -97,12 +99,7 @@ export function describeIncident(incident: Incident): string {
     ),
     ...section(
       'Seen before',
-      seen_before
-        .slice(0, 3)
-        .map(
-          (each) =>
-            `${each.incident_id}: ${each.action ?? 'no action'}, ${each.decision}${each.outcome ? `, ${each.outcome}` : ''}`,
-        ),
+      seen_before.slice(0, 3).map((each) => `${each.incident_id}, ${describeEpisode(each)}`),
     ),
     '',
     describeProposal(incident),

@@ -4,6 +4,7 @@ import { signatureOf } from '../memory/episode';
 import { applicable, bind } from '../memory/runbook';
 import { VOCABULARY } from '../remediation/actions';
 import type { CaseFile } from './case-file';
+import { changesInForce } from './decisions/changes';
 import { ownRunbooks, runbookShelves } from './memory';
 
 /** For an incident that has just been closed. */
@@ -16,18 +17,17 @@ export function draftLesson(file: CaseFile): Draft | null {
   return lesson;
 }
 
-/** A draft, if a real action cured it and no runbook says so yet. */
+/** A draft, if a change that is still in force cured it and no runbook says so yet. */
 function lessonOf(file: CaseFile): Draft | null {
   const { desk, proposals } = file;
-  const executed = proposals.filter(({ state }) => state === 'approved-executed');
-  const cure = executed.find(
-    ({ cause, proposal }) => cause === 0 && proposal.action !== 'observe_only' && VOCABULARY.has(proposal.action),
-  );
-  if (!cure || executed.some(({ cause }) => cause < 0)) return null;
+  const [cure, ...others] = changesInForce(proposals)
+    .filter(({ cause, proposal }) => cause === 0 && VOCABULARY.has(proposal.action))
+    .map(({ proposal }) => proposal);
+  if (!cure) return null;
   const { root_cause } = file.need('diagnosis');
   const signature = signatureOf(root_cause, file.need('facts'), file.row.target);
   const { shipped, operator } = runbookShelves(desk);
-  const { action, args } = cure.proposal;
+  const { action, args } = cure;
   const same = [...operator.runbooks, ...shipped.runbooks].filter((runbook) =>
     bind(runbook, signature).some(
       (choice) =>
@@ -36,5 +36,5 @@ function lessonOf(file: CaseFile): Draft | null {
   );
   return applicable(same, signature).length > 0
     ? null
-    : draftOf(ownRunbooks(desk), file.id, root_cause.title, signature, cure.proposal, desk.now());
+    : draftOf(ownRunbooks(desk), file.id, root_cause.title, signature, [cure, ...others], desk.now());
 }

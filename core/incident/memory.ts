@@ -1,10 +1,13 @@
 // An incident's dealings with episodes and runbooks.
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import * as z from 'zod';
-import { DRAFTS } from '../memory/drafts';
-import { Episode, signatureOf } from '../memory/episode';
+import { DRAFTS, discard } from '../memory/drafts';
+import { type Change, Episode, signatureOf } from '../memory/episode';
+import { failedBefore } from '../memory/matching';
 import { readShelf, type Shelf } from '../memory/runbook';
-import type { CaseFile } from './case-file';
+import { type Choice, canonical } from '../remediation/proposal';
+import { type CaseFile, ITSELF } from './case-file';
+import { standingOf } from './decisions/changes';
 import type { Desk } from './desk';
 import { wasDecided, wasExecuted } from './states';
 
@@ -34,6 +37,8 @@ export function remember(file: CaseFile): void {
     ...signatureOf(root_cause, file.need('facts'), target),
     action: decided?.proposal.action ?? null,
     args: decided?.proposal.args ?? {},
+    title: decided?.proposal.title ?? null,
+    changes: changesOf(file),
     narrative: root_cause.summary,
     justification: decided?.proposal.justification ?? null,
     decision: decided?.state ?? status,
@@ -42,6 +47,39 @@ export function remember(file: CaseFile): void {
     created_at: first?.created_at ?? now(),
   };
   store.change('INSERT INTO episodes (incident_id, data) VALUES (?, ?)', file.id, JSON.stringify(episode));
+  retractDraft(file, episode);
+}
+
+function changesOf({ proposals }: CaseFile): Change[] {
+  return proposals.flatMap((each) => {
+    const standing = each.cause === 0 && standingOf(each, proposals);
+    const { action, args, title } = each.proposal;
+    return standing ? [{ action, args, title, standing }] : [];
+  });
+}
+
+/** A fix can be rolled back after the closing that drafted it as a cure. */
+function retractDraft(file: CaseFile, { changes }: Episode): void {
+  const undone = changes
+    .filter(({ standing }) => standing === 'rolled-back')
+    .map(({ action, args }) => canonical({ action, args }));
+  if (undone.length === 0) return;
+  for (const { slug, resolution, path } of runbookShelves(file.desk).draft.runbooks) {
+    if (!slug.endsWith(`-${file.id}`) || !undone.includes(canonical(resolution))) continue;
+    discard(ownRunbooks(file.desk), basename(path));
+    file.note({
+      actor: ITSELF,
+      kind: 'noted',
+      text: `Discarded the draft runbook ${slug}, as its fix was rolled back`,
+    });
+  }
+}
+
+/** The earlier incident that this change left unresolved, when it was made for the same root cause. */
+export function triedInVain(file: CaseFile, choice: Choice): Episode | undefined {
+  const signature = signatureOf(file.need('diagnosis').root_cause, file.need('facts'), file.row.target);
+  const others = listEpisodes(file.desk).filter(({ incident_id }) => incident_id !== file.id);
+  return failedBefore(signature, others, choice);
 }
 
 export function ownRunbooks({ home }: Desk): string {

@@ -1,8 +1,8 @@
 import type { Diagnosis, RootCause } from '../diagnosis/diagnosis';
 import type { Facts } from '../evidence/facts';
-import { type Signature, signatureOf } from '../memory/episode';
-import { failedBefore, type Recollection, recall } from '../memory/matching';
-import { applicable, bind, type Runbook } from '../memory/runbook';
+import { describeEpisode, type Episode, type Signature, signatureOf } from '../memory/episode';
+import { failedBefore, recall } from '../memory/matching';
+import { applicable, bind, hasSymptomsOf, type Runbook } from '../memory/runbook';
 import type { Setting } from '../remediation/action';
 import { draftProposal, type Intent, planOf } from '../remediation/draft';
 import { describeOperation, type Proposal } from '../remediation/proposal';
@@ -38,14 +38,12 @@ export async function propose(file: CaseFile): Promise<Proposed> {
   const [facts, diagnosis] = [file.need('facts'), file.need('diagnosis')];
   const { shipped, operator } = runbookShelves(file.desk);
   const episodes = listEpisodes(file.desk).filter(({ incident_id }) => incident_id !== file.id);
-  const recollect = (cause: RootCause): [Signature, Recollection] => {
-    const signature = signatureOf(cause, facts, file.row.target);
-    return [signature, recall(signature, episodes)];
-  };
+  const signatureFor = (cause: RootCause): Signature => signatureOf(cause, facts, file.row.target);
   const notes = [...shipped.problems, ...operator.problems].map(
     (problem) => `An invalid runbook was left out: ${problem}`,
   );
-  const result: Proposed = { advice: { ...recollect(diagnosis.root_cause)[1], refusals: [], notes }, proposals: [] };
+  const recollection = recall(signatureFor(diagnosis.root_cause), episodes);
+  const result: Proposed = { advice: { ...recollection, refusals: [], notes }, proposals: [] };
   if (facts.sources.length + facts.evidence.length === 0) {
     result.advice.refusals.push(
       'The event brings no capture, log or other evidence, so there is nothing to base a proposal on.',
@@ -54,10 +52,11 @@ export async function propose(file: CaseFile): Promise<Proposed> {
   }
   for (const [index, cause] of causesOf(diagnosis).entries()) {
     const setting = settingOf(file, index);
-    const [signature, recollection] = recollect(cause);
+    const signature = signatureFor(cause);
+    notes.push(...passedOver(operator.runbooks, cause, signature));
     for (const intent of await intentsOf(facts, setting, signature, operator.runbooks, shipped.runbooks)) {
       try {
-        const proposal = await draftOrAdvise(file.id, withHistory(intent, cause, recollection), setting);
+        const proposal = await draftOrAdvise(file.id, withHistory(intent, cause, signature, episodes), setting);
         const repeats = result.proposals.some(
           ({ proposal: { action, args } }) =>
             action === proposal.action && JSON.stringify(args) === JSON.stringify(proposal.args),
@@ -76,6 +75,23 @@ export async function propose(file: CaseFile): Promise<Proposed> {
     }
   }
   return result;
+}
+
+/** An operator who sees the symptoms of their runbook expects it to decide, and is told when it does not. */
+function passedOver(own: readonly Runbook[], cause: RootCause, signature: Signature): string[] {
+  if (!cause.healed && applicable(own, signature).length > 0) return [];
+  const why = ({ procedure }: Runbook): string => {
+    if (cause.healed) return 'the fault has healed';
+    if (signature.procedure) return `it is for ${procedure}, and what failed here is ${signature.procedure}`;
+    return `it is for ${procedure}, and the evidence shows no procedure. To have it apply, set its procedure to any, or give both nf and category as symptoms`;
+  };
+  return own
+    .filter((runbook) => hasSymptomsOf(runbook, signature))
+    .map((runbook) =>
+      printable(
+        `The runbook “${runbook.title}” has the symptoms of “${cause.title}”, but was not used: ${why(runbook)}.`,
+      ),
+    );
 }
 
 async function intentsOf(
@@ -105,8 +121,8 @@ async function intentsOf(
   });
 }
 
-function withHistory(intent: Intent, cause: RootCause, recollection: Recollection): Intent {
-  const failed = failedBefore(recollection, intent);
+function withHistory(intent: Intent, cause: RootCause, signature: Signature, episodes: readonly Episode[]): Intent {
+  const failed = failedBefore(signature, episodes, intent);
   if (failed) {
     const reason = `The usual fix was already tried in ${failed.incident_id}, and left it unresolved, so it is not offered again.`;
     const steps = [
@@ -116,12 +132,11 @@ function withHistory(intent: Intent, cause: RootCause, recollection: Recollectio
     ];
     return observe(cause, steps, reason);
   }
-  const [last] = recollection.seen_before;
+  const [last] = recall(signature, episodes).seen_before;
   if (!last) return intent;
-  const result = last.outcome ? `closed as ${last.outcome}` : last.decision;
   return {
     ...intent,
-    justification: `${intent.justification} Seen before in ${last.incident_id}, which was ${result}.`,
+    justification: `${intent.justification} Seen before in ${last.incident_id}, ${describeEpisode(last)}.`,
   };
 }
 

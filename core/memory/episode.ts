@@ -3,9 +3,9 @@ import type { RootCause } from '../diagnosis/diagnosis';
 import { Key } from '../evidence/evidence';
 import type { Facts } from '../evidence/facts';
 import { SCENARIOS, type Scenario } from '../remediation/actions/rerun-capture';
-import { Args } from '../remediation/proposal';
+import { Args, Choice } from '../remediation/proposal';
 import { configNameOf } from '../remediation/remedies';
-import { unique } from '../wording';
+import { listed, unique } from '../wording';
 
 const MOST_KEYS = 40;
 
@@ -22,10 +22,17 @@ export const Signature = z.object({
 });
 export type Signature = z.infer<typeof Signature>;
 
+/** Something that was done to the network for an incident's root cause. */
+export const Change = Choice.extend({ title: z.string(), standing: z.enum(['in-force', 'uncertain', 'rolled-back']) });
+export type Change = z.infer<typeof Change>;
+
 export const Episode = Signature.extend({
   incident_id: z.string(),
   action: z.string().nullable(),
   args: Args,
+  /** Of that action, with what it acts on. */
+  title: z.string().nullable(),
+  changes: z.array(Change),
   narrative: z.string(),
   justification: z.string().nullable(),
   decision: z.string(),
@@ -34,6 +41,32 @@ export const Episode = Signature.extend({
   created_at: z.number(),
 });
 export type Episode = z.infer<typeof Episode>;
+
+const UNDONE = { uncertain: 'stopped part of the way', 'rolled-back': 'was rolled back' } as const;
+const DECISIONS: Readonly<Record<string, string>> = {
+  rejected: 'was rejected',
+  'approved-dry-run': 'was approved, and not run',
+  'approved-executed': 'was carried out',
+  'execution-failed': 'failed',
+  interrupted: 'was cut off',
+};
+
+/** What became of it, as a clause to follow its id. Only a change that is in force is credited with the outcome. */
+export function describeEpisode({ changes, title, decision, outcome }: Episode): string {
+  const quoted = (standing: Change['standing']): string[] =>
+    changes.filter((each) => each.standing === standing).map((each) => `“${each.title}”`);
+  const inForce = listed(quoted('in-force'), 3);
+  const undone = changes.flatMap((each) =>
+    each.standing === 'in-force' ? [] : `“${each.title}” ${UNDONE[each.standing]}`,
+  );
+  if (inForce) {
+    const cure = outcome ? `which was closed as ${outcome} after ${inForce}` : `which is still open after ${inForce}`;
+    return [cure, ...undone].join('; ');
+  }
+  if (undone.length > 0) return `where ${undone.join('; ')}`;
+  if (outcome) return `which was closed as ${outcome}, with no change by Dispatch`;
+  return title ? `where “${title}” ${DECISIONS[decision] ?? `is ${decision}`}` : `which was ${decision}`;
+}
 
 export function signatureOf(cause: RootCause, { evidence, elements }: Facts, target: string): Signature {
   const symptoms = cause.evidence

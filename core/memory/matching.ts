@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Choice } from '../remediation/proposal';
-import { Episode, type Signature } from './episode';
+import { type Choice, canonical } from '../remediation/proposal';
+import { type Change, Episode, type Signature } from './episode';
 
 const POINTS = { cause: 3, procedure: 2, key: 1 } as const;
 const LEAST_SCORE = 2;
@@ -43,21 +43,27 @@ export type Recollection = z.infer<typeof Recollection>;
 
 const MOST_SEEN_BEFORE = 20;
 
+function isSameFault({ target, nf, category }: Signature, episode: Episode): boolean {
+  return nf !== null && episode.target === target && episode.nf === nf && episode.category === category;
+}
+
 export function recall(signature: Signature, episodes: readonly Episode[]): Recollection {
-  const { target, nf, category } = signature;
-  const same = episodes.filter(
-    (each) => nf !== null && each.target === target && each.nf === nf && each.category === category,
-  );
+  const same = episodes.filter((each) => isSameFault(signature, each));
   return { similar: rank(signature, episodes, (episode) => episode), seen_before: same.slice(0, MOST_SEEN_BEFORE) };
 }
 
-/** The last time that this very fix was tried for this fault, if it left the incident unresolved. */
-export function failedBefore({ seen_before }: Recollection, { action, args }: Choice): Episode | undefined {
-  const sameArgs = (other: Episode): boolean =>
-    JSON.stringify(Object.entries(other.args).sort()) === JSON.stringify(Object.entries(args).sort());
-  const last = seen_before.find(
-    (each) =>
-      each.action === action && each.outcome !== null && each.decision === 'approved-executed' && sameArgs(each),
+/**
+ * The last time that this very change was made for this fault, if it left the incident unresolved. A change that was
+ * rolled back had no part in a resolution, so it does not clear an earlier failure.
+ */
+export function failedBefore(signature: Signature, episodes: readonly Episode[], choice: Choice): Episode | undefined {
+  const keyOf = ({ action, args }: Choice): string => canonical([action, args]);
+  const tells = ({ outcome }: Episode, { standing }: Change): boolean =>
+    outcome === 'resolved' ? standing === 'in-force' : outcome === 'unresolved' && standing !== 'uncertain';
+  const last = episodes.find(
+    (episode) =>
+      isSameFault(signature, episode) &&
+      episode.changes.some((change) => keyOf(change) === keyOf(choice) && tells(episode, change)),
   );
-  return action !== 'observe_only' && last?.outcome === 'unresolved' ? last : undefined;
+  return last?.outcome === 'unresolved' ? last : undefined;
 }

@@ -1,18 +1,22 @@
-import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { incidentFrom, testDesk } from '../../e2e/support/desk';
+import { deskWithLab, incidentFrom, testDesk } from '../../e2e/support/desk';
 import { saved } from '../../e2e/support/packets';
 import { ROOT } from '../../e2e/support/recordings';
 import { scratch } from '../../e2e/support/scratch';
+import { newOpinion } from '../diagnosis/model/opinion';
+import { CaseFile } from '../incident/case-file';
 import { close } from '../incident/decisions/closing';
 import { approve, reject } from '../incident/decisions/gate';
-import { choose } from '../incident/decisions/revision';
-import { followUp } from '../incident/intake';
+import { choose, proposeRollback } from '../incident/decisions/revision';
+import { followUp, triage } from '../incident/intake';
 import { listEpisodes } from '../incident/memory';
+import { adopt, begin } from '../incident/model/second-opinion';
 import { addTarget } from '../incident/targets';
+import { viewOf } from '../incident/view';
 import { VOCABULARY } from '../remediation/actions';
-import { promote } from './drafts';
+import { discard, promote, withdraw } from './drafts';
 import { rank } from './matching';
 import { readRunbook, readShelf } from './runbook';
 
@@ -99,6 +103,58 @@ describe('a second incident of the same kind', () => {
   });
 });
 
+describe('an earlier fix', () => {
+  const SET_MTU = { action: 'set_config', args: { path: 'config/smf.yaml', key: 'smf.mtu', value: '1300' } };
+  const execute = async (desk, proposed) => {
+    const { incident_id: id, proposal } = await proposed;
+    await approve(desk, id, { execute: true, hash: proposal.hash });
+    return id;
+  };
+  const fixedWith = async (desk, choice) =>
+    execute(desk, choose(desk, (await incidentFrom(desk, 'n4_upf_timeout', 'lab')).incident_id, choice));
+
+  it('is named with what it acted on, so that another fix does not get its credit', async () => {
+    const desk = testDesk();
+    const { id } = await closedAs(desk, 'resolved', { action: 'restart_nf', args: { nf: 'smf' } });
+    const { proposal, record_path } = await followUp(desk, id);
+    const credit = 'which was closed as resolved after “Restart the SMF”';
+    expect([proposal.title, proposal.justification]).toEqual(['Restart the UPF', expect.stringContaining(credit)]);
+    expect(readFileSync(record_path, 'utf8')).toContain(`${credit}: `);
+  });
+
+  it('that was rolled back is not credited with the resolution', async () => {
+    const { desk } = deskWithLab();
+    const id = await fixedWith(desk, SET_MTU);
+    await execute(desk, proposeRollback(desk, id));
+    expect(close(desk, id, 'resolved').draft).toBeNull();
+    const { proposal, seen_before } = await followUp(desk, id);
+    expect(proposal.justification).toMatch(/where “Set smf.mtu in config.smf.yaml” was rolled back\.$/);
+    expect(seen_before[0].changes).toMatchObject([{ ...SET_MTU, standing: 'rolled-back' }]);
+  });
+
+  it('that left it unresolved is not offered again because a model picks it', async () => {
+    const desk = testDesk();
+    const { id } = await closedAs(desk, 'unresolved');
+    const { incident_id: second } = await followUp(desk, id);
+    const file = CaseFile.open(desk, second);
+    const opinion = newOpinion('scripted', desk.now() + 60);
+    begin(file, opinion);
+    const [{ proposal: restart }] = CaseFile.open(desk, id).proposals;
+    adopt(file, { ...opinion, status: 'done' }, file.need('facts'), [restart], true);
+    expect(viewOf(file)).toMatchObject({
+      proposal: { action: 'observe_only' },
+      next_proposals: [],
+      opinion: { notes: [expect.stringContaining(`left ${id} unresolved`)] },
+    });
+  });
+
+  it('is not drafted as a cure if it only took a capture', async () => {
+    const { desk } = deskWithLab({ capture: 'true' });
+    const id = await fixedWith(desk, { action: 'rerun_capture', args: { scenario: 'n4_upf_timeout' } });
+    expect(close(desk, id, 'resolved').draft).toBeNull();
+  });
+});
+
 describe('closing as resolved', () => {
   const restartSmf = { action: 'restart_nf', args: { nf: 'smf' } };
 
@@ -117,6 +173,18 @@ describe('closing as resolved', () => {
     expect((await followUp(desk, id)).proposal.args).toEqual({ nf: 'upf' });
     move(join(desk.home, 'runbooks'), draft.path);
     expect([(await followUp(desk, id)).proposal.args, existsSync(draft.path)]).toEqual([{ nf: 'smf' }, false]);
+  });
+
+  it('drafts what can be promoted, withdrawn and discarded', async () => {
+    const desk = testDesk();
+    const { id, draft } = await closedAs(desk, 'resolved', restartSmf);
+    const [folder, name] = [join(desk.home, 'runbooks'), basename(draft.path)];
+    promote(folder, name);
+    expect(() => discard(folder, name)).toThrow(/no such file/);
+    expect(readFileSync(withdraw(folder, name), 'utf8')).toBe(draft.text);
+    expect((await followUp(desk, id)).proposal.args).toEqual({ nf: 'upf' });
+    discard(folder, name);
+    expect(readdirSync(folder, { recursive: true })).toEqual(['proposed']);
   });
 
   it('is needed for a draft', async () => {
@@ -142,6 +210,30 @@ describe('a runbook', () => {
     expect(await proposedWith(text, 'ausf_down')).toMatchObject({
       proposal: { runbook: 'ours', args: { imsi: '999700000000112' }, steps: ['Call the site.'] },
       next_proposals: [{ args: { imsi: '999700000000113' } }],
+    });
+  });
+
+  describe('for one procedure, where the evidence shows none,', () => {
+    const crash = (symptoms) =>
+      `---\nslug: ours\ntitle: Ours\nprocedure: registration\nadded: 2027-01-01\nsymptoms: ${JSON.stringify(symptoms)}\nsteps: []\nresolution:\n  action: restart_nf\n  args: { nf: smf }\n---\n`;
+    async function triagedWith(symptomsOf) {
+      const paths = [join(ROOT, 'e2e/reports/o5gs-tab-in-yaml/logs')];
+      const desk = testDesk();
+      const { incident_id, root_cause } = (await triage(desk, { paths })).incident;
+      expect(root_cause.procedure).toBeNull();
+      mkdirSync(join(desk.home, 'runbooks'));
+      saved(desk.home, 'runbooks/ours.md', crash(symptomsOf(root_cause)));
+      return followUp(desk, incident_id);
+    }
+
+    it('applies if it names the element and the category', async () => {
+      expect((await triagedWith(({ nf, category }) => ({ nf, category }))).proposal.runbook).toBe('ours');
+    });
+
+    it('is otherwise passed over with the reason', async () => {
+      const { proposal, notes } = await triagedWith(({ nf }) => ({ nf }));
+      expect(proposal.runbook).not.toBe('ours');
+      expect(notes.join()).toMatch(/“Ours”.*was not used: it is for registration, and the evidence shows no procedure/);
     });
   });
 

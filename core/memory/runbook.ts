@@ -70,16 +70,25 @@ function valuesOf(signature: Signature, key: string): string[] {
   return signature.evidence_keys.filter((each) => each.key === key).map(({ value }) => value);
 }
 
+function shown(signature: Signature, key: string, wanted: string): string | undefined {
+  return valuesOf(signature, key).find((value) => value.toLowerCase() === wanted.toLowerCase().replace(/^imsi-/, ''));
+}
+
+export function hasSymptomsOf({ symptoms }: Runbook, signature: Signature): boolean {
+  return Object.entries(symptoms).every(([key, value]) => shown(signature, key, value));
+}
+
+/** Logs or a target's state often show a fault and no procedure. The element and the category then say which fault it is. */
+function fitsProcedure({ procedure, symptoms }: Runbook, signature: Signature): boolean {
+  if (procedure === 'any' || procedure === signature.procedure) return true;
+  return signature.procedure === null && symptoms.nf !== undefined && symptoms.category !== undefined;
+}
+
 /** Those whose procedure and every symptom match, the best first. */
 export function applicable(runbooks: readonly Runbook[], signature: Signature): Runbook[] {
-  const same = (key: string, wanted: string): string | undefined =>
-    valuesOf(signature, key).find((value) => value.toLowerCase() === wanted.toLowerCase().replace(/^imsi-/, ''));
+  const same = (key: string, wanted: string): string | undefined => shown(signature, key, wanted);
   const fitting = runbooks
-    .filter(
-      ({ procedure, symptoms }) =>
-        (procedure === 'any' || procedure === signature.procedure) &&
-        Object.entries(symptoms).every(([key, value]) => same(key, value)),
-    )
+    .filter((runbook) => fitsProcedure(runbook, signature) && hasSymptomsOf(runbook, signature))
     .sort((a, b) => Date.parse(b.added) - Date.parse(a.added));
   const ranked = rank(signature, fitting, ({ symptoms: { cause, ...keys } }) => ({
     procedure: signature.procedure,

@@ -2,6 +2,7 @@ import type { JSX } from 'react';
 import type { Episode } from '../../core/memory/episode';
 import { openIncident, useIncident } from '../incident/store';
 import type { ViewProps } from '../incident/view-props';
+import { PastResult } from '../runbooks/past-result';
 import { runCommand } from '../shell/commands';
 import { fileName } from '../shell/labels';
 import { keyed, Section } from '../shell/parts';
@@ -74,23 +75,15 @@ function Episodes({ title, episodes }: { title: string; episodes: readonly Episo
   if (episodes.length === 0) return null;
   return (
     <Section title={title}>
-      {episodes
-        .slice(0, 3)
-        .map(({ incident_id, created_at, narrative, action, decision, outcome, outcome_evidence }) => (
-          <p key={incident_id}>
-            <Reference id={incident_id} /> <small>{clock(created_at, 'full').slice(0, 10)}</small>
-            <br />
-            <span className="soft">{narrative}</span>
-            <br />
-            {action ?? 'No action'},{' '}
-            {outcome ? (
-              <strong className={outcome === 'resolved' ? 'tone-good' : 'tone-bad'}>{outcome}</strong>
-            ) : (
-              decision
-            )}
-            {outcome_evidence && <span className="soft">: {outcome_evidence}</span>}
-          </p>
-        ))}
+      {episodes.slice(0, 3).map((episode) => (
+        <p key={episode.incident_id}>
+          <Reference id={episode.incident_id} /> <small>{clock(episode.created_at, 'full').slice(0, 10)}</small>
+          <br />
+          <span className="soft">{episode.narrative}</span>
+          <br />
+          <PastResult episode={episode} />
+        </p>
+      ))}
     </Section>
   );
 }

@@ -23,6 +23,7 @@ import { indexInQueue } from '../queue';
 import { writeRecord } from '../record/record-file';
 import { maskOf } from '../sharing/masking';
 import { targetNamed } from '../targets';
+import { consultMemory } from './workflow-memory';
 
 const LONGEST_OUTPUT = 1024 * 1024;
 const ADVICE_SECONDS = 120;
@@ -153,18 +154,16 @@ async function stopAtGate(
   run: Run,
   { action, lines, reason, step }: Request & { kind: 'approval' },
 ): Promise<Reply | undefined> {
+  const choice = { action, args: { commands: lines.join('\n') } };
+  const { refusal, history } = consultMemory(file, choice);
+  if (refusal) return { failure: refusal };
   const justification = printable(
-    `${file.need('diagnosis').root_cause.summary} Step ${step} of ${run.playbook?.workflow.metadata.id}: ${reason}`,
+    `${file.need('diagnosis').root_cause.summary} Step ${step} of ${run.playbook?.workflow.metadata.id}: ${reason}${history}`,
   );
   const { change_window } = run.context.facts;
   const steps = change_window ? [printable(`Mind the change window: ${change_window}`)] : [];
   try {
-    const proposal = await draftProposal(
-      file.id,
-      { action, args: { commands: lines.join('\n') }, justification, steps },
-      settingOf(file, 0),
-      ALL_ACTIONS,
-    );
+    const proposal = await draftProposal(file.id, { ...choice, justification, steps }, settingOf(file, 0), ALL_ACTIONS);
     file.desk.store.atomically(() => {
       file.save('workflow', { ...run, gate: file.enqueue(proposal, 0) });
       file.set({ status: 'pending' });

@@ -1,5 +1,5 @@
 // The model's turn, after the built-in investigator's answer is already in the queue.
-import { DEFAULT_MODEL, requestBody } from '../../connectors/model';
+import { DEFAULT_MODEL, type ModelAccess, requestBody } from '../../connectors/model';
 import { investigate } from '../../diagnosis/investigator';
 import { type Chat, clipped, type Question } from '../../diagnosis/model/chat';
 import { Dossier } from '../../diagnosis/model/dossier';
@@ -17,13 +17,16 @@ import { messageOf } from '../../errors';
 import { correlate } from '../../evidence/correlate';
 import { NO_EXHIBITS } from '../../evidence/exhibits';
 import type { Facts } from '../../evidence/facts';
+import { describeEpisode } from '../../memory/episode';
 import { canonical, type Proposal } from '../../remediation/proposal';
 import { printable } from '../../wording';
 import { CaseFile, ITSELF, waitingIn } from '../case-file';
 import type { Desk } from '../desk';
+import { triedInVain } from '../memory';
 import { indexInQueue } from '../queue';
 import { writeRecord } from '../record/record-file';
 import { maskOf } from '../sharing/masking';
+import { CANCELLED, isWanted, whileWanted } from './cancelling';
 import { chatWith, masked } from './consultation';
 import { pickAction } from './model-pick';
 import { traceOpinion } from './trace';
@@ -36,10 +39,7 @@ function contextOf(file: CaseFile): string {
   const { description, from_drop } = file.need('event');
   const past = file
     .need('advice')
-    .similar.map(
-      ({ narrative, action, outcome, decision }) =>
-        `- ${clipped(narrative, 200)} Action: ${action}, ${outcome ?? decision}.`,
-    );
+    .similar.map((episode) => `- ${clipped(episode.narrative, 200)} An incident ${describeEpisode(episode)}.`);
   const reported = description && !from_drop ? [`Reported: ${clipped(description, 500)}`] : [];
   return [...reported, ...(past.length > 0 ? ['Similar past incidents, which are not evidence:', ...past] : [])].join(
     '\n',
@@ -79,7 +79,17 @@ export async function consult(
   const facts = access && !file.load('workflow') && file.need('facts');
   if (!facts || facts.sources.length + facts.evidence.length === 0) return;
   const opinion = newOpinion(access.model, desk.now() + SECONDS);
-  if (!begin(file, opinion)) return;
+  if (begin(file, opinion))
+    await whileWanted(file, opinion, signal, (wanted) => ask(file, access, facts, opinion, wanted));
+}
+
+async function ask(
+  file: CaseFile,
+  access: ModelAccess,
+  facts: Facts,
+  opinion: Opinion,
+  signal: AbortSignal,
+): Promise<void> {
   const dossier = new Dossier(facts, file.load('exhibits') ?? NO_EXHIBITS);
   const chat = chatWith(
     access,
@@ -89,12 +99,8 @@ export async function consult(
   );
   const proposals: Proposal[] = [];
   try {
-    await think(
-      file,
-      chat,
-      dossier,
-      opinion,
-      () => isStillAsked(file, opinion) && file.save('opinion', { ...opinion, claim: null }),
+    await think(file, chat, dossier, opinion, () =>
+      file.desk.store.atomically(() => isWanted(file, opinion) && file.save('opinion', { ...opinion, claim: null })),
     );
     const cause =
       opinion.claim &&
@@ -112,13 +118,22 @@ export function noteFailure(opinion: Opinion, error: unknown, signal: AbortSigna
   opinion.status = signal.aborted ? 'cancelled' : 'failed';
   opinion.claim = null;
   opinion.notes.push(
-    signal.aborted ? 'It was cancelled.' : printable(`The model failed: ${messageOf(error).replace(/\.$/, '')}.`),
+    signal.aborted ? CANCELLED : printable(`The model failed: ${messageOf(error).replace(/\.$/, '')}.`),
   );
 }
 
 /** Not once the incident has been deleted, or has been given other evidence. */
 function isStillAsked(file: CaseFile, { deadline }: Opinion): boolean {
   return file.load('opinion')?.deadline === deadline;
+}
+
+/** A change that left this fault unresolved is not offered again because a model thought of it. */
+function withoutFailed(file: CaseFile, opinion: Opinion, proposals: readonly Proposal[]): Proposal[] {
+  return proposals.filter((proposal) => {
+    const failed = triedInVain(file, proposal);
+    if (failed) opinion.notes.push(`Not proposed, as it left ${failed.incident_id} unresolved: ${proposal.title}.`);
+    return !failed;
+  });
 }
 
 /**
@@ -134,19 +149,22 @@ export function adopt(
 ): void {
   const isKept = file.desk.store.atomically(() => {
     if (!isStillAsked(file, opinion)) return false;
+    // A cancel can come between the model's last word and this.
+    if (opinion.status === 'done' && !isWanted(file, opinion)) noteFailure(opinion, null, AbortSignal.abort());
     const [builtIn, before] = [investigate(facts), file.proposals];
     opinion.late = file.row.status !== 'pending' || before.some(({ state }) => state !== 'waiting');
     opinion.standing = standingOf(builtIn, facts, opinion);
     file.save('facts', facts);
     file.save('links', correlate(facts.evidence, file.need('event').time_window));
     file.save('diagnosis', withOpinion(builtIn, facts, opinion));
+    const untried = opinion.status === 'cancelled' ? [] : withoutFailed(file, opinion, proposals);
     file.save('opinion', opinion);
     file.note({ actor: ITSELF, kind: 'noted', text: describeOpinion(opinion) });
     const choiceOf = ({ action, args }: Proposal): string => canonical([action, args]);
     const isNew = (proposal: Proposal): boolean =>
       !before.some((each) => choiceOf(each.proposal) === choiceOf(proposal));
     const own = waitingIn(before).filter(({ cause }) => cause === 0);
-    const offered = opinion.late || (opinion.standing !== 'leads' && !queue) ? [] : proposals;
+    const offered = opinion.late || (opinion.standing !== 'leads' && !queue) ? [] : untried;
     // Advice to change nothing gives way to a fix. A real action that the built-in investigator chose keeps its place.
     const replaced = offered.length > 0 ? own.filter(({ proposal }) => proposal.action === 'observe_only') : [];
     for (const each of replaced) file.move(each, 'replaced');

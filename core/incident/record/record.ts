@@ -1,9 +1,11 @@
 // The Incident Record: one Markdown page that reads well pasted into a ticket.
+
 import type { RootCause } from '../../diagnosis/diagnosis';
 import { describeOpinion, type Opinion, tokensOf } from '../../diagnosis/model/opinion';
 import { type Citation, describeCitation } from '../../evidence/citation';
 import type { Evidence } from '../../evidence/evidence';
 import { nfLabel } from '../../flows/nf';
+import { describeEpisode, type Episode } from '../../memory/episode';
 import { shownArgs } from '../../remediation/proposal';
 import { capitalised, counted, formatTime, listed } from '../../wording';
 import type { Run } from '../../workflows/run';
@@ -102,8 +104,8 @@ function cause(each: RootCause, { evidence, subscribers_seen }: Incident): strin
 function causes(incident: Incident): string {
   const { root_cause, other_causes, earlier_episodes, investigator, seen_before, similar } = incident;
   if (!root_cause) return 'It is still being investigated.';
-  const past = ({ incident_id, narrative, decision, outcome }: (typeof seen_before)[number]): string =>
-    `${plain(incident_id)}: ${plain(narrative)} It was ${decision}${outcome ? `, and closed as ${outcome}` : ''}.`;
+  const past = (episode: Episode): string =>
+    plain(`${episode.incident_id}, ${describeEpisode(episode)}: ${episode.narrative}`);
   return blocks(
     `${plain(root_cause.summary)} Concluded by the ${investigator} investigator.`,
     cause(root_cause, incident),

@@ -1,4 +1,5 @@
 import type { Step } from '../step';
+import { listChanges } from './list-changes';
 import { markDrops } from './mark-drops';
 import { nameRunners } from './name-runners';
 
@@ -8,4 +9,6 @@ export const FORMAT_2: readonly Step[] = [
   markDrops,
   // A process is known by a lock that it holds.
   nameRunners,
+  // An episode lists each change, and whether it was rolled back.
+  listChanges,
 ];
