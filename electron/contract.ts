@@ -67,6 +67,7 @@ export const REQUESTS = {
   copy: z.object({ text: z.string() }),
   targets: Nothing,
   addTarget: z.record(z.string(), z.string()),
+  editTarget: Name.extend({ fields: z.record(z.string(), z.string()) }),
   checkTarget: Name,
   removeTarget: Name,
   setBaseline: z.object({ target: z.string(), kpis: Kpis.nullable() }),
@@ -81,6 +82,8 @@ export const REQUESTS = {
   setRelay: z.object({ host: z.string().min(1), port: z.int().min(0).max(65_535), token: z.string() }).nullable(),
   runbooks: Nothing,
   promote: Name,
+  withdraw: Name,
+  discard: Name,
 } as const;
 
 export interface Sample {
@@ -95,6 +98,9 @@ export interface ModelStatus {
   readonly fromEnvironment: boolean;
   readonly baseUrl: string;
   readonly model: string;
+  /** Why the one that was set up is not in use. */
+  readonly problem: string;
+  readonly hasKey: boolean;
   readonly keyIsKept: boolean;
 }
 
@@ -146,6 +152,7 @@ export interface Results {
   copy: undefined;
   targets: TargetEntry[];
   addTarget: undefined;
+  editTarget: undefined;
   checkTarget: string[];
   removeTarget: undefined;
   setBaseline: undefined;
@@ -159,7 +166,10 @@ export interface Results {
   relay: RelayStatus;
   setRelay: RelayStatus;
   runbooks: { runbooks: Runbook[]; problems: string[] };
-  promote: undefined;
+  /** Where the file is now. */
+  promote: string;
+  withdraw: string;
+  discard: undefined;
 }
 
 export type Channel = keyof typeof REQUESTS;

@@ -1,47 +1,94 @@
 import { type Command, Option } from 'commander';
-import { messageOf } from '../errors';
-import { addTarget, checkTarget, listTargets, removeTarget } from '../incident/targets';
-import { TARGET_FORMS } from '../remediation/targets';
+import { DispatchError, messageOf } from '../errors';
+import type { Desk } from '../incident/desk';
+import {
+  addTarget,
+  checkTarget,
+  editTarget,
+  listTargets,
+  NameTaken,
+  removeTarget,
+  replaceTarget,
+  type Typed,
+} from '../incident/targets';
+import { TARGET_FORMS, type TargetDefinition } from '../remediation/targets';
 import type { Host } from './host';
 import { columns, note, print, printJson } from './terminal';
 
-export function targetCommands(root: Command, host: Host): void {
-  const target = root.command('target').description('manage the networks that proposals are made for');
+const KINDS = TARGET_FORMS.map(({ kind }) => kind);
 
-  const add = target
-    .command('add')
-    .description('add a target, or replace the one of that name')
-    .argument('<name>')
-    .addOption(new Option('--kind <kind>').choices(TARGET_FORMS.map(({ kind }) => kind)).makeOptionMandatory());
+const ADD_EXAMPLES = `
+Examples:
+  dispatch target add lab --kind compose --dir ~/open5gs --reseed './provision.sh {imsi}'
+  dispatch target add core1 --kind systemd --host noc@core1 --dir /etc/open5gs --sudo
+  dispatch target add prod --kind kubernetes --context prod --namespace open5gs
+  dispatch target add edge-1 --kind ssh --host noc@edge-1 --platform frr`;
+
+const EDIT_EXAMPLES = `
+Examples:
+  dispatch target edit lab --capture './capture.sh {scenario}'
+  dispatch target edit core1 --reseed '' --no-sudo`;
+
+/** One option for each field of any kind of target. */
+function withFields(command: Command, { negatable }: { negatable: boolean }): Command {
   const uses = TARGET_FORMS.flatMap(({ kind, fields }) => fields.map((field) => ({ kind, ...field })));
   for (const [name, same] of Map.groupBy(uses, (field) => field.name)) {
     const hints = [...Map.groupBy(same, ({ hint }) => hint)].map(
       ([hint, kinds]) => `${kinds.map(({ kind }) => kind).join(', ')}: ${hint}`,
     );
     const { type = 'text' } = same[0] ?? {};
-    add.option(
-      `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}${type === 'switch' ? '' : ` <${type}>`}`,
-      hints.join('. '),
-    );
+    const flag = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    command.option(`--${flag}${type === 'switch' ? '' : ` <${type}>`}`, hints.join('. '));
+    if (negatable && type === 'switch') command.option(`--no-${flag}`, `turn --${flag} off`);
   }
-  add
-    .addHelpText(
-      'after',
-      `
-Examples:
-  dispatch target add lab --kind compose --dir ~/open5gs --reseed './provision.sh {imsi}'
-  dispatch target add core1 --kind systemd --host noc@core1 --dir /etc/open5gs --sudo
-  dispatch target add prod --kind kubernetes --context prod --namespace open5gs
-  dispatch target add edge-1 --kind ssh --host noc@edge-1 --platform frr`,
-    )
-    .action(async (name: string, options: Record<string, string>) => {
+  return command;
+}
+
+function addAnew(desk: Desk, typed: Typed): TargetDefinition {
+  try {
+    return addTarget(desk, typed);
+  } catch (error) {
+    if (!(error instanceof NameTaken)) throw error;
+    throw new DispatchError('refused', `${error.message} To change it: dispatch target edit ${error.taken}`);
+  }
+}
+
+async function announce(desk: Desk, done: string, { name, kind }: TargetDefinition): Promise<void> {
+  print(`${done} the ${kind} target ${name}.`);
+  await checkTarget(desk, name).then(
+    (nfs) => kind !== 'manual' && print(`It lists: ${nfs.join(', ') || 'no NF that Dispatch knows'}.`),
+    (error) => note(`Note: ${messageOf(error)}`),
+  );
+}
+
+export function targetCommands(root: Command, host: Host): void {
+  const target = root.command('target').description('manage the networks that proposals are made for');
+
+  const add = target
+    .command('add')
+    .description('add a target')
+    .argument('<name>')
+    .addOption(new Option('--kind <kind>').choices(KINDS).makeOptionMandatory());
+  withFields(add, { negatable: false })
+    .option('--replace', 'if the name is in use, replace that target and keep its baseline')
+    .addHelpText('after', ADD_EXAMPLES)
+    .action(async (name: string, { replace, ...fields }: Typed) => {
       const desk = await host.desk();
-      const { kind } = addTarget(desk, { name, ...options });
-      print(`Added the ${kind} target ${name}.`);
-      await checkTarget(desk, name).then(
-        (nfs) => kind !== 'manual' && print(`It lists: ${nfs.join(', ') || 'no NF that Dispatch knows'}.`),
-        (error) => note(`Note: ${messageOf(error)}`),
-      );
+      await announce(desk, 'Added', (replace ? replaceTarget : addAnew)(desk, { name, ...fields }));
+    });
+
+  const edit = target
+    .command('edit')
+    .description('change the fields that are given, and keep the others. An empty value clears one')
+    .argument('<name>')
+    .addOption(new Option('--kind <kind>', 'another kind, which keeps no field').choices(KINDS));
+  withFields(edit, { negatable: true })
+    .addHelpText('after', EDIT_EXAMPLES)
+    .action(async (name: string, fields: Typed) => {
+      if (Object.keys(fields).length === 0)
+        throw new DispatchError('input', 'Give the fields to change. See: dispatch target edit --help');
+      const desk = await host.desk();
+      await announce(desk, 'Changed', editTarget(desk, name, fields));
     });
 
   target

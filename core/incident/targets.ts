@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { checked, readJson } from '../documents';
 import { DispatchError } from '../errors';
 import { Baseline } from '../flows/baseline';
+import { shellWord } from '../remediation/shell';
 import { type Target, type TargetField, Unfit } from '../remediation/target';
 import { definitionSchema, openTarget, TARGET_FORMS, type TargetDefinition } from '../remediation/targets';
 import { MANUAL, manualTarget } from '../remediation/targets/manual';
@@ -39,6 +40,8 @@ export interface TargetEntry {
   readonly baseline: Baseline | null;
   /** Where it is, in a few words. */
   readonly place: string;
+  /** Its fields as a person would type them. */
+  readonly typed: Readonly<Record<string, string>>;
 }
 
 export function listTargets(desk: Desk): TargetEntry[] {
@@ -54,7 +57,14 @@ export function listTargets(desk: Desk): TargetEntry[] {
     place: ['host', 'dir', 'context', 'namespace', 'device']
       .flatMap((key) => Reflect.get(definition, key) ?? [])
       .join(' '),
+    typed: asTyped(definition),
   }));
+}
+
+function asTyped(definition: TargetDefinition): Record<string, string> {
+  const textOf = (value: unknown): string =>
+    Array.isArray(value) ? value.map(shellWord).join(' ') : value === true ? 'yes' : String(value || '');
+  return Object.fromEntries(Object.entries(definition).map(([key, value]) => [key, textOf(value)]));
 }
 
 function fieldValue({ type, label }: TargetField, typed: string, isRemote: boolean): unknown {
@@ -67,8 +77,47 @@ function fieldValue({ type, label }: TargetField, typed: string, isRemote: boole
   return path;
 }
 
-/** Takes the fields as a person typed them. Adding a name again replaces its definition, and keeps its baseline. */
-export function addTarget(desk: Desk, typed: Readonly<Record<string, string | boolean | undefined>>): TargetDefinition {
+/** The fields as a person typed them. One that is empty or false is not set. */
+export type Typed = Readonly<Record<string, string | boolean | undefined>>;
+
+/** Alerts name a target in any case, so two names that differ only in that count as one. */
+export function addTarget(desk: Desk, typed: Typed): TargetDefinition {
+  const definition = definitionOf(typed);
+  desk.store.atomically(() => {
+    const taken = definitions(desk)
+      .names()
+      .find((name) => name.toLowerCase() === definition.name.toLowerCase());
+    if (taken) throw new NameTaken(taken);
+    definitions(desk).set(definition.name, definition);
+  });
+  return definition;
+}
+
+export class NameTaken extends DispatchError {
+  constructor(readonly taken: string) {
+    super('refused', `There is already a target called ${taken}, and it was left as it is.`);
+  }
+}
+
+/** Changes the fields that are given, and keeps the others and the baseline. Another kind keeps no field. */
+export function editTarget(desk: Desk, name: string, changes: Typed): TargetDefinition {
+  return desk.store.atomically(() => {
+    targetNamed(desk, name);
+    const before = definitions(desk).get(name);
+    if (!before) throw new DispatchError('refused', 'The built-in target cannot be edited.');
+    const kept = (changes.kind ?? before.kind) === before.kind ? asTyped(before) : {};
+    return replaceTarget(desk, { ...kept, ...changes, name });
+  });
+}
+
+/** Whatever had that name gives way, and its baseline stays. */
+export function replaceTarget(desk: Desk, typed: Typed): TargetDefinition {
+  const definition = definitionOf(typed);
+  definitions(desk).set(definition.name, definition);
+  return definition;
+}
+
+function definitionOf(typed: Typed): TargetDefinition {
   const { name, kind, ...rest } = typed;
   const { fields } = TARGET_FORMS.find((form) => form.kind === kind) ?? {};
   const given = Object.entries(rest).flatMap(([key, value]) => {
@@ -84,7 +133,6 @@ export function addTarget(desk: Desk, typed: Readonly<Record<string, string | bo
   const definition = checked(named, definitionSchema(named.kind), 'The target is not valid');
   if (definition.name === MANUAL)
     throw new DispatchError('input', `"${MANUAL}" is the built-in target. Choose another name.`);
-  definitions(desk).set(definition.name, definition);
   return definition;
 }
 

@@ -15,15 +15,24 @@ import type { Watch } from '../../core/incident/gathering/gather';
 import { keptPath } from '../../core/incident/gathering/kept-files';
 import { addFiles, diagnose, followUp, raiseByHand, triage } from '../../core/incident/intake';
 import { ownRunbooks, runbookShelves } from '../../core/incident/memory';
+import { cancelModel } from '../../core/incident/model/cancelling';
 import { diagnoseFurther } from '../../core/incident/model/cluster-diagnosis';
 import { testModel } from '../../core/incident/model/consultation';
 import { consult, previewRequests } from '../../core/incident/model/second-opinion';
 import { listIncidents } from '../../core/incident/queue';
 import { renderRecord } from '../../core/incident/record/record';
 import { restoreRecord } from '../../core/incident/record/record-file';
-import { addTarget, baselines, checkTarget, listTargets, removeTarget, targetNamed } from '../../core/incident/targets';
+import {
+  addTarget,
+  baselines,
+  checkTarget,
+  editTarget,
+  listTargets,
+  removeTarget,
+  targetNamed,
+} from '../../core/incident/targets';
 import { type Incident, viewOf } from '../../core/incident/view';
-import { promote } from '../../core/memory/drafts';
+import { discard, promote, withdraw } from '../../core/memory/drafts';
 import { actionForms } from '../../core/remediation/actions';
 import { TARGET_FORMS } from '../../core/remediation/targets';
 import { Settings } from '../../core/store/settings';
@@ -62,17 +71,11 @@ export function handlersFor({ desk, window, root, open, problems, relay }: Surro
       jobs.delete(job);
     }
   };
-  const consultations = new Map<string, AbortController>();
   /** The window has its answer already. The model's reaches it as a change in the store. */
-  const inBackground = (id: string, work: (signal: AbortSignal) => Promise<unknown>): void => {
-    const cancel = new AbortController();
-    consultations.set(id, cancel);
-    work(cancel.signal)
-      .catch((error) => console.error(`dispatch: ${messageOf(error)}`))
-      .finally(() => consultations.get(id) === cancel && consultations.delete(id));
-  };
+  const inBackground = (work: Promise<unknown>): void =>
+    void work.catch((error) => console.error(`dispatch: ${messageOf(error)}`));
   const consulted = ({ incident_id: id, opinion }: Incident): Incident => {
-    if (!opinion) inBackground(id, (signal) => consult(desk, id, signal));
+    if (!opinion) inBackground(consult(desk, id));
     return viewOf(CaseFile.open(desk, id));
   };
   const replay = async (path: string) => (await import('../../core/incident/sharing/replay')).replay(path);
@@ -122,14 +125,14 @@ export function handlersFor({ desk, window, root, open, problems, relay }: Surro
         const further = (signal: AbortSignal) =>
           diagnoseFurther(desk, first, { description, maxTurns: 3, useTools: true, signal });
         if (!first.incident) return further(watch.signal);
-        inBackground(first.incident.incident_id, further);
+        inBackground(further(new AbortController().signal));
         return { ...first, incident: viewOf(CaseFile.open(desk, first.incident.incident_id)) };
       }),
     model: () => modelStatus(desk),
     setModel: (typed) => void setModel(desk, typed),
     testModel: () => testModel(desk),
     previewModel: ({ id }) => previewRequests(desk, id),
-    cancelModel: ({ id }) => void consultations.get(id)?.abort(),
+    cancelModel: ({ id }) => void cancelModel(desk, id),
     actions: ({ id }) => actionForms(targetNamed(desk, CaseFile.open(desk, id).row.target).cluster !== undefined),
     check: ({ id, paths }) => checkAgain(desk, id, paths),
     cancel: ({ job }) => void jobs.get(job)?.abort(),
@@ -141,7 +144,10 @@ export function handlersFor({ desk, window, root, open, problems, relay }: Surro
     close: ({ id, outcome, evidence }) => close(desk, id, outcome, evidence),
     followUp: ({ id, target }) => followUp(desk, id, target).then(consulted),
     restore: ({ id }) => void restoreRecord(CaseFile.open(desk, id)),
-    remove: ({ id }) => void deleteIncident(desk, id),
+    async remove({ id }) {
+      deleteIncident(desk, id);
+      (await import('../../core/incident/sharing/wireshark')).removeOpenedCapture();
+    },
     async export({ id, as }) {
       const extension = as === 'report' ? 'html' : 'dispatch';
       const { filePath } = await dialog.showSaveDialog(window, {
@@ -165,6 +171,7 @@ export function handlersFor({ desk, window, root, open, problems, relay }: Surro
     copy: ({ text }) => void clipboard.writeText(text),
     targets: () => listTargets(desk),
     addTarget: (fields) => void addTarget(desk, fields),
+    editTarget: ({ name, fields }) => void editTarget(desk, name, fields),
     checkTarget: ({ name }) => checkTarget(desk, name),
     removeTarget: ({ name }) => void removeTarget(desk, name),
     setBaseline({ target, kpis }) {
@@ -183,7 +190,9 @@ export function handlersFor({ desk, window, root, open, problems, relay }: Surro
         problems: shelves.flatMap((shelf) => shelf.problems),
       };
     },
-    promote: ({ name }) => void promote(ownRunbooks(desk), name),
+    promote: ({ name }) => promote(ownRunbooks(desk), name),
+    withdraw: ({ name }) => withdraw(ownRunbooks(desk), name),
+    discard: ({ name }) => void discard(ownRunbooks(desk), name),
   };
 }
 

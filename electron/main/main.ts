@@ -9,7 +9,7 @@ import { serveDesk } from '../../core/incident/service';
 import { handlersFor, preferencesOf } from './handlers';
 import { notify, serve } from './ipc';
 import { installMenu } from './menu';
-import { keyOf } from './model';
+import { keyOf, modelProblem } from './model';
 import { AppRelay } from './relay';
 import { lockDown, registerScheme } from './security';
 import { watchStore } from './watch';
@@ -39,6 +39,7 @@ async function start(): Promise<void> {
   const desk = connected(openDesk(home, root, 'window', gatherInWorker(join(import.meta.dirname, 'worker.js'))), keyOf);
   const problems: string[] = [];
   await Promise.all([app.whenReady(), recover(desk, (error) => problems.push(messageOf(error)))]);
+  problems.push(...[modelProblem(desk)].filter(Boolean));
   nativeTheme.themeSource = preferencesOf(desk).theme;
   lockDown(join(import.meta.dirname, 'renderer'));
   const window = openWindow(desk, join(import.meta.dirname, 'preload.cjs'), join(root, 'assets/icon.png'));

@@ -8,20 +8,38 @@ import { hasKeyring, seal, unseal } from './secrets';
 
 export const keyOf = ({ sealedKey }: ModelSetting): string | undefined => unseal('model', sealedKey);
 
-/** A key is typed again with every change, so that one meant for one server never goes to another. */
+const serverOf = (baseUrl: string | undefined): string | undefined => baseUrl && URL.parse(baseUrl)?.origin;
+
+/** With no key typed, the one that is there stays, unless the server changes: a key for one must never go to another. */
 export function setModel(desk: Desk, typed: Request<'setModel'>): void {
-  if (typed && !typed.baseUrl && !typed.key)
-    throw new DispatchError('input', "Give Groq's key, or another server's address.");
-  const setting =
-    typed &&
-    checked(
-      { model: typed.model || undefined, baseUrl: typed.baseUrl || undefined, needsKey: typed.key !== '' },
-      ModelSetting,
-      'The model cannot be set up',
-    );
-  const sealedKey = seal('model', typed?.key);
-  if (setting) modelSettings(desk).set('model', { ...setting, sealedKey });
-  else modelSettings(desk).remove('model');
+  const settings = modelSettings(desk);
+  if (!typed) {
+    seal('model', undefined);
+    settings.remove('model');
+    return;
+  }
+  const setting = checked(
+    { model: typed.model || undefined, baseUrl: typed.baseUrl || undefined, needsKey: typed.key !== '' },
+    ModelSetting,
+    'The model cannot be set up',
+  );
+  const before = settings.get('model');
+  if (!typed.key && before?.needsKey && serverOf(before.baseUrl) === serverOf(setting.baseUrl)) {
+    settings.set('model', { ...setting, needsKey: true, sealedKey: before.sealedKey });
+    return;
+  }
+  if (!typed.key && !setting.baseUrl) throw new DispatchError('input', "Give Groq's key, or another server's address.");
+  settings.set('model', { ...setting, sealedKey: seal('model', typed.key) });
+}
+
+/** Why a model that was set up is not in use. Empty if there is nothing to say. */
+export function modelProblem(desk: Desk): string {
+  const setting = modelSettings(desk).get('model');
+  if (!setting || desk.model()) return '';
+  const why = setting.sealedKey
+    ? "the system's keyring does not give its key back"
+    : 'there was no keyring to keep its key';
+  return `The model ${describeAccess(setting)} is off: ${why}. Give the key again in Settings, or turn the model off there.`;
 }
 
 export function modelStatus(desk: Desk): ModelStatus {
@@ -31,6 +49,8 @@ export function modelStatus(desk: Desk): ModelStatus {
     fromEnvironment: accessFromEnvironment(process.env) !== undefined,
     baseUrl: setting?.baseUrl ?? '',
     model: setting?.model ?? '',
+    problem: modelProblem(desk),
+    hasKey: setting?.needsKey === true && keyOf(setting) !== undefined,
     keyIsKept: hasKeyring(),
   };
 }

@@ -14,6 +14,11 @@ export function seal(name: string, secret: string | undefined): string | undefin
   return secret && hasKeyring() ? safeStorage.encryptString(secret).toString('base64') : undefined;
 }
 
+/** Undefined if it is lost: there is no keyring, or not the one that sealed it. */
 export function unseal(name: string, sealed: string | undefined): string | undefined {
-  return sealed && hasKeyring() ? safeStorage.decryptString(Buffer.from(sealed, 'base64')) : held.get(name);
+  try {
+    return sealed && hasKeyring() ? safeStorage.decryptString(Buffer.from(sealed, 'base64')) : held.get(name);
+  } catch {
+    return held.get(name);
+  }
 }

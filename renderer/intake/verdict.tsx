@@ -1,12 +1,12 @@
 // The three answers that make no incident.
-import { CircleCheck, CircleHelp, CircleOff, Gauge } from 'lucide-react';
+import { CircleCheck, CircleHelp, CircleOff } from 'lucide-react';
 import type { JSX } from 'react';
 import type { Triage } from '../../core/incident/intake';
 import { FoldedList, Sources } from '../incident/background';
 import { KpiViews } from '../kpis/kpis';
-import { ask } from '../shell/bridge';
+import { BaselineOffer, useBaselineOf } from '../settings/baseline-offer';
 import { Bullets, Scroll, Section } from '../shell/parts';
-import { attempt, toast } from '../shell/store';
+import { attempt } from '../shell/store';
 import { raise } from './store';
 
 const LOOKS = {
@@ -20,18 +20,13 @@ export function Verdict({ triage, paths }: { triage: Triage; paths: readonly str
     verdict,
     notes: [lead, ...notes],
     kpis,
-    baseline,
     folded,
     sources,
     target,
   } = triage;
   const [title, tone, Icon] = LOOKS[verdict === 'incident' ? 'inconclusive' : verdict];
   const hasKpis = Object.keys(kpis.procedures).length > 0;
-  const keepAsBaseline = (): Promise<void> =>
-    attempt(async () => {
-      await ask('setBaseline', { target, kpis });
-      toast(`This is now the baseline of ${target}.`);
-    });
+  const baseline = useBaselineOf(target);
   return (
     <Scroll label="Verdict">
       <div className="page">
@@ -41,15 +36,7 @@ export function Verdict({ triage, paths }: { triage: Triage; paths: readonly str
             {title}
           </h1>
           <p className="lead">{lead}</p>
-          {verdict === 'healthy' && hasKpis && (
-            <div className="row">
-              <button type="button" className="button" onClick={keepAsBaseline}>
-                <Gauge />
-                Use as this network's baseline
-              </button>
-              <small>Later captures triaged for the target {target} are compared with it.</small>
-            </div>
-          )}
+          {verdict === 'healthy' && hasKpis && <BaselineOffer target={target} kpis={kpis} />}
           {verdict === 'inconclusive' && paths.length > 0 && (
             <div className="row">
               <button

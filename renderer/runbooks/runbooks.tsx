@@ -22,19 +22,48 @@ function Pairs({ pairs }: { pairs: Readonly<Record<string, string>> }): JSX.Elem
   );
 }
 
-function Detail({ runbook, onPromote }: { runbook: Runbook; onPromote: () => void }): JSX.Element {
+const DONE = { promote: 'Promoted', withdraw: 'Withdrew', discard: 'Discarded' } as const;
+type Act = (verb: keyof typeof DONE) => void;
+
+function DraftButtons({ act }: { act: Act }): JSX.Element {
+  const [isDiscarding, setDiscarding] = useState(false);
+  return (
+    <>
+      <div className="row">
+        <button type="button" className="button primary" onClick={() => act('promote')}>
+          Promote
+        </button>
+        <button
+          type="button"
+          className={`button ${isDiscarding ? 'danger' : ''}`}
+          onClick={() => (isDiscarding ? act('discard') : setDiscarding(true))}
+          onBlur={() => setDiscarding(false)}
+        >
+          {isDiscarding ? 'Really discard' : 'Discard'}
+        </button>
+      </div>
+      <small>
+        Once promoted, it decides the proposal for incidents that match it, and each still needs approval. Discarding
+        deletes the file.
+      </small>
+    </>
+  );
+}
+
+function Detail({ runbook, act }: { runbook: Runbook; act: Act }): JSX.Element {
   const { title, path, origin, procedure, symptoms, steps, resolution, body } = runbook;
   return (
     <Scroll label="Runbook" className="stack">
       <header className="section">
         <h2>{title}</h2>
         <code className="soft">{path}</code>
-        {origin === 'draft' && (
+        {origin === 'draft' && <DraftButtons act={act} />}
+        {origin === 'operator' && (
           <div className="row">
-            <button type="button" className="button primary" onClick={onPromote}>
-              Promote
+            <button type="button" className="button" onClick={() => act('withdraw')}>
+              Withdraw
             </button>
-            <small>From then on it decides the proposal for incidents that match it. Each still needs approval.</small>
+            <small>It becomes a draft, and decides no more proposals.</small>
           </div>
         )}
       </header>
@@ -71,11 +100,12 @@ export function Runbooks(): JSX.Element {
     own: runbooks.filter((each) => each.origin === origin),
   })).filter(({ own }) => own.length > 0);
   const current = runbooks.find(({ path }) => path === chosen) ?? shelves[0]?.own[0];
-  const promote = ({ path, title }: Runbook): Promise<void> =>
+  const act = ({ path, title }: Runbook, verb: keyof typeof DONE): Promise<void> =>
     attempt(async () => {
-      await ask('promote', { name: fileName(path) });
-      toast(`Promoted “${title}”.`);
+      const moved = await ask(verb, { name: fileName(path) });
+      toast(`${DONE[verb]} “${title}”.`);
       await load();
+      setChosen(moved ?? '');
     });
   return (
     <div className="runbooks">
@@ -102,7 +132,7 @@ export function Runbooks(): JSX.Element {
           </Section>
         ))}
       </Scroll>
-      {current && <Detail runbook={current} onPromote={() => void promote(current)} />}
+      {current && <Detail key={current.path} runbook={current} act={(verb) => void act(current, verb)} />}
     </div>
   );
 }

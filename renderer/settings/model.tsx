@@ -28,16 +28,25 @@ export function ModelSettings(): JSX.Element | null {
   const submit = (event: React.SubmitEvent<HTMLFormElement>): void => {
     event.preventDefault();
     const { baseUrl = '', model = '', key = '' } = fieldsOf(event.currentTarget);
-    run(() => ask('setModel', { baseUrl, model, key }));
+    const keyField = event.currentTarget.elements.namedItem('key');
+    run(async () => {
+      await ask('setModel', { baseUrl, model, key });
+      // Left there, it would be sent along with the next server that is typed.
+      if (keyField instanceof HTMLInputElement) keyField.value = '';
+    });
   };
-  const { inUse, fromEnvironment, keyIsKept } = status;
+  const { inUse, fromEnvironment, keyIsKept, hasKey } = status;
   return (
     <>
-      <p>
-        {inUse
-          ? `${inUse} gives a second opinion on every incident${fromEnvironment ? ', as the environment sets it' : ''}. Identities leave as pseudonyms, and keys never do.`
-          : 'None is set up, and nothing leaves this machine.'}
-      </p>
+      {status.problem ? (
+        <Problem>{status.problem}</Problem>
+      ) : (
+        <p>
+          {inUse
+            ? `${inUse} gives a second opinion on every incident${fromEnvironment ? ', as the environment sets it' : ''}. Identities leave as pseudonyms, and keys never do.`
+            : 'None is set up, and nothing leaves this machine.'}
+        </p>
+      )}
       <form className="fields" onSubmit={submit}>
         {!fromEnvironment && (
           <>
@@ -55,7 +64,12 @@ export function ModelSettings(): JSX.Element | null {
                   : 'There is no keyring here, so it is kept only until Dispatch quits.'
               }
             >
-              <input name="key" type="password" autoComplete="off" />
+              <input
+                name="key"
+                type="password"
+                autoComplete="off"
+                placeholder={hasKey ? 'Unchanged, unless you change the server' : ''}
+              />
             </Field>
           </>
         )}
@@ -74,7 +88,7 @@ export function ModelSettings(): JSX.Element | null {
                   JSON.stringify(await ask('previewModel', { id: newest }), null, 2).replaceAll('\\n', '\\n\n'),
                 ),
               )}
-            {inUse && !fromEnvironment && act('Turn off', () => ask('setModel', null))}
+            {(inUse || status.problem) && !fromEnvironment && act('Turn off', () => ask('setModel', null))}
           </div>
         </footer>
       </form>

@@ -1,27 +1,29 @@
 import './settings.css';
-import type { JSX } from 'react';
+import { type JSX, useState } from 'react';
 import type { Preferences } from '../../electron/contract';
 import { Field } from '../shell/dialog';
 import { Scroll, Section } from '../shell/parts';
 import { prefer, useShell } from '../shell/store';
 import { ModelSettings } from './model';
 import { RelaySettings } from './relay';
-import { AddTarget, Targets } from './targets';
+import { TargetForm, Targets } from './targets';
 
 export function Settings(): JSX.Element {
-  const { preferences, home } = useShell();
+  const { preferences, home, targets } = useShell();
+  const [edited, setEdited] = useState('');
+  const editing = targets.find(({ definition }) => definition.name === edited);
   return (
     <Scroll label="Settings">
       <div className="page">
         <h1>Settings</h1>
         <Section title="Targets and their baselines">
-          <Targets />
+          <Targets onEdit={setEdited} />
           <small>
             To give a target a baseline, triage healthy captures for it and choose “Use as this network's baseline”.
           </small>
         </Section>
-        <Section title="Add a target">
-          <AddTarget />
+        <Section title={editing ? `Edit ${edited}` : 'Add a target'}>
+          <TargetForm key={editing?.definition.name} editing={editing} onEdit={setEdited} />
         </Section>
         <Section title="Alerts">
           <RelaySettings />

@@ -1,18 +1,25 @@
-import { type JSX, useState } from 'react';
+import { type JSX, useEffect, useRef, useState } from 'react';
+import type { TargetEntry } from '../../core/incident/targets';
 import { ask, messageOf } from '../shell/bridge';
 import { Field, fieldsOf } from '../shell/dialog';
 import { nfName } from '../shell/labels';
 import { Problem } from '../shell/parts';
 import { attempt, toast, useShell } from '../shell/store';
+import { describeBaseline } from './baseline-offer';
 
-export function Targets(): JSX.Element {
+export function Targets({ onEdit }: { onEdit: (name: string) => void }): JSX.Element {
   const targets = useShell((shell) => shell.targets);
-  const [removing, setRemoving] = useState('');
+  const [asked, setAsked] = useState('');
   const act = (label: string, work: () => Promise<unknown>): JSX.Element => (
     <button type="button" className="button small" onClick={() => void attempt(work)}>
       {label}
     </button>
   );
+  /** What cannot be undone takes a second click. */
+  const twice = (label: string, name: string, work: () => Promise<unknown>): JSX.Element =>
+    asked === `${label} ${name}`
+      ? act(`Really ${label.toLowerCase()}`, () => work().then(() => setAsked('')))
+      : act(label, async () => setAsked(`${label} ${name}`));
   const check = async (name: string): Promise<void> =>
     toast(`${name} lists: ${(await ask('checkTarget', { name })).map(nfName).join(', ') || 'no known NF'}.`);
   return (
@@ -28,7 +35,6 @@ export function Targets(): JSX.Element {
       <tbody>
         {targets.map(({ definition, baseline, place }) => {
           const { name, kind } = definition;
-          const registration = baseline?.procedures.registration;
           return (
             <tr key={name}>
               <th scope="row">
@@ -37,19 +43,13 @@ export function Targets(): JSX.Element {
               <td>
                 {kind} <code className="soft">{place}</code>
               </td>
-              <td className={baseline ? '' : 'soft'}>
-                {baseline
-                  ? `${registration?.attempts ?? 0} registrations${registration?.latency ? `, median ${Math.round(registration.latency.median_ms)} ms` : ''}`
-                  : 'None'}
-              </td>
+              <td className={baseline ? '' : 'soft'}>{baseline ? describeBaseline(baseline) : 'None'}</td>
               <td>
                 <div className="row actions">
                   {kind !== 'manual' && act('Check', () => check(name))}
-                  {baseline && act('Forget baseline', () => ask('setBaseline', { target: name, kpis: null }))}
-                  {name !== 'manual' &&
-                    (removing === name
-                      ? act('Really remove', () => ask('removeTarget', { name }))
-                      : act('Remove', async () => setRemoving(name)))}
+                  {name !== 'manual' && act('Edit', async () => onEdit(name))}
+                  {baseline && twice('Forget baseline', name, () => ask('setBaseline', { target: name, kpis: null }))}
+                  {name !== 'manual' && twice('Remove', name, () => ask('removeTarget', { name }))}
                 </div>
               </td>
             </tr>
@@ -60,26 +60,45 @@ export function Targets(): JSX.Element {
   );
 }
 
-export function AddTarget(): JSX.Element {
-  const [kind, setKind] = useState('compose');
-  const [problem, setProblem] = useState('');
-  const forms = useShell((shell) => shell.targetForms);
+interface FormProps {
+  /** Without one, it adds a target. */
+  readonly editing: TargetEntry | undefined;
+  /** An empty name ends the editing. */
+  readonly onEdit: (name: string) => void;
+}
+
+export function TargetForm({ editing, onEdit }: FormProps): JSX.Element {
+  const [kind, setKind] = useState<string>(editing?.definition.kind ?? 'compose');
+  const [problem, setProblem] = useState<{ text: string; taken?: string } | null>(null);
+  const { targetForms: forms, targets } = useShell();
   const { fields = [] } = forms.find((form) => form.kind === kind) ?? {};
+  const before = editing?.typed ?? {};
+  const form = useRef<HTMLFormElement>(null);
+  const isEditing = editing !== undefined;
+  useEffect(() => {
+    if (isEditing) form.current?.querySelector<HTMLElement>('input:not([readonly])')?.focus();
+  }, [isEditing]);
   const submit = async (event: React.SubmitEvent<HTMLFormElement>): Promise<void> => {
     event.preventDefault();
-    const form = event.currentTarget;
+    const { name = '', ...typed } = fieldsOf(event.currentTarget);
     try {
-      await ask('addTarget', { ...fieldsOf(form), kind });
-      setProblem('');
-      form.reset();
+      if (editing) await ask('editTarget', { name, fields: { ...typed, kind } });
+      else await ask('addTarget', { ...typed, name, kind });
+      toast(`${editing ? 'Changed' : 'Added'} the target ${name}.`);
+      setProblem(null);
+      form.current?.reset();
+      onEdit('');
     } catch (error) {
-      setProblem(messageOf(error));
+      const names = editing ? [] : targets.map(({ definition }) => definition.name);
+      const taken = names.find((each) => each !== 'manual' && each.toLowerCase() === name.toLowerCase());
+      setProblem({ text: messageOf(error), taken });
     }
   };
+  const taken = problem?.taken;
   return (
-    <form className="fields" onSubmit={submit}>
+    <form ref={form} className="fields" onSubmit={submit}>
       <Field label="Name">
-        <input name="name" required />
+        <input name="name" required defaultValue={before.name} readOnly={isEditing} />
       </Field>
       <Field label="Kind">
         <select value={kind} onChange={({ target }) => setKind(target.value)}>
@@ -93,20 +112,27 @@ export function AddTarget(): JSX.Element {
       {fields.map(({ name, label, hint, required, type }) => (
         <Field key={name} label={label} hint={hint}>
           {type === 'switch' ? (
-            <select name={name}>
+            <select name={name} defaultValue={before[name]}>
               <option value="">No</option>
               <option value="yes">Yes</option>
             </select>
           ) : (
-            <input name={name} required={required} />
+            <input name={name} required={required} defaultValue={before[name]} />
           )}
         </Field>
       ))}
       <footer>
-        {problem && <Problem>{problem}</Problem>}
-        <button type="submit" className="button primary">
-          Add target
-        </button>
+        {problem && <Problem>{problem.text}</Problem>}
+        <div className="row">
+          <button type="submit" className="button primary">
+            {editing ? 'Save changes' : 'Add target'}
+          </button>
+          {(editing || taken) && (
+            <button type="button" className="button" onClick={() => onEdit(taken ?? '')}>
+              {taken ? `Edit ${taken}` : 'Cancel'}
+            </button>
+          )}
+        </div>
       </footer>
     </form>
   );

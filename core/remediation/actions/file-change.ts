@@ -61,7 +61,9 @@ export async function byHand(
   setting: Setting,
 ): Promise<Plan> {
   if (!setting.target.byHand)
-    throw new OutOfReach(`the target "${setting.target.name}" has no folder of configuration. Add it again with --dir`);
+    throw new OutOfReach(
+      `the target "${setting.target.name}" has no folder of configuration. Edit the target to give it one`,
+    );
   const restart = await restartOwner(path, setting);
   return {
     ...NOTHING_MORE,

@@ -51,7 +51,7 @@ export function ownCommands(
   const render = (which: keyof typeof USES, value: string): Command[] => {
     const template = definition[which];
     if (!template)
-      throw new OutOfReach(`the target "${definition.name}" has no ${which} command. Add it again with --${which}`);
+      throw new OutOfReach(`the target "${definition.name}" has no ${which} command. Edit the target to give it one`);
     const [[program, ...args], { placeholder, ...more }] = [template, USES[which]];
     const filled = args.some((word) => word.includes(placeholder))
       ? args.map((word) => word.replaceAll(placeholder, value))
