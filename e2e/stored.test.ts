@@ -30,7 +30,8 @@ describe.each(readdirSync(STORED).filter((name) => name.startsWith('format-')))(
   it('shows every incident, episode and target as it did', async () => {
     const { home, printed, json } = restored();
     const incidents = await Promise.all((await json('list')).map(({ incident_id }) => json('show', incident_id)));
-    expect(incidents).toMatchObject(shown.incidents);
+    // What may be done next is no part of what was stored: format 1's release could not roll back after closing.
+    expect(incidents).toMatchObject(shown.incidents.map(({ can_roll_back: _, ...stored }) => stored));
     expect(
       (await printed('episodes'))
         .trim()
@@ -51,9 +52,12 @@ describe.each(readdirSync(STORED).filter((name) => name.startsWith('format-')))(
     const { printed, json } = restored();
     const waiting = shown.incidents.filter(({ status }) => status === 'pending');
     expect(waiting).not.toEqual([]);
-    for (const { incident_id, proposal } of waiting) {
+    for (const { incident_id, proposal, workflow } of waiting) {
       await printed('approve', incident_id, '--hash', proposal.hash);
-      expect((await json('show', incident_id)).status).toBe('approved-dry-run');
+      expect(await json('show', incident_id)).toMatchObject({
+        status: workflow ? 'escalated' : 'approved-dry-run',
+        proposal_state: 'approved-dry-run',
+      });
     }
   });
 

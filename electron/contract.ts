@@ -56,7 +56,8 @@ export const REQUESTS = {
   approve: Id.extend({ hash: z.string(), execute: z.boolean() }),
   reject: Id.extend({ hash: z.string().optional(), reason: z.string().max(4000) }),
   choose: Id.extend({ choice: Choice }),
-  rollBack: Id,
+  rollBack: Id.extend({ hash: z.string().optional() }),
+  stop: Id,
   close: Id.extend({ outcome: Outcome, evidence: z.string().max(4000) }),
   followUp: Id.extend({ target: z.string() }),
   restore: Id,
@@ -141,6 +142,7 @@ export interface Results {
   reject: Incident;
   choose: Incident;
   rollBack: Incident;
+  stop: Incident;
   close: { incident: Incident; draft: { path: string; text: string } | null };
   followUp: Incident;
   restore: undefined;

@@ -6,11 +6,20 @@ import { checkAgain } from '../incident/decisions/checking';
 import { close } from '../incident/decisions/closing';
 import { approve, reject } from '../incident/decisions/gate';
 import { choose, proposeRollback } from '../incident/decisions/revision';
-import { Outcome } from '../incident/states';
+import { stop } from '../incident/decisions/stopping';
+import { CHECK_RESULTS, describeChanges } from '../incident/record/proposals';
+import { type JournalEntry, Outcome } from '../incident/states';
 import { VOCABULARY } from '../remediation/actions';
 import type { Host } from './host';
 import { describeNext, describeProposal } from './report';
 import { print, relay } from './terminal';
+
+function printFindings(entries: readonly JournalEntry[]): void {
+  for (const { kind, text, output, result } of entries) {
+    if (kind !== 'confirmed' && kind !== 'checked') continue;
+    print([result ? `${CHECK_RESULTS[result]}. ${text}` : text, output?.trimEnd()].filter(Boolean).join('\n'));
+  }
+}
 
 export function decisionCommands(root: Command, host: Host): void {
   root
@@ -21,24 +30,30 @@ export function decisionCommands(root: Command, host: Host): void {
     .option('--hash <hash>', "the hash of the proposal that you read; needed for any but the incident's first")
     .addHelpText(
       'after',
-      '\nA proposal is decided once: an approval without --execute cannot be executed later. Follow the incident up instead.',
+      '\nA proposal is decided once: an approval without --execute cannot be executed later. Follow the incident up instead.\nCtrl+C stops the command that is running.',
     )
     .action(async (id: string, { execute, hash }: { execute?: true; hash?: string }) => {
-      const { incident, approved, succeeded } = await approve(
-        await host.desk(),
-        id,
-        { execute: execute ?? false, hash },
-        relay,
-      );
-      const entries = incident.journal.filter((entry) => entry.hash === approved.hash);
+      const desk = await host.desk();
+      const known = CaseFile.open(desk, id).journal.length;
+      const { incident, approved, succeeded, wasCancelled } = await host.cancellable(async (signal) => ({
+        ...(await approve(desk, id, { execute: execute ?? false, hash, signal }, relay)),
+        wasCancelled: signal.aborted,
+      }));
+      const entries = incident.journal.slice(known);
+      const lastOf = (kind: JournalEntry['kind']): string[] =>
+        entries
+          .filter((entry) => entry.kind === kind)
+          .slice(-1)
+          .map(({ text }) => text);
       if (!succeeded)
         throw new DispatchError(
-          'failed',
-          `${id} is ${incident.status}. ${entries.findLast(({ kind }) => kind === 'finished')?.text}`,
+          wasCancelled ? 'cancelled' : 'failed',
+          [`${id} is ${incident.status}.`, ...lastOf('finished'), ...lastOf('ended'), ...lastOf('concluded')].join(
+            '\n',
+          ),
         );
       if (execute) {
-        for (const { text, output } of entries.filter(({ kind }) => kind === 'confirmed' || kind === 'checked'))
-          print([text, output?.trimEnd()].filter(Boolean).join('\n'));
+        printFindings(entries);
         print(`Executed “${approved.title}” (approved-executed).\nCheck: ${approved.check}`);
       } else {
         const lines = approved.commands.length > 0 ? approved.commands : approved.steps;
@@ -49,8 +64,9 @@ export function decisionCommands(root: Command, host: Host): void {
           ].join('\n'),
         );
       }
-      const ending = incident.journal.findLast(({ kind }) => kind === 'concluded');
-      if (ending) print(ending.text);
+      for (const text of [...lastOf('reopened'), ...lastOf('concluded'), ...describeChanges(incident)]) print(text);
+      if (wasCancelled)
+        throw new DispatchError('cancelled', `Cancelled after the execution. ${id} is ${incident.status}.`);
       print(
         incident.status === 'pending'
           ? `\nAnother proposal is waiting.\n\n${describeProposal(incident)}\n\n${describeNext(incident)}`
@@ -65,8 +81,10 @@ export function decisionCommands(root: Command, host: Host): void {
     .option('--reason <text>', 'for the record')
     .option('--hash <hash>', 'the hash of the proposal that you read')
     .action(async (id: string, options: { reason?: string; hash?: string }) => {
-      const { incident_id, status } = reject(await host.desk(), id, options);
-      print(`${incident_id} is ${status}. Nothing was run.`);
+      const incident = reject(await host.desk(), id, options);
+      const changes = describeChanges(incident);
+      const ran = changes.length > 0 ? 'The rejected proposal was not run.' : 'Nothing was run.';
+      print([`${incident.incident_id} is ${incident.status}. ${ran}`, ...changes].join('\n'));
     });
 
   root
@@ -86,10 +104,11 @@ export function decisionCommands(root: Command, host: Host): void {
 
   root
     .command('rollback')
-    .description("propose to undo the incident's last executed change")
+    .description('propose to undo the last change that is in force, after closing too')
     .argument('<id>')
-    .action(async (id: string) => {
-      const incident = await proposeRollback(await host.desk(), id);
+    .option('--hash <hash>', 'of another executed change to undo; its first digits will do')
+    .action(async (id: string, { hash }: { hash?: string }) => {
+      const incident = await proposeRollback(await host.desk(), id, hash);
       print(`${describeProposal(incident)}\n\n${describeNext(incident)}`);
     });
 
@@ -101,8 +120,28 @@ export function decisionCommands(root: Command, host: Host): void {
     .action(async (id: string, paths: string[]) => {
       const desk = await host.desk();
       const known = CaseFile.open(desk, id).journal.length;
-      for (const { text, output } of (await checkAgain(desk, id, paths)).journal.slice(known))
-        print([text, output?.trimEnd()].filter(Boolean).join('\n'));
+      await host.cancellable(async (signal) => {
+        printFindings((await checkAgain(desk, id, paths, signal)).journal.slice(known));
+        if (signal.aborted) throw new DispatchError('cancelled', 'Cancelled.');
+      });
+    });
+
+  root
+    .command('stop')
+    .description('stop the command or check that is running for an incident, in whichever process')
+    .argument('<id>')
+    .action(async (id: string) => {
+      const desk = await host.desk();
+      const known = CaseFile.open(desk, id).journal.length;
+      const incident = await stop(desk, id);
+      const endings = incident.journal.slice(known).filter(({ kind }) => kind === 'ended' || kind === 'checked');
+      print(
+        [
+          `${incident.incident_id} is ${incident.status}.`,
+          ...endings.map(({ text }) => text),
+          ...describeChanges(incident),
+        ].join('\n'),
+      );
     });
 
   root

@@ -28,7 +28,7 @@ export function exportCommands(root: Command, host: Host): void {
         import('../incident/sharing/replay'),
         import('../incident/record/record'),
       ]);
-      const { exhibits: _, ...result } = replay(path);
+      const { exhibits: _, moments: __, ...result } = replay(path);
       if (json) return printJson(result);
       const verdict = result.reproduced
         ? ['The conclusion reproduces from the stored facts.']

@@ -29,11 +29,13 @@ export class Host {
   }
 
   /** Shows progress on a terminal. */
-  readonly gather: Gather = (request) => {
+  readonly gather: Gather = (request, { signal: outer } = {}) => {
     const show = (text: string): unknown => process.stderr.isTTY && process.stderr.write(`${CLEAR_LINE}${text}`);
     const onProgress: Watch['onProgress'] = ({ step, fraction }) =>
       show(`${step.split(' ', 1)[0]}… ${Math.round(fraction * 100)}%`);
-    return this.cancellable((signal) => this.inWorker(request, { signal, onProgress })).finally(() => show(''));
+    return this.cancellable((signal) =>
+      this.inWorker(request, { signal: outer ? AbortSignal.any([signal, outer]) : signal, onProgress }),
+    ).finally(() => show(''));
   };
 
   async desk(): Promise<Desk> {

@@ -4,6 +4,7 @@ import type { RootCause } from '../diagnosis/diagnosis';
 import { describeCitation } from '../evidence/citation';
 import { PROCEDURE_KINDS, PROCEDURES } from '../flows/procedure';
 import type { Triage } from '../incident/intake';
+import { describeChanges } from '../incident/record/proposals';
 import { describeScope } from '../incident/record/record';
 import type { Incident } from '../incident/view';
 import { describeEpisode } from '../memory/episode';
@@ -84,6 +85,7 @@ export function describeNext({ incident_id: id, status, proposal, needs_hash, ca
       : [];
     return ['Next:', ...indented([...approval, `dispatch reject ${id}`])].join('\n');
   }
+  if (status === 'executing') return `If it hangs:\n  dispatch stop ${id}`;
   return `Next:\n  ${can_close ? `dispatch close ${id} --outcome resolved|unresolved` : `dispatch follow-up ${id}`}`;
 }
 
@@ -101,6 +103,7 @@ export function describeIncident(incident: Incident): string {
       'Seen before',
       seen_before.slice(0, 3).map((each) => `${each.incident_id}, ${describeEpisode(each)}`),
     ),
+    ...section('Changes', describeChanges(incident)),
     '',
     describeProposal(incident),
     '',

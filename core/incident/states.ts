@@ -26,9 +26,13 @@ export function wasExecuted(state: ProposalState): boolean {
   return state === 'approved-executed' || state === 'execution-failed' || state === 'interrupted';
 }
 
-export function wasDecided(state: ProposalState): boolean {
+export function wasDecided(state: ProposalState): state is (typeof DECIDED)[number] {
   return DECIDED.some((each) => each === state);
 }
+
+/** Of a command or a check. `inconclusive`: it was stopped, could not be made, or did not try what had failed. */
+export const Result = z.enum(['passed', 'failed', 'inconclusive']);
+export type Result = z.infer<typeof Result>;
 
 export const JournalEntry = z.object({
   at: z.number(),
@@ -41,11 +45,13 @@ export const JournalEntry = z.object({
     'started',
     'finished',
     'confirmed',
+    'stop-asked',
     'checked',
     'ended',
     'step',
     'concluded',
     'closed',
+    'reopened',
     'noted',
   ]),
   text: z.string(),
@@ -53,5 +59,13 @@ export const JournalEntry = z.object({
   hash: z.string().optional(),
   exit_code: z.int().nullable().optional(),
   output: z.string().optional(),
+  /** On `finished` and `checked`. */
+  result: Result.optional(),
+  /** On `closed`. */
+  outcome: Outcome.optional(),
 });
 export type JournalEntry = z.infer<typeof JournalEntry>;
+
+export function isDecision({ kind }: JournalEntry): boolean {
+  return kind === 'approved' || kind === 'rejected';
+}

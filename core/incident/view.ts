@@ -10,8 +10,10 @@ import { Recollection } from '../memory/matching';
 import { Choice, Proposal, shownArgs } from '../remediation/proposal';
 import { Run } from '../workflows/run';
 import { CaseFile, type Queued, waitingIn } from './case-file';
+import { isLeased } from './decisions/leases';
+import { executedIn, LedgerEntry, leadingIn, ledgerOf } from './decisions/ledger';
 import { AlarmEvent } from './event';
-import { JournalEntry, Outcome, ProposalState, Status, wasDecided, wasExecuted } from './states';
+import { JournalEntry, Outcome, ProposalState, Status, wasExecuted } from './states';
 
 const GRACE_SECONDS = 60;
 
@@ -34,9 +36,13 @@ export const Incident = z.object({
   opinion: Opinion.nullable(),
   /** For a router's incident. */
   workflow: Run.nullable(),
-  /** The one that waits at the gate, or else the last one decided. */
+  /** The one that waits at the gate, or else the last one executed, or else the last one decided. */
   proposal: Proposal.nullable(),
   proposal_state: ProposalState.nullable(),
+  /** Every proposal, in the order of their making. */
+  proposals: z.array(LedgerEntry),
+  /** Which of them `proposal` is. */
+  position: z.int().nullable(),
   /** Whether the command line needs `--hash` to approve it. */
   needs_hash: z.boolean(),
   next_proposals: z.array(Choice),
@@ -51,6 +57,8 @@ export const Incident = z.object({
   outcome_evidence: z.string().nullable(),
   can_close: z.boolean(),
   can_roll_back: z.boolean(),
+  /** Some process is running a check of the last execution. */
+  is_checking: z.boolean(),
 });
 export type Incident = z.output<typeof Incident>;
 
@@ -58,10 +66,10 @@ export function recordPath({ desk, id }: CaseFile): string {
   return join(desk.home, 'records', `${id}.md`);
 }
 
-function currentOf(status: Status, proposals: readonly Queued[], journal: readonly JournalEntry[]): Queued | undefined {
-  if (status === 'pending') return waitingIn(proposals)[0];
-  const lastDecision = journal.findLast(({ kind }) => kind === 'approved' || kind === 'rejected');
-  return proposals.findLast(({ state, proposal }) => wasDecided(state) && proposal.hash === lastDecision?.hash);
+function currentOf(proposals: readonly Queued[], ledger: readonly LedgerEntry[]): Queued | undefined {
+  const leading = leadingIn(ledger);
+  const [waiting] = leading?.state === 'executing' ? [] : waitingIn(proposals);
+  return waiting ?? (leading && proposals[ledger.indexOf(leading)]);
 }
 
 export function canClose(status: Status, proposals: readonly Queued[]): boolean {
@@ -69,18 +77,22 @@ export function canClose(status: Status, proposals: readonly Queued[]): boolean 
   return ['recovered', 'escalated', 'failed'].includes(status) || proposals.some(({ state }) => wasExecuted(state));
 }
 
-/** The latest change that ran, or began to, and can be undone. */
-export function undoable(status: Status, proposals: readonly Queued[]): Queued | undefined {
-  const last = proposals.findLast(({ state, proposal }) => wasExecuted(state) && proposal.rollback !== null);
-  return status === 'executing' || status === 'closed' || waitingIn(proposals).some(({ cause }) => cause < 0)
-    ? undefined
-    : last;
+export const checksLease = ({ id }: CaseFile, position: number): string => `checks ${id} ${position}`;
+
+export function isChecking(
+  file: CaseFile,
+  { proposals, journal }: Pick<CaseFile, 'proposals' | 'journal'> = file,
+): boolean {
+  return executedIn(proposals, journal).some(({ position }) => isLeased(file.desk, checksLease(file, position)));
 }
 
-/** A process that is asking a model gives up at the deadline, so soon after it only a dead one leaves this running. */
+export const opinionLease = ({ id }: CaseFile, { deadline }: Opinion): string => `opinion ${id} ${deadline}`;
+
+/** A process that is asking a model gives up at the deadline, by its own clock. Only a dead one leaves this running. */
 function opinionOf(file: CaseFile): Opinion | null {
   const opinion = file.load('opinion') ?? null;
-  const isCutOff = opinion?.status === 'running' && file.desk.now() > opinion.deadline + GRACE_SECONDS;
+  const isOverdue = opinion?.status === 'running' && file.desk.now() > opinion.deadline + GRACE_SECONDS;
+  const isCutOff = isOverdue && !isLeased(file.desk, opinionLease(file, opinion));
   return isCutOff ? { ...opinion, status: 'failed', notes: ['It was cut off before it had answered.'] } : opinion;
 }
 
@@ -91,7 +103,8 @@ export function viewOf(file: CaseFile): Incident {
     const diagnosis = file.load('diagnosis');
     const advice = file.load('advice');
     const { proposals, journal } = file;
-    const current = currentOf(status, proposals, journal);
+    const ledger = ledgerOf(proposals, journal);
+    const current = currentOf(proposals, ledger);
     const causal = diagnosis ? causalLinks(diagnosis, facts) : [];
     return {
       incident_id: file.id,
@@ -110,6 +123,8 @@ export function viewOf(file: CaseFile): Incident {
       workflow: file.load('workflow') ?? null,
       proposal: current?.proposal ?? null,
       proposal_state: current?.state ?? null,
+      proposals: ledger,
+      position: current?.position ?? null,
       needs_hash: (current?.position ?? 0) > 0,
       next_proposals: waitingIn(proposals)
         .filter((each) => each !== current)
@@ -133,7 +148,8 @@ export function viewOf(file: CaseFile): Incident {
       outcome,
       outcome_evidence,
       can_close: canClose(status, proposals),
-      can_roll_back: undoable(status, proposals) !== undefined,
+      can_roll_back: ledger.some(({ can_undo, undoes }) => can_undo && undoes === null),
+      is_checking: isChecking(file, { proposals, journal }),
     };
   });
 }

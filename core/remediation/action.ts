@@ -13,12 +13,15 @@ export interface Setting {
   readonly plmns: readonly string[];
 }
 
+/** `unread` is why the state that it changes could not be read, where a plan can be made without that. */
+export type Planned = Plan & { readonly unread?: string };
+
 export interface Action<Args = Record<string, string>> {
   /** As a menu offers it. */
   readonly label: string;
   readonly args: z.ZodType<Args> & Pick<z.ZodObject, 'shape'>;
   /** Throws `Unfit` if the target cannot do it. */
-  plan(args: Args, setting: Setting): Promise<Plan>;
+  plan(args: Args, setting: Setting): Promise<Planned>;
 }
 
 export const NOTHING_MORE: Pick<Plan, 'against' | 'probes' | 'cautions' | 'rollback'> = {

@@ -3,6 +3,7 @@ import { refusalIn } from './devices/router-cli';
 import type { Command } from './proposal';
 
 const LONGEST_OUTPUT = 64 * 1024 * 1024;
+const STOPPED = 'it was stopped';
 
 export interface CommandResult {
   /** Null if it could not start, or was killed. */
@@ -14,18 +15,24 @@ export interface CommandResult {
   readonly failure: string | undefined;
 }
 
-/** With `into`, the standard output goes to that file instead. */
-export type Run = (command: Command, onOutput?: (text: string) => void, into?: string) => Promise<CommandResult>;
+/** With `into`, the standard output goes to that file instead. `signal` stops it, with whatever it has started. */
+export type Run = (
+  command: Command,
+  onOutput?: (text: string) => void,
+  into?: string,
+  signal?: AbortSignal,
+) => Promise<CommandResult>;
 
-export const run: Run = async (command, onOutput, into) => {
-  const result = await (command.radkit === undefined ? runProgram : runThroughRadkit)(command, onOutput, into);
+export const run: Run = async (command, onOutput, into, signal) => {
+  const result = await (command.radkit === undefined ? runProgram : runThroughRadkit)(command, onOutput, into, signal);
+  if (signal?.aborted && result.failure) return { ...result, failure: STOPPED };
   const refusal = command.cli && refusalIn(result.output);
   return refusal ? { ...result, failure: `the router refused it (${refusal})` } : result;
 };
 
-const runThroughRadkit: Run = async ({ argv, radkit = '', cli = [], seconds }, onOutput) => {
+const runThroughRadkit: Run = async ({ argv, radkit = '', cli = [], seconds }, onOutput, _, signal) => {
   try {
-    const output = await (await import('./devices/radkit')).throughRadkit(argv, radkit, cli, seconds);
+    const output = await (await import('./devices/radkit')).throughRadkit(argv, radkit, cli, seconds, signal);
     onOutput?.(output);
     return { exitCode: 0, stdout: output, output, failure: undefined };
   } catch (error) {
@@ -34,13 +41,14 @@ const runThroughRadkit: Run = async ({ argv, radkit = '', cli = [], seconds }, o
 };
 
 /** From an argument list. No shell on this machine ever sees it. */
-const runProgram: Run = async ({ argv: [program, ...args], cwd, input, seconds }, onOutput, into) => {
+const runProgram: Run = async ({ argv: [program, ...args], cwd, input, seconds }, onOutput, into, signal) => {
   const { execa } = await import('execa');
   const child = execa(program, args, {
     cwd,
     ...(input === undefined ? { stdin: 'ignore' } : { input }),
     ...(into !== undefined && { stdout: { file: into }, buffer: { stdout: false } }),
     timeout: seconds * 1000,
+    ...(signal && { cancelSignal: signal, killDescendants: true }),
     all: true,
     reject: false,
     stripFinalNewline: false,
@@ -52,19 +60,18 @@ const runProgram: Run = async ({ argv: [program, ...args], cwd, input, seconds }
     setTimeout(() => [child.stdout, child.stderr].map((stream) => stream?.destroy()), 1000).unref(),
   );
   const result = await child;
-  const failure = result.timedOut
-    ? `it did not finish in ${seconds} s`
-    : result.code === 'ENOENT'
-      ? `${program} is not installed or not on the path${cwd ? `, or ${cwd} is gone` : ''}`
-      : result.exitCode === undefined
-        ? (result.shortMessage ?? 'it was stopped')
-        : result.exitCode === 0
-          ? undefined
-          : `it exited with code ${result.exitCode}`;
+  const whyFailed = (): string | undefined => {
+    if (result.isCanceled) return STOPPED;
+    if (result.timedOut) return `it did not finish in ${seconds} s`;
+    if (result.code === 'ENOENT')
+      return `${program} is not installed or not on the path${cwd ? `, or ${cwd} is gone` : ''}`;
+    if (result.exitCode === undefined) return result.shortMessage ?? STOPPED;
+    return result.exitCode === 0 ? undefined : `it exited with code ${result.exitCode}`;
+  };
   return {
     exitCode: result.exitCode ?? null,
     stdout: String(result.stdout ?? ''),
     output: String(result.all ?? ''),
-    failure,
+    failure: whyFailed(),
   };
 };

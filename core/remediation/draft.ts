@@ -1,7 +1,7 @@
 import { describeIssue } from '../documents';
-import type { Action, Setting } from './action';
+import type { Action, Planned, Setting } from './action';
 import { VOCABULARY } from './actions';
-import { type Choice, describeOperation, hashOf, type Operation, type Plan, type Proposal } from './proposal';
+import { type Choice, describeOperation, hashOf, type Operation, type Proposal } from './proposal';
 import { Unfit } from './target';
 
 export interface Intent extends Choice {
@@ -15,7 +15,7 @@ export async function planOf(
   { action, args }: Choice,
   setting: Setting,
   actions: ReadonlyMap<string, Action<unknown>> = VOCABULARY,
-): Promise<Plan> {
+): Promise<Planned> {
   const known = actions.get(action);
   if (!known)
     throw new Unfit(`"${action}" is an unknown action. The known ones are ${[...VOCABULARY.keys()].join(', ')}`);
@@ -45,7 +45,7 @@ export async function draftProposal(
   setting: Setting,
   actions?: ReadonlyMap<string, Action<unknown>>,
 ): Promise<Proposal> {
-  const plan = await planOf(intent, setting, actions);
+  const { unread: _, ...plan } = await planOf(intent, setting, actions);
   const { action, args, justification, steps = [], runbook = null } = intent;
   const proposal = {
     action,

@@ -65,6 +65,11 @@ export const Proposal = Plan.extend({
   /** The runbook that it follows, if any. */
   runbook: z.string().nullable(),
   hash: z.string(),
+  /**
+   * Only on a proposal that was made before format 2. It keeps the hash that people were given, which leaves out its
+   * wording, and this is the digest of that wording.
+   */
+  seal: z.object({ hash: z.string() }).optional(),
 });
 export type Proposal = z.infer<typeof Proposal>;
 
@@ -85,27 +90,34 @@ export function digest(content: string | Uint8Array): string {
   return createHash('sha256').update(content).digest('hex');
 }
 
-/** Covers the choice, its reasons and its diff, and all that would run. The text is hashed as it is, with no normalisation. */
+/** What the approver reads, without the whole texts of the files that it writes or could put back. */
+export function asShown({ seal: _, ...proposal }: Proposal): Proposal {
+  return {
+    ...proposal,
+    args: shownArgs(proposal),
+    rollback: null,
+    operations: proposal.operations.map((each) =>
+      'argv' in each && each.input !== undefined ? { ...each, input: '' } : each,
+    ),
+  };
+}
+
+function wordingOf({ title, cautions, drops, undo, check, runbook }: Omit<Proposal, 'hash'>): unknown[] {
+  return [title, cautions, drops, undo, check, runbook];
+}
+
+/** Covers all that the approver is shown, and all that would run. The text is hashed as it is, with no normalisation. */
 export function hashOf(incidentId: string, proposal: Omit<Proposal, 'hash'>): string {
   const { target, action, args, justification, commands, against, operations, probes, steps, diff, rollback } =
     proposal;
-  return digest(
-    canonical([
-      incidentId,
-      target,
-      action,
-      args,
-      justification,
-      commands,
-      against,
-      operations,
-      probes,
-      proposal.check_commands,
-      steps,
-      diff,
-      rollback,
-    ]),
-  );
+  const choice = [incidentId, target, action, args, justification];
+  const change = [commands, against, operations, probes, proposal.check_commands, steps, diff, rollback];
+  return digest(canonical([...choice, ...change, ...(proposal.seal ? [] : wordingOf(proposal))]));
+}
+
+export function isIntact(incidentId: string, proposal: Proposal): boolean {
+  const { hash, seal } = proposal;
+  return hashOf(incidentId, proposal) === hash && (!seal || seal.hash === digest(canonical(wordingOf(proposal))));
 }
 
 /** JSON that does not depend on the order of keys. */

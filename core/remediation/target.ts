@@ -12,6 +12,9 @@ export class Unfit extends Error {}
 /** The action is sound, but this target gives no way to carry it out. A person still can. */
 export class OutOfReach extends Unfit {}
 
+/** The target could not be asked, so nothing is known of it: neither that it has changed, nor that it has not. */
+export class Unanswered extends OutOfReach {}
+
 /** A configuration file as it is now and as it was last committed. */
 export interface ConfigFile {
   readonly path: string;
@@ -67,6 +70,8 @@ export interface Target {
   restart(nf: string, address?: string): Promise<Operation[]>;
   /** Read-only commands that show whether an NF runs. */
   probe(nf: string, address?: string): Promise<Operation[]>;
+  /** For a probe that exits with 0 whatever it finds: the fault that its output shows, if any. */
+  faultInProbe?(output: string): string | undefined;
   reseed(imsi: string): Operation[];
   capture(scenario: string): Operation[];
   /** A path on this machine for a file that the capture command named. `spare` may be written. */
@@ -94,11 +99,16 @@ export interface TargetKind<Definition extends { kind: string; name: string }> {
   open(definition: Definition, run: Run): Target;
 }
 
-/** The output of a command that a target has to answer. */
-export function answerOf({ failure, stdout, output }: CommandResult, name: string): string {
-  if (!failure) return stdout;
+/** Why a command failed, with the last thing that it said. */
+export function reasonOf({ failure = '', output }: Pick<CommandResult, 'failure' | 'output'>): string {
   const said = output.trim().split('\n').at(-1)?.trim().replace(/\.$/, '');
-  throw new OutOfReach(`the target "${name}" did not answer: ${said ? `${said.slice(0, 400)} (${failure})` : failure}`);
+  return said ? `${said.slice(0, 400)} (${failure})` : failure;
+}
+
+/** The output of a command that a target has to answer. */
+export function answerOf(result: CommandResult, name: string): string {
+  if (!result.failure) return result.stdout;
+  throw new Unanswered(`the target "${name}" did not answer: ${reasonOf(result)}`);
 }
 
 /** `own` are the target's services, units or workloads of that NF, and `all` everything that it lists. */

@@ -10,6 +10,7 @@ import { checkAgain } from '../../core/incident/decisions/checking';
 import { close, deleteIncident } from '../../core/incident/decisions/closing';
 import { approve, reject } from '../../core/incident/decisions/gate';
 import { choose, proposeRollback } from '../../core/incident/decisions/revision';
+import { stop } from '../../core/incident/decisions/stopping';
 import type { Desk } from '../../core/incident/desk';
 import type { Watch } from '../../core/incident/gathering/gather';
 import { keptPath } from '../../core/incident/gathering/kept-files';
@@ -140,7 +141,8 @@ export function handlersFor({ desk, window, root, open, problems, relay }: Surro
       (await approve(desk, id, approval, (text) => notify(window, { kind: 'output', id, text }))).incident,
     reject: ({ id, ...rejection }) => reject(desk, id, rejection),
     choose: ({ id, choice }) => choose(desk, id, choice),
-    rollBack: ({ id }) => proposeRollback(desk, id),
+    rollBack: ({ id, hash }) => proposeRollback(desk, id, hash),
+    stop: ({ id }) => stop(desk, id),
     close: ({ id, outcome, evidence }) => close(desk, id, outcome, evidence),
     followUp: ({ id, target }) => followUp(desk, id, target).then(consulted),
     restore: ({ id }) => void restoreRecord(CaseFile.open(desk, id)),

@@ -196,9 +196,15 @@ export async function decide(id: string, work: () => Promise<Incident>): Promise
   }
 }
 
-export function rollBack(): void {
+/** Of the change with that hash, or else of the latest one in force. */
+export function rollBack(hash?: string): void {
   const id = liveIncident()?.incident_id ?? '';
-  void decide(id, () => ask('rollBack', { id }));
+  void decide(id, () => ask('rollBack', { id, hash }));
+}
+
+export function stop(): void {
+  const id = liveIncident()?.incident_id ?? '';
+  void attempt(async () => update(await ask('stop', { id })));
 }
 
 export function check(onFiles: boolean): void {

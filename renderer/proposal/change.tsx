@@ -1,3 +1,4 @@
+import { TriangleAlert } from 'lucide-react';
 import type { JSX } from 'react';
 import type { Diff, Proposal } from '../../core/remediation/proposal';
 import { keyed } from '../shell/parts';
@@ -39,5 +40,15 @@ export function Commands({ proposal }: { proposal: Proposal }): JSX.Element {
         </>
       )}
     </>
+  );
+}
+
+export function Cautions({ proposal: { cautions } }: { proposal: Proposal }): JSX.Element | null {
+  if (cautions.length === 0) return null;
+  return (
+    <div className="callout tone-attention">
+      <TriangleAlert />
+      <div>{cautions.join(' ')}</div>
+    </div>
   );
 }

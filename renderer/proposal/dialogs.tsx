@@ -4,15 +4,18 @@ import { useOpenedOn } from '../incident/dialogs';
 import { decide, update, useIncident } from '../incident/store';
 import { ask } from '../shell/bridge';
 import { Field, FormDialog, Option, type Submit } from '../shell/dialog';
-import { Bullets } from '../shell/parts';
-import { Commands, isByHand } from './change';
+import { Bullets, keyed, Scroll } from '../shell/parts';
+import { Entry, latestChecks } from './activity';
+import { Cautions, Commands, DiffView, isByHand } from './change';
+
+const CHECKS_SHOWN = 2;
 
 /** The approval carries the hash of what this dialog shows, and the core refuses it if that is no longer the proposal. */
 export function ApproveDialog(): JSX.Element {
   const incident = useOpenedOn();
   const { incident_id: id, target } = incident;
   const proposal = incident.proposal as Proposal;
-  const { hash, title, commands, steps, drops } = proposal;
+  const { hash, title, commands, steps, diff, drops, undo } = proposal;
   const approve = (execute: boolean) => async (): Promise<void> =>
     void decide(id, () => ask('approve', { id, hash, execute }));
   const [label, explanation] =
@@ -28,10 +31,19 @@ export function ApproveDialog(): JSX.Element {
   return (
     <FormDialog title={`${title}?`} submits={submits} startOnCancel>
       <p>
-        Target: <strong>{target}</strong>. {explanation}
+        Target: <strong>{target}</strong>. {commands.length > 0 && `Drops: ${drops}`}
       </p>
+      <Cautions proposal={proposal} />
+      {commands.length > 0 && (
+        <Scroll label="Diff" className="to-approve">
+          <DiffView diff={diff} />
+        </Scroll>
+      )}
+      <p>{explanation}</p>
       {commands.length > 0 ? <Commands proposal={proposal} /> : <Bullets items={steps} />}
-      {commands.length > 0 && <p>{`Drops: ${drops}`}</p>}
+      {commands.length > 0 && <p>{`Undo: ${undo}`}</p>}
+      {incident.outcome && <p>Executing it reopens the incident, for you to close again.</p>}
+      {incident.workflow && <p>If it is approved without executing, the workflow ends as escalated.</p>}
       <small>
         A proposal is decided once. Its hash is <code>{hash.slice(0, 16)}…</code>
       </small>
@@ -40,7 +52,8 @@ export function ApproveDialog(): JSX.Element {
 }
 
 export function RejectDialog(): JSX.Element {
-  const { incident_id: id, proposal, next_proposals, workflow } = useOpenedOn();
+  const { incident_id: id, proposal, proposals, next_proposals, workflow } = useOpenedOn();
+  const live = proposals.filter(({ standing, undoes }) => standing === 'in-force' && undoes === null);
   const run = ({ reason = '' }: Record<string, string>): Promise<void> =>
     decide(id, () => ask('reject', { id, hash: proposal?.hash, reason }));
   return (
@@ -53,6 +66,9 @@ export function RejectDialog(): JSX.Element {
         {next_proposals.length > 0 && ', and the proposals behind this one are dropped'}. You can follow the incident up
         later.
       </p>
+      {keyed(live).map(([key, { title }]) => (
+        <p key={key}>{`“${title}” stays in force.`}</p>
+      ))}
       <Field label="Reason" hint="It goes in the record.">
         <input name="reason" maxLength={4000} />
       </Field>
@@ -62,7 +78,8 @@ export function RejectDialog(): JSX.Element {
 
 export function CloseDialog(): JSX.Element {
   const { incident_id: id, proposal, journal } = useOpenedOn();
-  const checks = journal.filter(({ kind, hash }) => kind === 'checked' && hash === proposal?.hash);
+  const checks = latestChecks(journal).toReversed().slice(0, CHECKS_SHOWN);
+  const hasFailed = checks[0]?.result === 'failed';
   const run = async ({ outcome, evidence = '' }: Record<string, string>): Promise<void> => {
     const { incident, draft } = await ask('close', {
       id,
@@ -75,15 +92,17 @@ export function CloseDialog(): JSX.Element {
   return (
     <FormDialog title="Close the incident" submits={[{ label: 'Close incident', tone: 'primary', run }]}>
       {proposal && <p>To confirm: {proposal.check}</p>}
-      {checks.map(({ at, text, output }) => (
-        <pre key={at} className="block">
-          {`${text}\n${output ?? ''}`.trimEnd()}
-        </pre>
-      ))}
-      <Option name="outcome" value="resolved" title="Resolved" first>
+      {checks.length > 0 && (
+        <ol className="activity" aria-label="Checks" reversed>
+          {keyed(checks).map(([key, entry]) => (
+            <Entry key={key} entry={entry} />
+          ))}
+        </ol>
+      )}
+      <Option name="outcome" value="resolved" title="Resolved" first={!hasFailed}>
         The fault is gone.
       </Option>
-      <Option name="outcome" value="unresolved" title="Unresolved">
+      <Option name="outcome" value="unresolved" title="Unresolved" first={hasFailed}>
         It is still there. This fix will not be offered for it again.
       </Option>
       <Field label="How you know">

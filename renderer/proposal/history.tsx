@@ -5,58 +5,32 @@ import type { ViewProps } from '../incident/view-props';
 import { PastResult } from '../runbooks/past-result';
 import { runCommand } from '../shell/commands';
 import { fileName } from '../shell/labels';
-import { keyed, Section } from '../shell/parts';
-import { Time, useClock } from '../shell/time';
+import { Section } from '../shell/parts';
+import { useClock } from '../shell/time';
 import { DiffView } from './change';
 
-/** What has been decided and run so far, with the output of the command that is running now. */
-export function Activity({ incident: { journal, status } }: ViewProps): JSX.Element | null {
-  const { output, draft } = useIncident();
-  const entries = journal.filter(
-    ({ kind }, at) =>
-      !['raised', 'proposed', 'noted', 'step'].includes(kind) &&
-      !(kind === 'started' && journal[at + 1]?.kind === 'finished'),
-  );
-  if (entries.length === 0) return null;
+export function Drafted(): JSX.Element | null {
+  const draft = useIncident((view) => view.draft);
+  if (!draft) return null;
   return (
-    <>
-      <ol className="activity" aria-label="Activity" aria-live="polite">
-        {keyed(entries).map(([key, entry]) => (
-          <li key={key} className={entry.kind === 'finished' && entry.exit_code !== 0 ? 'failed' : ''}>
-            <small>
-              <Time at={entry.at} /> {entry.actor}
-            </small>
-            <p>{entry.text}</p>
-            {entry.output?.trim() && (
-              <pre className="block">{entry.output.trimEnd().split('\n').slice(-12).join('\n')}</pre>
-            )}
-            {entry.kind === 'started' && status === 'executing' && output && (
-              <pre className="block">{output.trimEnd().split('\n').slice(-12).join('\n')}</pre>
-            )}
-          </li>
-        ))}
-      </ol>
-      {draft && (
-        <Section
-          title="A runbook was drafted"
-          aside={
-            <button type="button" className="link small" onClick={() => runCommand('runbooks')}>
-              Review it
-            </button>
-          }
-        >
-          <DiffView
-            diff={{
-              subject: fileName(draft.path),
-              lines: draft.text
-                .trimEnd()
-                .split('\n')
-                .map((line) => `+${line}`),
-            }}
-          />
-        </Section>
-      )}
-    </>
+    <Section
+      title="A runbook was drafted"
+      aside={
+        <button type="button" className="link small" onClick={() => runCommand('runbooks')}>
+          Review it
+        </button>
+      }
+    >
+      <DiffView
+        diff={{
+          subject: fileName(draft.path),
+          lines: draft.text
+            .trimEnd()
+            .split('\n')
+            .map((line) => `+${line}`),
+        }}
+      />
+    </Section>
   );
 }
 
@@ -88,19 +62,10 @@ function Episodes({ title, episodes }: { title: string; episodes: readonly Episo
   );
 }
 
-export function History({
-  incident: { seen_before, similar, next_proposals, follows, followed_by },
-}: ViewProps): JSX.Element {
+export function History({ incident: { seen_before, similar, follows, followed_by } }: ViewProps): JSX.Element {
   const linked = [...(follows ? [['Follows', follows]] : []), ...followed_by.map((id) => ['Followed by', id])];
   return (
     <>
-      {next_proposals.length > 0 && (
-        <Section title="Waiting behind it">
-          {keyed(next_proposals).map(([key, { action, args }]) => (
-            <code key={key}>{`${action} ${Object.values(args).join(' ').slice(0, 60)}`}</code>
-          ))}
-        </Section>
-      )}
       <Episodes title={`Seen before: ${seen_before.length}`} episodes={seen_before} />
       <Episodes
         title="Other faults that looked alike"

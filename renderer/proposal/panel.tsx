@@ -1,72 +1,16 @@
 import './proposal.css';
-import { Copy, Hourglass, TriangleAlert, Undo2 } from 'lucide-react';
+import { Hourglass, Undo2 } from 'lucide-react';
 import { type JSX, useEffect, useRef } from 'react';
-import type { Incident } from '../../core/incident/view';
-import type { Proposal } from '../../core/remediation/proposal';
 import { decide, useIncident } from '../incident/store';
 import type { ViewProps } from '../incident/view-props';
 import { ask } from '../shell/bridge';
 import { runCommand } from '../shell/commands';
 import { plural } from '../shell/labels';
-import { Bullets, Empty, IconButton, Problem, Scroll, Section } from '../shell/parts';
-import { copy } from '../shell/store';
-import { Commands, DiffView, isByHand } from './change';
-import { Activity, History } from './history';
-
-function Details({ proposal, incident }: { proposal: Proposal; incident: Incident }): JSX.Element {
-  const { justification, diff, commands, steps, cautions, drops, undo, check, hash, runbook, action } = proposal;
-  // The cause is already at the top of the window.
-  const reason = justification
-    .replace(incident.workflow ? /^.*? (?=Step )/ : (incident.root_cause?.summary ?? ''), '')
-    .trim();
-  return (
-    <>
-      <p>{reason}</p>
-      {action !== 'observe_only' && <DiffView diff={diff} />}
-      {commands.length > 0 && (
-        <Section
-          title={isByHand(proposal) ? 'To do by hand' : 'Commands'}
-          aside={
-            <IconButton
-              icon={Copy}
-              label="Copy the commands"
-              onClick={() => copy(commands.join('\n'), 'the commands')}
-            />
-          }
-        >
-          <Commands proposal={proposal} />
-        </Section>
-      )}
-      {cautions.length > 0 && (
-        <div className="callout tone-attention">
-          <TriangleAlert />
-          <div>{cautions.join(' ')}</div>
-        </div>
-      )}
-      {steps.length > 0 && (
-        <Section title="Steps" aside={runbook && <small className="clip">runbook {runbook}</small>}>
-          <Bullets items={steps} />
-        </Section>
-      )}
-      <dl className="terms">
-        {Object.entries({ ...(action !== 'observe_only' && { Drops: drops, Undo: undo }), Check: check }).map(
-          ([term, text]) => (
-            <div key={term}>
-              <dt>{term}</dt>
-              <dd>{text}</dd>
-            </div>
-          ),
-        )}
-        <div>
-          <dt>Hash</dt>
-          <dd className="mono clip" title={hash}>
-            {hash.slice(0, 16)}…
-          </dd>
-        </div>
-      </dl>
-    </>
-  );
-}
+import { Bullets, Empty, Problem, Scroll } from '../shell/parts';
+import { Activity, Progress } from './activity';
+import { Details } from './details';
+import { Drafted, History } from './history';
+import { Changes, OtherProposals, STATE_NAMES } from './ledger';
 
 function Act({
   command,
@@ -87,16 +31,26 @@ function Act({
   );
 }
 
-function Decisions({
-  incident: { incident_id: id, status, proposal, can_close, can_roll_back, workflow },
-}: ViewProps): JSX.Element | null {
+function Decisions({ incident }: ViewProps): JSX.Element | null {
+  const {
+    incident_id: id,
+    status,
+    proposal,
+    proposals,
+    position,
+    can_close,
+    can_roll_back,
+    is_checking,
+    workflow,
+  } = incident;
+  const isRollback = proposals[position ?? -1]?.undoes != null;
   const refusal = useIncident((view) => view.refusal);
   const restore = (): Promise<void> =>
     decide(id, async () => {
       await ask('restore', { id });
       return ask('incident', { id });
     });
-  if (status === 'executing' || status === 'investigating') return null;
+  if (status === 'investigating') return null;
   return (
     <footer>
       {refusal && (
@@ -109,6 +63,7 @@ function Decisions({
           )}
         </Problem>
       )}
+      <Progress incident={incident} />
       <div className="buttons">
         {status === 'pending' && proposal && (
           <Act command="approve" tone="primary" keys="A">
@@ -125,7 +80,7 @@ function Decisions({
             Close…
           </Act>
         )}
-        {status !== 'pending' && (
+        {status !== 'pending' && status !== 'executing' && (
           <Act command="follow-up" keys="F">
             Follow up…
           </Act>
@@ -137,7 +92,7 @@ function Decisions({
           </Act>
         )}
       </div>
-      {can_close && !workflow && (
+      {can_close && !workflow && !is_checking && (
         <div className="row">
           {Boolean(proposal?.probes.length) && (
             <button type="button" className="link small" onClick={() => runCommand('check')}>
@@ -149,7 +104,7 @@ function Decisions({
           </button>
         </div>
       )}
-      {status === 'pending' && !workflow && (
+      {status === 'pending' && !workflow && !isRollback && (
         <button type="button" className="link small" onClick={() => runCommand('choose')}>
           Choose another action…
         </button>
@@ -159,11 +114,19 @@ function Decisions({
 }
 
 export function ProposalPanel({ incident }: ViewProps): JSX.Element {
-  const { proposal, status, target, refusals, next_proposals } = incident;
+  const { proposal, proposals, position, status, target, refusals, is_checking, journal } = incident;
+  const current = proposals[position ?? -1];
+  const behind = proposals.filter((each) => each !== current && each.state === 'waiting').length;
+  const eyebrow = [
+    `Proposal${target === 'manual' ? '' : ` for ${target}`}`,
+    ...(current && current.state !== 'waiting' ? [STATE_NAMES[current.state]] : []),
+    ...(behind > 0 ? [`${plural(behind, 'other')} waiting`] : []),
+  ];
   const isReplay = useIncident((view) => view.replay !== null);
   const body = useRef<HTMLElement>(null);
   // What has just happened is at the top.
-  useEffect(() => (status ? body.current?.scrollTo(0, 0) : undefined), [status]);
+  const phase = `${status} ${position} ${is_checking} ${isReplay && journal.length}`;
+  useEffect(() => (phase ? body.current?.scrollTo(0, 0) : undefined), [phase]);
   return (
     <aside className="proposal" aria-label="Proposal">
       {status === 'investigating' && !proposal ? (
@@ -171,12 +134,17 @@ export function ProposalPanel({ incident }: ViewProps): JSX.Element {
       ) : (
         <Scroll label="Proposal details" ref={body}>
           <header>
-            <span className="eyebrow clip">{`Proposal${target === 'manual' ? '' : ` for ${target}`}${next_proposals.length > 0 ? ` · ${plural(next_proposals.length, 'other')} waiting` : ''}`}</span>
-            <h2>{proposal?.title ?? 'There is no proposal'}</h2>
+            <span className="eyebrow clip">{eyebrow.join(' · ')}</span>
+            <h2>{current?.title ?? 'There is no proposal'}</h2>
           </header>
-          <Activity incident={incident} />
+          <Changes incident={incident} />
+          <Drafted />
+          {/* What is to be decided comes before what has happened. */}
+          {status !== 'pending' && <Activity incident={incident} />}
           {proposal && <Details proposal={proposal} incident={incident} />}
           {refusals.length > 0 && <Bullets items={refusals} />}
+          {status === 'pending' && <Activity incident={incident} />}
+          <OtherProposals incident={incident} />
           <History incident={incident} />
         </Scroll>
       )}

@@ -11,7 +11,7 @@ const STAGE_TABS: readonly Tab[] = ['summary', 'evidence', 'graph', 'summary'];
 
 export function ReplayBar(): JSX.Element | null {
   const replay = useIncident((view) => view.replay);
-  const steps = useMemo(() => (replay ? stepsOf(replay.incident) : []), [replay]);
+  const steps = useMemo(() => (replay ? stepsOf(replay) : []), [replay]);
   const [at, setAt] = useState(steps.length - 1);
   if (!replay) return null;
   const { path, masked, reproduced, differences } = replay;

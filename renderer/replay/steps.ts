@@ -1,4 +1,4 @@
-import type { Status } from '../../core/incident/states';
+import type { Replay } from '../../core/incident/sharing/replay';
 import type { Incident } from '../../core/incident/view';
 
 export interface Step {
@@ -7,18 +7,18 @@ export interface Step {
   readonly incident: Incident;
 }
 
-/** The pipeline's stages, and then each decision and result in the journal. */
-export function stepsOf(whole: Incident): Step[] {
-  const { journal } = whole;
-  const decided = journal.findIndex(({ kind }) => kind === 'approved' || kind === 'rejected');
-  const proposed: Incident = {
-    ...whole,
-    status: 'pending',
-    outcome: null,
-    outcome_evidence: null,
-    journal: decided === -1 ? journal : journal.slice(0, decided),
+/** The pipeline's stages, and then each proposal, decision and result in the journal. */
+export function stepsOf({ incident: whole, moments }: Pick<Replay, 'incident' | 'moments'>): Step[] {
+  const open: Incident = { ...whole, outcome: null, outcome_evidence: null, is_checking: false };
+  const diagnosed: Incident = {
+    ...open,
+    status: 'investigating',
+    proposal: null,
+    proposal_state: null,
+    proposals: [],
+    position: null,
+    journal: [],
   };
-  const diagnosed: Incident = { ...proposed, status: 'investigating', proposal: null };
   const correlated: Incident = {
     ...diagnosed,
     root_cause: null,
@@ -27,30 +27,19 @@ export function stepsOf(whole: Incident): Step[] {
     links: whole.links.filter(({ kind }) => kind !== 'cause'),
   };
   const gathered: Incident = { ...correlated, links: [] };
-  const later = [...journal.entries()].filter(([, { kind }]) =>
-    ['approved', 'rejected', 'ended', 'closed'].includes(kind),
-  );
-  return [
+  const later = moments.map(({ label, entries, ...moment }): Step => {
+    const current = moment.proposals[moment.position ?? -1];
+    const about = { proposal: current?.shown ?? null, proposal_state: current?.state ?? null };
+    return { label, incident: { ...open, ...moment, ...about, journal: whole.journal.slice(0, entries) } };
+  });
+  const unproposed: Step = { label: 'No fix can be proposed', incident: { ...diagnosed, status: 'pending' } };
+  const steps = [
     { label: 'The event is raised', incident: { ...gathered, evidence: [], folded: [] } },
     { label: 'The specialists report', incident: gathered },
     { label: 'The evidence is correlated', incident: correlated },
     { label: 'The cause is named', incident: diagnosed },
-    {
-      label: whole.proposal ? 'A fix is proposed' : 'No fix can be proposed',
-      incident: later.length > 0 ? proposed : whole,
-    },
-    ...later.map(([at, { kind, text }], turn): Step => {
-      const isLastEnding = !later.slice(turn + 1).some(([, entry]) => entry.kind !== 'closed');
-      const settled =
-        whole.proposal_state === 'waiting' || whole.proposal_state === 'dropped' || whole.proposal_state === 'replaced'
-          ? 'pending'
-          : (whole.proposal_state ?? 'rejected');
-      const status: Status =
-        kind === 'approved' && later[turn + 1]?.[1].kind === 'ended' ? 'executing' : isLastEnding ? settled : 'pending';
-      return {
-        label: text,
-        incident: turn === later.length - 1 ? whole : { ...proposed, status, journal: journal.slice(0, at + 1) },
-      };
-    }),
+    ...(whole.proposals.length === 0 && !whole.workflow ? [unproposed] : []),
+    ...later,
   ];
+  return steps.map((step, at) => (at === steps.length - 1 ? { ...step, incident: whole } : step));
 }

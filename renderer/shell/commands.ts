@@ -8,6 +8,7 @@ import {
   rollBack,
   showTab,
   stepEvidence,
+  stop,
   TABS,
   tabsOf,
   useIncident,
@@ -64,7 +65,18 @@ export const COMMANDS: readonly Command[] = [
     when: () => Boolean(liveIncident()?.can_close),
     run: () => check(true),
   },
-  { id: 'roll-back', label: 'Propose a rollback', when: () => Boolean(liveIncident()?.can_roll_back), run: rollBack },
+  {
+    id: 'roll-back',
+    label: 'Propose a rollback',
+    when: () => Boolean(liveIncident()?.can_roll_back),
+    run: () => rollBack(),
+  },
+  {
+    id: 'stop',
+    label: 'Stop the running command',
+    when: () => liveIncident()?.status === 'executing' || Boolean(liveIncident()?.is_checking),
+    run: stop,
+  },
   { id: 'follow-up', label: 'Follow up…', keys: 'F', when: () => liveIncident() !== null, run: dialog('follow-up') },
   { id: 'add-files', label: 'Add files to this incident…', when: canAddFiles, run: () => void addFiles() },
   {

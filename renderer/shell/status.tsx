@@ -39,15 +39,18 @@ interface Props {
   readonly outcome: Outcome | null;
 }
 
-export const statusName = ({ status, outcome }: Props): string => LOOKS[outcome ?? status][0];
+/** A closed incident keeps its outcome while a rollback waits, and is then pending like any other. */
+const lookOf = ({ status, outcome }: Props): Look => LOOKS[status === 'closed' ? (outcome ?? status) : status];
 
-export function StatusIcon({ status, outcome }: Props): JSX.Element {
-  const [, tone, Icon] = LOOKS[outcome ?? status];
+export const statusName = (props: Props): string => lookOf(props)[0];
+
+export function StatusIcon(props: Props): JSX.Element {
+  const [, tone, Icon] = lookOf(props);
   return <Icon className={`tone-${tone} ${Icon === LoaderCircle ? 'spin' : ''}`} />;
 }
 
 export function StatusBadge(props: Props): JSX.Element {
-  const [label, tone] = LOOKS[props.outcome ?? props.status];
+  const [label, tone] = lookOf(props);
   return (
     <span className={`badge tone-${tone}`} role="status" aria-label="Status">
       <StatusIcon {...props} />

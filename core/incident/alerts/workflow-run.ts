@@ -84,10 +84,13 @@ function describe(request: Request): string {
     : { logs: 'Reading the log', approval: 'Waiting for a decision', advice: 'Asking the model' }[request.kind];
 }
 
-/** Answers the request at the gate with a person's no, which escalates. Call it in the transaction of that decision. */
-export function deny(file: CaseFile, reason: string): void {
+/**
+ * Ends the incident's workflow, if it has one, as escalated: the change that it waits on was not made, or not whole.
+ * Call it in the transaction that found so.
+ */
+export function giveUp(file: CaseFile, reason: string): void {
   const run = file.load('workflow');
-  if (run)
+  if (run && !run.progress.ending)
     checkpoint(file, { ...run, gate: null, replies: [...run.replies, { failure: reason, at: file.desk.now() }] });
 }
 
@@ -108,11 +111,15 @@ async function read(
   file: CaseFile,
   device: Device,
   request: Request & { kind: 'read' | 'logs' },
+  signal: AbortSignal,
 ): Promise<Reply & { command: string }> {
   const command = request.kind === 'read' ? device.session([request.command]) : device.log(request.seconds);
   const shown = describeOperation(command);
   try {
-    const text = answerOf(await device.run(command), file.row.target);
+    const result = await device.run(command, undefined, undefined, signal);
+    // A read that was cut short is made again when the workflow resumes. It is no failure of the router's.
+    signal.throwIfAborted();
+    const text = answerOf(result, file.row.target);
     if (text.length > LONGEST_OUTPUT) throw new Unfit('its output is over 1 MiB');
     return {
       command: shown,
@@ -207,11 +214,9 @@ export async function driveWorkflow(file: CaseFile, run: Run, signal: AbortSigna
     signal.throwIfAborted();
     writeRecord(file);
     if (request.kind === 'wait') {
-      await sleep(
-        Math.max(0, (run.replies.at(-1)?.at ?? desk.now()) + request.seconds - desk.now()) * 1000,
-        undefined,
-        { signal },
-      );
+      // The last reply may have been timed by another clock, so the wait is never longer than was asked for.
+      const waited = Math.max(0, desk.now() - (run.replies.at(-1)?.at ?? desk.now()));
+      await sleep(Math.max(0, request.seconds - waited) * 1000, undefined, { signal });
       request = answer({});
     } else if (request.kind === 'approval') {
       const refusal = await stopAtGate(file, run, request);
@@ -220,7 +225,7 @@ export async function driveWorkflow(file: CaseFile, run: Run, signal: AbortSigna
     else
       request = answer(
         device
-          ? await read(file, device, request)
+          ? await read(file, device, request, signal)
           : { failure: `The target ${file.row.target} is no longer a router.` },
         request.step,
       );

@@ -34,7 +34,7 @@ export function close(
       );
     }
     file.set({ status: 'closed', outcome, outcome_evidence: evidence || null });
-    file.note({ kind: 'closed', text: `Closed as ${outcome}` });
+    file.note({ kind: 'closed', text: `Closed as ${outcome}`, outcome });
     remember(file);
     return draftLesson(file);
   });

@@ -1,13 +1,16 @@
 // Runs an approved proposal once. Each command is journalled before it starts, so a crash can never cause a second run.
 import * as z from 'zod';
-import { DispatchError } from '../../errors';
+import { DispatchError, messageOf } from '../../errors';
 import { describeOperation, type Proposal } from '../../remediation/proposal';
+import { printable } from '../../wording';
+import { giveUp } from '../alerts/workflow-run';
 import { CaseFile, ITSELF, type Queued, waitingIn } from '../case-file';
 import type { Desk } from '../desk';
 import { remember } from '../memory';
 import { writeRecord } from '../record/record-file';
-import { compareCaptured, LONGEST_OUTPUT, runChecks } from './checking';
+import { LONGEST_OUTPUT, runChecks } from './checking';
 import { isGone, thisProcess } from './leases';
+import { ledgerOf, statusOf } from './ledger';
 
 export type OnOutput = (text: string) => void;
 
@@ -41,20 +44,57 @@ export function refuseBusyTarget(file: CaseFile, { operations }: Proposal, execu
   );
 }
 
-/** True if every operation succeeded. The first that fails ends it. */
-export async function execute(file: CaseFile, queued: Queued, onOutput: OnOutput = () => {}): Promise<boolean> {
-  const { desk } = file;
-  const { operations, hash } = queued.proposal;
+const UNSURE = 'may or may not have taken effect';
+
+/** True if every operation succeeded. The first that fails ends it, and so does `signal`. */
+export async function execute(
+  file: CaseFile,
+  queued: Queued,
+  signal: AbortSignal,
+  onOutput: OnOutput = () => {},
+): Promise<boolean> {
   const captured: string[] = [];
+  const ending = await runOperations(file, queued, captured, signal, onOutput).catch((error) => {
+    // This process lives on, so no other would ever take the execution for ended.
+    const text = printable(`The execution broke off: ${messageOf(error)} A command that has no result ${UNSURE}.`);
+    settle(file, queued, { state: 'interrupted', text });
+    throw error;
+  });
+  settle(file, queued, ending);
+  if (ending.state !== 'approved-executed') return false;
+  await runChecks(file, queued, captured, signal);
+  return true;
+}
+
+interface Ending {
+  readonly state: 'approved-executed' | 'execution-failed' | 'interrupted';
+  readonly text: string;
+  /** Why the command failed, for a workflow to end with. */
+  readonly failure?: string;
+}
+
+/** What its capture commands print is added to `captured`. */
+async function runOperations(
+  file: CaseFile,
+  { proposal: { operations, hash } }: Queued,
+  captured: string[],
+  signal: AbortSignal,
+  onOutput: OnOutput,
+): Promise<Ending> {
   writeRecord(file);
   for (const operation of operations) {
     const text = describeOperation(operation);
+    if (signal.aborted)
+      return {
+        state: 'interrupted',
+        text: 'The execution was stopped before its next command, and the rest did not run.',
+      };
     if ('byHand' in operation) {
       file.note({ kind: 'confirmed', text: `The analyst confirmed having done this by hand: ${text}`, hash });
       continue;
     }
-    desk.store.atomically(() => {
-      if (stateOf(file, queued) !== 'executing')
+    file.desk.store.atomically(() => {
+      if (file.row.status !== 'executing')
         throw new DispatchError(
           'failed',
           `${file.id} was marked as interrupted, so its remaining commands were not run.`,
@@ -62,49 +102,48 @@ export async function execute(file: CaseFile, queued: Queued, onOutput: OnOutput
       file.note({ kind: 'started', text: `Started: ${text}`, hash });
     });
     onOutput(`$ ${text}\n`);
-    const { exitCode, stdout, output, failure } = await desk.run(operation, onOutput);
+    const { exitCode, stdout, output, failure } = await file.desk.run(operation, onOutput, undefined, signal);
     if (operation.captures) captured.push(stdout);
-    file.note({
-      kind: 'finished',
-      text: failure ? `Failed, as ${failure}: ${text}` : `Succeeded (exit code 0): ${text}`,
-      hash,
-      exit_code: exitCode,
-      output: output.slice(-LONGEST_OUTPUT),
-    });
-    if (failure) {
-      settle(file, queued, 'execution-failed', 'The execution failed. It is not run again by itself.');
-      return false;
+    const finished = { kind: 'finished', hash, exit_code: exitCode, output: output.slice(-LONGEST_OUTPUT) } as const;
+    if (failure && signal.aborted) {
+      file.note({ ...finished, result: 'inconclusive', text: `Stopped: ${text}` });
+      return {
+        state: 'interrupted',
+        text: `The execution was stopped. The command that was running ${UNSURE}, and on another host may still be running. The rest did not run.`,
+      };
     }
+    if (failure) {
+      file.note({ ...finished, result: 'failed', text: `Failed, as ${failure}: ${text}` });
+      return { state: 'execution-failed', text: 'The execution failed. It is not run again by itself.', failure };
+    }
+    file.note({ ...finished, result: 'passed', text: `Succeeded (exit code 0): ${text}` });
   }
-  settle(
-    file,
-    queued,
-    'approved-executed',
-    operations.length > 0 ? 'The execution is complete.' : 'There was nothing to execute.',
-  );
-  for (const printed of captured) await compareCaptured(file, printed, hash);
-  await runChecks(file, queued.proposal);
-  return true;
+  return {
+    state: 'approved-executed',
+    text: operations.length > 0 ? 'The execution is complete.' : 'There was nothing to execute.',
+  };
 }
 
-function stateOf(file: CaseFile, { position }: Pick<Queued, 'position'>): Queued['state'] | undefined {
-  return file.proposals.find((each) => each.position === position)?.state;
+/** Sets the status that the proposals now amount to. Call it in the transaction that moved them, after its journal entry. */
+export function updateStatus(file: CaseFile): void {
+  file.set({ status: statusOf(ledgerOf(file.proposals, file.journal), file.row.outcome !== null) });
 }
 
-function settle(
-  file: CaseFile,
-  queued: Pick<Queued, 'position'>,
-  state: 'approved-executed' | 'execution-failed' | 'interrupted',
-  text: string,
-): void {
+function settle(file: CaseFile, { position }: Pick<Queued, 'position'>, { state, text, failure }: Ending): void {
   file.desk.store.atomically(() => {
-    if (stateOf(file, queued) !== 'executing') return;
+    const queued = file.proposals.find((each) => each.position === position);
+    if (queued?.state !== 'executing') return;
     file.move(queued, state);
     // What waits behind it was proposed for a network on which it had worked.
     if (state !== 'approved-executed') for (const each of waitingIn(file.proposals)) file.move(each, 'dropped');
     file.note({ actor: ITSELF, kind: 'ended', text });
-    const goesOn = state === 'approved-executed' && file.load('workflow') !== undefined;
-    file.set({ status: goesOn ? 'investigating' : waitingIn(file.proposals).length > 0 ? 'pending' : state });
+    const { title } = queued.proposal;
+    // The status of an interruption outlasts the workflow's ending, as it warns that the router's state is unknown.
+    if (state === 'interrupted') giveUp(file, `“${title}” was cut short, and ${UNSURE}.`);
+    updateStatus(file);
+    if (state === 'execution-failed')
+      giveUp(file, `“${title}” failed, as ${failure}. Part of it may have taken effect.`);
+    if (state === 'approved-executed' && file.load('workflow')) file.set({ status: 'investigating' });
     remember(file);
   });
 }
@@ -115,11 +154,9 @@ const Runner = z.object({ incident_id: z.string(), position: z.int(), runner: z.
 export function markInterrupted(desk: Desk): void {
   for (const runner of desk.store.rows(Runner, "SELECT * FROM proposals WHERE state = 'executing'")) {
     if (isGone(desk, runner.runner))
-      settle(
-        CaseFile.open(desk, runner.incident_id),
-        runner,
-        'interrupted',
-        'The execution was cut off. A command that started and has no result may or may not have taken effect. Nothing is run again by itself.',
-      );
+      settle(CaseFile.open(desk, runner.incident_id), runner, {
+        state: 'interrupted',
+        text: `The execution was cut off. A command that started and has no result ${UNSURE}. Nothing is run again by itself.`,
+      });
   }
 }

@@ -3,18 +3,19 @@ import { DispatchError } from '../../errors';
 import { ALL_ACTIONS } from '../../remediation/actions';
 import { planOf } from '../../remediation/draft';
 import { canonical, type Plan } from '../../remediation/proposal';
-import { Unfit } from '../../remediation/target';
+import { Unanswered, Unfit } from '../../remediation/target';
 import { printable } from '../../wording';
 import { seeThrough } from '../alerts/alert-work';
-import { deny } from '../alerts/workflow-run';
+import { giveUp } from '../alerts/workflow-run';
 import { CaseFile, type Queued, waitingIn } from '../case-file';
 import type { Desk } from '../desk';
 import { remember } from '../memory';
 import { settingOf } from '../propose';
 import { refuseTampering, writeRecord } from '../record/record-file';
 import { type Incident, viewOf } from '../view';
-import { claimRunner, execute, executionsSoFar, type OnOutput, refuseBusyTarget } from './execution';
+import { claimRunner, execute, executionsSoFar, type OnOutput, refuseBusyTarget, updateStatus } from './execution';
 import { redraft } from './revision';
+import { stoppable, untilStopped } from './stopping';
 
 export interface Approval {
   /** The hash that the person saw. Only an incident's first proposal can be approved without it. */
@@ -22,6 +23,8 @@ export interface Approval {
   readonly execute: boolean;
   /** Called once the decision is stored, before anything runs. */
   onTaken?(): void;
+  /** Before the decision it cancels the approval. After it, it stops what is running. */
+  readonly signal?: AbortSignal;
 }
 
 /** The proposal at the gate, once it is sure to be the one that the person saw. */
@@ -70,55 +73,90 @@ export async function approve(
   });
   const { proposal } = seen;
   const executions = executionsSoFar(file);
-  if (approval.execute) await refuseDrift(file, seen);
-  desk.store.atomically(() => {
-    writeRecord(file);
-    const claimed = toApprove(file, proposal.hash);
-    if (claimed.position !== seen.position) throw new DispatchError('refused', `${id} has already been decided.`);
-    if (approval.execute) refuseBusyTarget(file, proposal, executions);
-    file.move(claimed, approval.execute ? 'executing' : 'approved-dry-run');
-    file.note({
-      kind: 'approved',
-      text: `Approved “${proposal.title}” ${approval.execute ? 'for execution' : 'as a dry run: nothing was executed'}`,
-      hash: proposal.hash,
-    });
-    file.set({
-      status: approval.execute ? 'executing' : waitingIn(file.proposals).length > 0 ? 'pending' : 'approved-dry-run',
-    });
-    if (approval.execute) claimRunner(file, claimed);
-    else remember(file);
+  if (approval.execute) await refuseDrift(CaseFile.open(stoppable(desk, approval.signal), id), seen, approval.signal);
+  // The watch begins before the decision, so that no request for a stop can come too early for it.
+  const succeeded = await untilStopped(file, approval.signal, async (signal) => {
+    desk.store.atomically(() => take(file, seen, approval.execute, executions));
+    approval.onTaken?.();
+    return !approval.execute || execute(file, seen, signal, onOutput);
   });
-  approval.onTaken?.();
-  const succeeded = approval.execute ? await execute(file, seen, onOutput) : true;
   writeRecord(file);
-  if (file.load('workflow')) await seeThrough(file);
+  if (file.load('workflow')) await seeThrough(file, approval.signal);
   return { incident: viewOf(file), approved: proposal, succeeded };
 }
 
-/** What the diff was made against, and what the target would now run, must both be as they were. */
-async function refuseDrift(file: CaseFile, queued: Queued): Promise<void> {
-  const { proposal } = queued;
-  const refuse = (reason: string, wayOut: string): never => {
-    throw new DispatchError('refused', `Nothing was executed: ${reason}. ${wayOut}`);
-  };
-  const now = await planOf(proposal, settingOf(file, queued.cause), ALL_ACTIONS).catch((error) => {
-    if (!(error instanceof Unfit)) throw error;
-    return refuse(
-      `the target has changed since this was proposed, and now ${error.message}`,
-      `For a fresh proposal: dispatch follow-up ${file.id}`,
-    );
+/** Stores the approval, if `seen` is still what waits at the gate. */
+function take(file: CaseFile, { position, proposal }: Queued, isToExecute: boolean, executions: number): void {
+  writeRecord(file);
+  const claimed = toApprove(file, proposal.hash);
+  if (claimed.position !== position) throw new DispatchError('refused', `${file.id} has already been decided.`);
+  if (isToExecute) refuseBusyTarget(file, proposal, executions);
+  file.move(claimed, isToExecute ? 'executing' : 'approved-dry-run');
+  file.note({
+    kind: 'approved',
+    text: `Approved “${proposal.title}” ${isToExecute ? 'for execution' : 'as a dry run: nothing was executed'}`,
+    hash: proposal.hash,
   });
-  const commandsOf = ({ operations, probes }: Plan): string => canonical([operations, probes]);
-  if (now.against === proposal.against && commandsOf(now) === commandsOf(proposal)) return;
-  const what = now.against === proposal.against ? `the target ${proposal.target}` : proposal.diff.subject;
-  await redraft(file, queued, `${what} had changed`);
-  refuse(
-    `${what} has changed since this was proposed`,
-    `A fresh proposal is waiting. Read it with: dispatch show ${file.id}`,
-  );
+  if (isToExecute) {
+    reopen(file);
+    updateStatus(file);
+    claimRunner(file, claimed);
+  } else {
+    updateStatus(file);
+    giveUp(
+      file,
+      `${file.desk.actor} approved “${proposal.title}” without executing it, so the rest is left to a person.`,
+    );
+    remember(file);
+  }
 }
 
-/** Rejecting a proposal drops those behind it, and escalates a workflow. */
+/** An outcome was a judgement on the network as it then was. A rollback changes that, so a person closes it afresh. */
+function reopen(file: CaseFile): void {
+  const { outcome, outcome_evidence: evidence } = file.row;
+  if (!outcome) return;
+  file.set({ outcome: null, outcome_evidence: null });
+  file.note({
+    kind: 'reopened',
+    text: `Reopened by the rollback. It had been closed as ${outcome}${evidence ? `: ${printable(evidence)}` : ''}`,
+  });
+}
+
+/** What the diff was made against, and what the target would now run, must both be as they were. */
+async function refuseDrift(file: CaseFile, queued: Queued, signal: AbortSignal | undefined): Promise<void> {
+  const { proposal } = queued;
+  const refusal = (reason: string, wayOut: string): DispatchError =>
+    new DispatchError('refused', `Nothing was executed: ${reason}. ${wayOut}`);
+  const unanswered = (reason: string): DispatchError =>
+    refusal(reason, 'The proposal is still waiting. Approve it again once the target answers.');
+  const now = await planOf(proposal, settingOf(file, queued.cause), ALL_ACTIONS)
+    .catch((error) => {
+      if (error instanceof Unanswered) throw unanswered(error.message);
+      if (!(error instanceof Unfit)) throw error;
+      throw refusal(
+        `the target has changed since this was proposed, and now ${error.message}`,
+        `For a fresh proposal: dispatch follow-up ${file.id}`,
+      );
+    })
+    .finally(() => {
+      if (signal?.aborted) throw new DispatchError('cancelled', 'Cancelled. Nothing was decided or executed.');
+    });
+  if (now.unread && proposal.against !== '') throw unanswered(now.unread);
+  const commandsOf = ({ operations, probes }: Plan): string => canonical([operations, probes]);
+  if (now.against === proposal.against && commandsOf(now) === commandsOf(proposal)) return;
+  const change = describeDrift(proposal, now);
+  await redraft(file, queued, change);
+  throw refusal(change, `A fresh proposal is waiting. Read it with: dispatch show ${file.id}`);
+}
+
+function describeDrift(proposal: Queued['proposal'], now: Plan): string {
+  if (now.against === proposal.against) return `the target ${proposal.target} has changed since this was proposed`;
+  if (proposal.against === '')
+    return `the target ${proposal.target} could not be read when this was proposed, and now can`;
+  return `${proposal.diff.subject} has changed since this was proposed`;
+}
+
+/** Rejecting a proposal drops those behind it, and escalates a workflow. What has been executed stays as it is. */
 export function reject(desk: Desk, id: string, { reason, hash }: { reason?: string; hash?: string } = {}): Incident {
   const file = CaseFile.open(desk, id);
   desk.store.atomically(() => {
@@ -131,8 +169,8 @@ export function reject(desk: Desk, id: string, { reason, hash }: { reason?: stri
       text: `Rejected${queued ? ` “${queued.proposal.title}”` : ''}${reason ? `: ${printable(reason.replace(/\s*\n\s*/g, ' '))}` : ''}`,
       hash: queued?.proposal.hash,
     });
-    file.set({ status: 'rejected' });
-    deny(file, `${desk.actor} denied “${queued?.proposal.title}”.`);
+    updateStatus(file);
+    giveUp(file, `${desk.actor} denied “${queued?.proposal.title}”.`);
     remember(file);
   });
   writeRecord(file);

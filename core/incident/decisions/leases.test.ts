@@ -5,6 +5,10 @@ import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { deskWithLab, incidentFrom, testDesk } from '../../../e2e/support/desk';
 import { ROOT } from '../../../e2e/support/recordings';
+import { newOpinion } from '../../diagnosis/model/opinion';
+import { CaseFile } from '../case-file';
+import { whileWanted } from '../model/cancelling';
+import { viewOf } from '../view';
 import { approve } from './gate';
 import { isGone, thisProcess, withLease } from './leases';
 import { recover } from './recovery';
@@ -17,6 +21,18 @@ it('leaves a running execution alone, for a process whose clock is two hours ahe
   const run = (command) => recover(twoHoursAhead(desk), expect.unreachable).then(() => desk.run(command));
   const { incident } = await approve({ ...desk, run }, id, { execute: true });
   expect(incident.status).toBe('approved-executed');
+});
+
+it("shows such a process a model's run as running, until nobody is making it", async () => {
+  const desk = testDesk();
+  const file = CaseFile.open(desk, (await incidentFrom(desk, 'n4_upf_timeout')).incident_id);
+  const opinion = newOpinion('a-model', desk.now() + 90);
+  const seen = () => viewOf(CaseFile.open(twoHoursAhead(desk), file.id)).opinion.status;
+  file.save('opinion', opinion);
+  expect([await whileWanted(file, opinion, new AbortController().signal, async () => seen()), seen()]).toEqual([
+    'running',
+    'failed',
+  ]);
 });
 
 it('keeps a lease from such a process, until its work is done', async () => {

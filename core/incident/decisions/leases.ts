@@ -43,18 +43,20 @@ export function isLeased(desk: Place, name: string): boolean {
   return holder !== undefined && !isGone(desk, holder);
 }
 
+/** For a name that nobody else can want. Gives the function that gives it up. */
+export function holdLease(desk: Place, name: string): () => void {
+  leasesOf(desk).set(name, thisProcess(desk));
+  return () => void leasesOf(desk).remove(name);
+}
+
 /** Gives false, and does nothing, while another holds the lease of that name. */
 export async function withLease(desk: Place, name: string, work: () => Promise<void>): Promise<boolean> {
-  const take = (): boolean => {
-    if (isLeased(desk, name)) return false;
-    leasesOf(desk).set(name, thisProcess(desk));
-    return true;
-  };
-  if (isLeased(desk, name) || !desk.store.atomically(take)) return false;
+  const release = !isLeased(desk, name) && desk.store.atomically(() => !isLeased(desk, name) && holdLease(desk, name));
+  if (!release) return false;
   try {
     await work();
     return true;
   } finally {
-    leasesOf(desk).remove(name);
+    release();
   }
 }

@@ -4,13 +4,14 @@ import type { Action } from '../../remediation/action';
 import { ALL_ACTIONS, VOCABULARY } from '../../remediation/actions';
 import { draftProposal, type Intent } from '../../remediation/draft';
 import type { Choice, Proposal } from '../../remediation/proposal';
-import { Unfit } from '../../remediation/target';
+import { Unanswered, Unfit } from '../../remediation/target';
 import { printable } from '../../wording';
 import { CaseFile, type Queued, waitingIn } from '../case-file';
 import type { Desk } from '../desk';
 import { settingOf } from '../propose';
 import { writeRecord } from '../record/record-file';
-import { type Incident, undoable, viewOf } from '../view';
+import { type Incident, viewOf } from '../view';
+import { undoableNow } from './ledger';
 
 /** A rollback goes ahead of whatever else is waiting. */
 const ROLLBACK = -1;
@@ -24,9 +25,9 @@ async function draft(
   try {
     return await draftProposal(file.id, intent, settingOf(file, cause), actions);
   } catch (error) {
-    throw error instanceof Unfit
-      ? new DispatchError('refused', printable(`There is no such proposal: ${error.message}.`))
-      : error;
+    if (!(error instanceof Unfit)) throw error;
+    const verdict = error instanceof Unanswered ? 'Nothing could be proposed' : 'There is no such proposal';
+    throw new DispatchError('refused', printable(`${verdict}: ${error.message}.`));
   }
 }
 
@@ -62,6 +63,8 @@ export async function choose(desk: Desk, id: string, choice: Choice): Promise<In
     throw new DispatchError('refused', `${id} follows a workflow, whose steps can only be approved or rejected.`);
   const waiting = waitingIn(file.proposals);
   const cause = waiting[0]?.cause ?? 0;
+  if (cause === ROLLBACK)
+    throw new DispatchError('refused', `${id} waits on a rollback, which can only be approved or rejected.`);
   const justification = printable(`${settingOf(file, cause).cause.summary} This action was chosen by ${desk.actor}.`);
   const proposal = await draft(file, { ...choice, justification }, cause, VOCABULARY);
   replace(
@@ -74,15 +77,22 @@ export async function choose(desk: Desk, id: string, choice: Choice): Promise<In
   return viewOf(file);
 }
 
-export async function proposeRollback(desk: Desk, id: string): Promise<Incident> {
+/** Of the change whose hash begins with `hash`, or else of the latest one that can be undone. A closed incident too. */
+export async function proposeRollback(desk: Desk, id: string, hash = ''): Promise<Incident> {
   const file = CaseFile.open(desk, id);
   const undone = (): Queued['proposal'] & { rollback: Choice } => {
-    const { proposal } = undoable(file.row.status, file.proposals) ?? {};
-    if (!proposal?.rollback)
-      throw new DispatchError('refused', `${id} has no executed change that can be rolled back now.`);
-    return { ...proposal, rollback: proposal.rollback };
+    const changes = undoableNow(file.proposals, file.journal).map(({ proposal }) => proposal);
+    const proposal = changes.find((each) => each.hash.startsWith(hash.trim().toLowerCase()));
+    if (proposal?.rollback) return { ...proposal, rollback: proposal.rollback };
+    const others = changes.map((each) => `“${each.title}” (${each.hash.slice(0, 12)})`);
+    throw new DispatchError(
+      'refused',
+      others.length > 0
+        ? `That is not the hash of a change of ${id} that can be rolled back now. These can: ${others.join(', ')}.`
+        : `${id} has no executed change that can be rolled back now.`,
+    );
   };
-  const { rollback, title } = undone();
+  const { rollback, title, hash: intended } = undone();
   const proposal = await draft(
     file,
     { ...rollback, justification: `This undoes “${title}”, by putting back what that replaced.` },
@@ -90,7 +100,7 @@ export async function proposeRollback(desk: Desk, id: string): Promise<Incident>
     ALL_ACTIONS,
   );
   desk.store.atomically(() => {
-    undone();
+    if (undone().hash !== intended) throw new DispatchError('refused', `${id} has changed in the meantime.`);
     file.enqueue(proposal, ROLLBACK, { actor: desk.actor });
     file.set({ status: 'pending' });
   });

@@ -1,8 +1,10 @@
 // Cancel goes through the store, so it reaches a model's run whatever began it, in whichever process.
 import type { Opinion } from '../../diagnosis/model/opinion';
 import { CaseFile } from '../case-file';
+import { holdLease } from '../decisions/leases';
 import type { Desk } from '../desk';
 import { writeRecord } from '../record/record-file';
+import { opinionLease } from '../view';
 
 const LOOK_EVERY_MS = 200;
 
@@ -37,10 +39,12 @@ export async function whileWanted<Result>(
   // A store that cannot be read, as when the window has closed, is a reason to stop too.
   const look = (): Promise<void> =>
     Promise.try(() => (isWanted(file, opinion) ? undefined : unwanted.abort())).catch(() => unwanted.abort());
+  const release = holdLease(file.desk, opinionLease(file, opinion));
   const timer = setInterval(look, LOOK_EVERY_MS);
   try {
     return await work(AbortSignal.any([signal, unwanted.signal]));
   } finally {
     clearInterval(timer);
+    await Promise.try(release).catch(() => {});
   }
 }

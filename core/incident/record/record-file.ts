@@ -4,11 +4,12 @@ import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { readDocument } from '../../documents';
 import { DispatchError, messageOf } from '../../errors';
-import { digest, hashOf, type Proposal } from '../../remediation/proposal';
+import { digest, isIntact, type Proposal } from '../../remediation/proposal';
 import type { CaseFile } from '../case-file';
 import { type Incident, recordPath, viewOf } from '../view';
 import { sectionsOf } from './markdown';
-import { PROPOSAL_HEADING, proposal, renderRecord } from './record';
+import { PROPOSAL_HEADING, proposal } from './proposals';
+import { renderRecord } from './record';
 
 /**
  * Writes the record if the store has changed since it was last written. That happens inside a transaction, so two
@@ -43,7 +44,7 @@ export function restoreRecord(file: CaseFile): string {
 }
 
 export function refuseAltered(id: string, stored: Proposal): void {
-  if (hashOf(id, stored) === stored.hash) return;
+  if (isIntact(id, stored)) return;
   throw new DispatchError(
     'refused',
     `The stored proposal of ${id} no longer matches its hash: it has been tampered with, and nothing was decided. Restore the data folder from a backup, or get a fresh proposal and record with: dispatch follow-up ${id}`,

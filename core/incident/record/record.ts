@@ -6,18 +6,15 @@ import { type Citation, describeCitation } from '../../evidence/citation';
 import type { Evidence } from '../../evidence/evidence';
 import { nfLabel } from '../../flows/nf';
 import { describeEpisode, type Episode } from '../../memory/episode';
-import { shownArgs } from '../../remediation/proposal';
 import { capitalised, counted, formatTime, listed } from '../../wording';
 import type { Run } from '../../workflows/run';
 import { taken } from '../../workflows/run';
-import type { JournalEntry } from '../states';
 import type { Incident } from '../view';
 import { blocks, bullets, fenced, labelled, plain, table } from './markdown';
+import { approval, changesInForce, execution, otherProposals, outcome, PROPOSAL_HEADING, proposal } from './proposals';
 
-export const PROPOSAL_HEADING = 'Proposal';
 const CITATIONS_SHOWN = 4;
 const SUBSCRIBERS_SHOWN = 12;
-const LONGEST_OUTPUT_LINES = 40;
 
 const tag = (index: number): string => `E${index + 1}`;
 
@@ -28,12 +25,14 @@ export function renderRecord(incident: Incident): string {
     `Incident ${plain(incident_id)} on ${plain(target)}. Status: **${status}**.`,
     root_cause && plain(root_cause.summary),
     ...Object.entries({
+      'Changes in force': changesInForce(incident),
       Event: event(incident),
       'Root cause': causes(incident),
       ...(incident.workflow && { Workflow: workflow(incident.workflow) }),
       ...(incident.opinion && { 'Second opinion': secondOpinion(incident.opinion) }),
       [PROPOSAL_HEADING]: proposal(incident),
       'Approval status': approval(incident),
+      'Other proposals': otherProposals(incident),
       'Execution log': execution(incident),
       Outcome: outcome(incident),
       Evidence: evidence(incident),
@@ -42,7 +41,7 @@ export function renderRecord(incident: Incident): string {
         ['When', 'Who', 'What'],
         incident.journal.map(({ at, actor, text }) => [formatTime(at), plain(actor), plain(text)]),
       ),
-    }).map(([heading, text]) => `## ${heading}\n\n${text}`),
+    }).map(([heading, text]) => text && `## ${heading}\n\n${text}`),
   )}\n`;
 }
 
@@ -169,86 +168,6 @@ function secondOpinion(opinion: Opinion): string {
       `${counted(dropped, 'finding of its was', 'findings of its were')} dropped for citing what is not there.`,
       `${counted(exchanges.length, 'request')}: ${counted(tokens.input, 'token')} in, ${tokens.output.toLocaleString('en')} out.`,
     ]),
-  );
-}
-
-/** The gate compares this section with the file's, so it holds only the stored proposal, or why there is none. */
-export function proposal({ proposal, refusals }: Pick<Incident, 'proposal' | 'refusals'>): string {
-  if (!proposal) return blocks('There is no proposal.', bullets(refusals.map(plain)));
-  const {
-    title,
-    action,
-    args,
-    target,
-    justification,
-    commands,
-    check_commands,
-    diff,
-    steps,
-    cautions,
-    drops,
-    undo,
-    check,
-    runbook,
-    hash,
-  } = proposal;
-  const shown = shownArgs({ action, args });
-  return blocks(
-    `**${plain(title)}**`,
-    fenced([`action: ${action}`, `args: ${JSON.stringify(shown)}`, `target: ${target}`, `hash: ${hash}`]),
-    `Justification:\n\n${fenced([justification])}`,
-    commands.length > 0 ? `Commands:\n\n${fenced(commands)}` : 'Commands: none.',
-    check_commands.length > 0 && `Afterwards, to check:\n\n${fenced(check_commands)}`,
-    `Change to ${plain(diff.subject)}:\n\n${fenced(diff.lines, 'diff')}`,
-    labelled(runbook ? `Steps, with the runbook ${plain(runbook)}` : 'Steps', steps.map(plain)),
-    bullets([
-      ...cautions.map((caution) => `Caution: ${plain(caution)}`),
-      `Who gets dropped: ${plain(drops)}`,
-      `Undo: ${plain(undo)}`,
-      `Check: ${plain(check)}`,
-    ]),
-  );
-}
-
-function approval({ status, proposal, journal, next_proposals, earlier_proposals, refusals }: Incident): string {
-  const decisions = journal.filter(({ kind }) => kind === 'approved' || kind === 'rejected');
-  return blocks(
-    `Status: **${status}**.${status === 'pending' ? (proposal ? ' Nothing runs until a person approves.' : ' It can only be rejected, or followed up.') : ''}`,
-    bullets(decisions.map(({ at, actor, text }) => `${formatTime(at)}, ${plain(actor)}: ${plain(text)}`)),
-    labelled(
-      'Waiting behind this proposal',
-      next_proposals.map(({ action, args }) => plain(`${action} ${JSON.stringify(args)}`)),
-    ),
-    labelled(
-      'Other proposals',
-      earlier_proposals.map(({ title, state, hash }) => `${plain(title)}: ${state} (${hash.slice(0, 12)})`),
-    ),
-    proposal && labelled('Not proposed', refusals.map(plain)),
-  );
-}
-
-function logged({ at, text, output }: JournalEntry): string {
-  const lines = output?.trimEnd().split('\n') ?? [];
-  return blocks(
-    `${formatTime(at)}: ${plain(text)}`,
-    output?.trim() &&
-      fenced(lines.length > LONGEST_OUTPUT_LINES ? ['…', ...lines.slice(-LONGEST_OUTPUT_LINES)] : lines),
-  );
-}
-
-function execution({ journal }: Incident): string {
-  const entries = journal.filter(({ kind }) => ['started', 'finished', 'confirmed', 'checked', 'ended'].includes(kind));
-  return entries.length > 0 ? blocks(...entries.map(logged)) : 'Nothing has run.';
-}
-
-function outcome({ outcome, outcome_evidence, proposal, journal }: Incident): string {
-  const closing = journal.findLast(({ kind }) => kind === 'closed');
-  return blocks(
-    outcome && closing
-      ? `Closed as **${outcome}** by ${plain(closing.actor)}, at ${formatTime(closing.at)}.`
-      : 'It has not been closed.',
-    outcome_evidence && `Evidence given: ${plain(outcome_evidence)}`,
-    proposal && `Suggested confirmation check: ${plain(proposal.check)}`,
   );
 }
 

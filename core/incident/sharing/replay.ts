@@ -15,6 +15,7 @@ import { upgradeExport } from '../../store/migrations';
 import { diagnosisOf, retrace } from '../../workflows/run';
 import { Incident } from '../view';
 import { EXPORT_FORMAT, Manifest } from './export';
+import { type Moment, momentsOf } from './moments';
 
 export interface Replay {
   readonly incident: Incident;
@@ -24,6 +25,7 @@ export interface Replay {
   readonly masked: boolean;
   readonly exported_at: number;
   readonly exhibits: Exhibits;
+  readonly moments: readonly Moment[];
 }
 
 export function replay(path: string): Replay {
@@ -69,6 +71,7 @@ export function replay(path: string): Replay {
     masked,
     exported_at,
     exhibits: member('exhibits.json', Exhibits, exported.exhibits),
+    moments: momentsOf(incident),
   };
 }
 

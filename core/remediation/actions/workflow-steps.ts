@@ -1,9 +1,10 @@
 // What a workflow brings to the gate. Nothing else can propose these.
 import * as z from 'zod';
-import { type Action, NOTHING_MORE, type Setting } from '../action';
+import { capitalised, printable } from '../../wording';
+import { type Action, NOTHING_MORE, type Planned, type Setting } from '../action';
 import { batchOf, configDiff, configLines } from '../devices/router-cli';
 import { digest } from '../proposal';
-import { type Device, Unfit } from '../target';
+import { type Device, reasonOf, Unfit } from '../target';
 
 const Lines = z.strictObject({ commands: z.string().regex(/^[ -~\n]+$/, 'expected lines of plain text') });
 const COMMON = { ...NOTHING_MORE, check: "The workflow's next steps check the result." };
@@ -14,10 +15,17 @@ function deviceOf({ target }: Setting): Device {
 }
 
 /** Any change to it after a proposal is drift: a rollback of the last commit, above all, would then undo something else. */
-async function runningConfig({ session, run }: Device): Promise<{ running: string[]; against: string }> {
-  const { stdout, failure } = await run(session(['show running-config']));
+async function runningConfig({
+  hostname,
+  session,
+  run,
+}: Device): Promise<{ running: string[] } & Pick<Planned, 'against' | 'unread' | 'cautions'>> {
+  const { stdout, output, failure } = await run(session(['show running-config']));
   const running = failure ? [] : configLines(stdout);
-  return { running, against: running.length === 0 ? '' : digest(running.join('\n')) };
+  if (running.length > 0) return { running, against: digest(running.join('\n')), cautions: [] };
+  const why = failure ? reasonOf({ failure, output }) : 'it printed nothing';
+  const unread = `the running configuration of ${hostname} could not be read: ${printable(why)}`;
+  return { running, against: '', unread, cautions: [`${capitalised(unread)}. A change to it would go unnoticed.`] };
 }
 
 export const configCli: Action<{ commands: string }> = {
@@ -26,7 +34,7 @@ export const configCli: Action<{ commands: string }> = {
   async plan({ commands }, setting) {
     const { hostname, platform, session } = deviceOf(setting);
     const batch = batchOf(platform, commands.split('\n'));
-    const { running, against } = await runningConfig(deviceOf(setting));
+    const { running, ...read } = await runningConfig(deviceOf(setting));
     return {
       ...COMMON,
       title: `Configure ${hostname}`,
@@ -35,7 +43,7 @@ export const configCli: Action<{ commands: string }> = {
         subject: `running configuration of ${hostname}${running.length === 0 ? ' (not read: this is what the batch implies)' : ''}`,
         lines: configDiff(batch.slice(1, platform === 'iosxr' ? -2 : -1), running),
       },
-      against,
+      ...read,
       drops: 'Whatever depends on the lines that change.',
       undo:
         platform === 'iosxr'
@@ -51,6 +59,7 @@ export const execCli: Action<{ commands: string }> = {
   async plan({ commands }, setting) {
     const { hostname, session } = deviceOf(setting);
     const lines = commands.split('\n');
+    const { running: _, ...read } = await runningConfig(deviceOf(setting));
     return {
       ...COMMON,
       title: `Run “${lines[0]}” on ${hostname}`,
@@ -59,7 +68,7 @@ export const execCli: Action<{ commands: string }> = {
         subject: `state of ${hostname}`,
         lines: [`-${setting.cause.title}`, ...lines.map((line) => `+after: ${line}`)],
       },
-      against: (await runningConfig(deviceOf(setting))).against,
+      ...read,
       drops: 'Whatever the command resets.',
       undo: 'It cannot be undone from here.',
     };

@@ -23,9 +23,11 @@ export async function throughRadkit(
   device: string,
   lines: readonly string[],
   seconds: number,
+  stop?: AbortSignal,
 ): Promise<string> {
   const client = new Client({ name: 'dispatch', version });
-  const limit = { signal: AbortSignal.timeout(seconds * 1000), timeout: seconds * 1000 };
+  const timeout = seconds * 1000;
+  const limit = { signal: AbortSignal.any([AbortSignal.timeout(timeout), ...(stop ? [stop] : [])]), timeout };
   // The server takes its RADKit identity from the environment.
   const env = z.record(z.string(), z.string()).parse({ ...process.env });
   try {

@@ -82,6 +82,19 @@ function containersIn(output: string, services: readonly Listed[], command: stri
     });
 }
 
+/** The STATUS column of `docker compose ps`, as Docker words it and as Compose did before 2.14, for a container that does not serve. */
+const NOT_SERVING =
+  /(?:^|\s\s)((?:exited|restarting|created|dead|paused|removal in progress)\b.*?|(?:up|running)\b[^()]*\((?:paused|unhealthy)\))(?:\s\s|\s*$)/i;
+
+/** `ps` succeeds whether or not the service runs. */
+function faultInProbe(output: string): string | undefined {
+  const lines = output.split('\n').filter((line) => line.trim() !== '');
+  const rows = lines.filter((line) => !/^NAME\s/.test(line));
+  if (rows.length === 0) return 'the service has no container';
+  const status = rows.map((row) => NOT_SERVING.exec(row)?.[1]).find(Boolean);
+  return status && `its container's status is “${status}”`;
+}
+
 export const compose: TargetKind<z.infer<typeof Definition>> = {
   label: 'Docker Compose',
   fields: [
@@ -129,6 +142,7 @@ export const compose: TargetKind<z.infer<typeof Definition>> = {
       elements: async () => unique(servicesIn(dir).flatMap(({ nf }) => nf ?? [])),
       restart: async (nf, address) => [docker(RESTART_SECONDS, 'restart', serviceOf(nf, address))],
       probe: async (nf, address) => [docker(READ_SECONDS, 'ps', '--all', serviceOf(nf, address))],
+      faultInProbe,
       ...ownCommands(definition, dir),
       files: configFolder(dir, run),
       witness: {

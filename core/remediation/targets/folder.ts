@@ -5,11 +5,15 @@ import { elementConfiguredBy } from '../../logs/writers';
 import type { Run } from '../commands';
 import { type Command, describeOperation } from '../proposal';
 import { here, type There } from '../shell';
-import { type ConfigFiles, OutOfReach, Unfit } from '../target';
+import { type ConfigFiles, OutOfReach, reasonOf, Unanswered, Unfit } from '../target';
 
 export function configFolder(dir: string, run: Run, there: There = here, toWrite: There = there): ConfigFiles {
   const ask = async (...argv: Command['argv']): Promise<string | undefined> => {
-    const { stdout, failure } = await run(there(argv));
+    const command = there(argv);
+    const { stdout, failure, exitCode, output } = await run(command);
+    // OpenSSH keeps 255 for its own failures. Without this, a host that is down would pass for a file that is gone.
+    if (command.argv[0] === 'ssh' && (exitCode === 255 || exitCode === null))
+      throw new Unanswered(`the host of ${dir} did not answer: ${reasonOf({ failure, output })}`);
     return failure ? undefined : stdout;
   };
   const inside = async (path: string): Promise<string> => {

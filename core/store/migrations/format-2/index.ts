@@ -1,7 +1,11 @@
 import type { Step } from '../step';
+import { judgeJournal } from './judge-journal';
 import { listChanges } from './list-changes';
+import { listProposals } from './list-proposals';
 import { markDrops } from './mark-drops';
+import { mendStatuses } from './mend-statuses';
 import { nameRunners } from './name-runners';
+import { sealProposals } from './seal-proposals';
 
 /** In order: each step finds what the ones before it left. */
 export const FORMAT_2: readonly Step[] = [
@@ -11,4 +15,12 @@ export const FORMAT_2: readonly Step[] = [
   nameRunners,
   // An episode lists each change, and whether it was rolled back.
   listChanges,
+  // A proposal's hash covers its wording.
+  sealProposals,
+  // The journal says how each command and check came out.
+  judgeJournal,
+  // A status tells of the last execution, and a workflow whose change was not made has ended.
+  mendStatuses,
+  // An export lists every proposal.
+  listProposals,
 ];

@@ -1,0 +1,106 @@
+import { CircleAlert, CircleCheck, CircleHelp, LoaderCircle, type LucideIcon, Square } from 'lucide-react';
+import type { JSX } from 'react';
+import type { JournalEntry, Result } from '../../core/incident/states';
+import { stop, useIncident } from '../incident/store';
+import type { ViewProps } from '../incident/view-props';
+import { keyed } from '../shell/parts';
+import { Time } from '../shell/time';
+
+const LINES_SHOWN = 12;
+
+/** Each has its own word and shape, so colour is never the only sign. */
+const CHECKS: Readonly<Record<Result, readonly [label: string, tone: string, icon: LucideIcon]>> = {
+  passed: ['Check passed', 'tone-good', CircleCheck],
+  failed: ['Check failed', 'tone-bad', CircleAlert],
+  inconclusive: ['Check inconclusive', 'tone-attention', CircleHelp],
+};
+
+function CheckBadge({ result }: { result: Result }): JSX.Element {
+  const [label, tone, Icon] = CHECKS[result];
+  return (
+    <span className={`badge ${tone}`}>
+      <Icon />
+      {label}
+    </span>
+  );
+}
+
+function Output({ text = '' }: { text?: string }): JSX.Element | null {
+  return text.trim() ? <pre className="block">{text.trimEnd().split('\n').slice(-LINES_SHOWN).join('\n')}</pre> : null;
+}
+
+/** The checks of the last execution, oldest first. Those before it judged a network that has since been changed. */
+export function latestChecks(journal: readonly JournalEntry[]): JournalEntry[] {
+  return journal
+    .slice(journal.findLastIndex(({ kind }) => kind === 'ended') + 1)
+    .filter(({ kind }) => kind === 'checked');
+}
+
+export function Entry({ entry, live }: { entry: JournalEntry; live?: string }): JSX.Element {
+  const { at, actor, kind, text, output, result } = entry;
+  return (
+    <li className={kind === 'checked' || result !== 'passed' ? result : undefined}>
+      <div className="row">
+        {kind === 'checked' && result && <CheckBadge result={result} />}
+        <small>
+          <Time at={at} /> {actor}
+        </small>
+      </div>
+      <p>{text}</p>
+      <Output text={output ?? live} />
+    </li>
+  );
+}
+
+/** What has been decided and run so far, newest first, with the output of the command that is running now. */
+export function Activity({ incident: { journal, status } }: ViewProps): JSX.Element | null {
+  const output = useIncident((view) => view.output);
+  const lastStarted = journal.findLastIndex(({ kind }) => kind === 'started');
+  const isAnswered = (at: number): boolean =>
+    journal.slice(at + 1).find(({ kind }) => ['started', 'finished', 'ended'].includes(kind))?.kind === 'finished';
+  const entries = keyed(journal).filter(
+    ([at, { kind }]) =>
+      !['raised', 'proposed', 'noted', 'step'].includes(kind) && !(kind === 'started' && isAnswered(at)),
+  );
+  if (entries.length === 0) return null;
+  return (
+    <ol className="activity" aria-label="Activity" aria-live="polite" reversed>
+      {entries.toReversed().map(([at, entry]) => (
+        <Entry key={at} entry={entry} live={status === 'executing' && at === lastStarted ? output : undefined} />
+      ))}
+    </ol>
+  );
+}
+
+/** Stays in view above the buttons: what is running, or else how the last check came out. */
+export function Progress({ incident: { status, is_checking, journal } }: ViewProps): JSX.Element | null {
+  if (status === 'executing' || is_checking) {
+    const isStopping = journal.at(-1)?.kind === 'stop-asked';
+    const doing = status === 'executing' ? 'Running the commands…' : 'Running the check…';
+    return (
+      <div className="progress">
+        <LoaderCircle className="spin tone-busy" />
+        <span role="status" aria-label="Progress">
+          {isStopping ? 'Stopping…' : doing}
+        </span>
+        <button type="button" className="button small" onClick={stop}>
+          <Square />
+          Stop
+        </button>
+      </div>
+    );
+  }
+  const checks = latestChecks(journal);
+  const last = checks.at(-1);
+  if (!last?.result || status === 'pending') return null;
+  const failures = checks.slice(0, -1).filter(({ result }) => result === 'failed').length;
+  return (
+    <div className="progress" role="status" aria-label="Last check">
+      <CheckBadge result={last.result} />
+      <small>
+        <Time at={last.at} />
+        {last.result !== 'failed' && failures > 0 && `, after ${failures} that failed`}
+      </small>
+    </div>
+  );
+}
