@@ -112,7 +112,7 @@ it('withdraws a runbook, and discards a draft at the second click', async () => 
   const { page } = await opened(home);
   await button(page, 'Runbooks').click();
   await button(page, 'Withdraw').click();
-  await button(page, 'Discard').click();
+  await button(page, 'Discard').dblclick();
   expect(files()).toEqual(['proposed', 'proposed/ours.md']);
   await button(page, 'Really discard').click();
   await page.getByText('Discarded “Ours”.').waitFor();

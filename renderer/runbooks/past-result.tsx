@@ -2,11 +2,7 @@ import type { JSX } from 'react';
 import type { Episode } from '../../core/memory/episode';
 import { keyed } from '../shell/parts';
 
-const STANDINGS = {
-  'in-force': 'in force',
-  uncertain: 'stopped part of the way',
-  'rolled-back': 'rolled back',
-} as const;
+const UNDONE = { uncertain: 'stopped part of the way', 'rolled-back': 'rolled back' } as const;
 const DECISIONS: Readonly<Record<string, string>> = {
   'approved-dry-run': 'approved, not run',
   'approved-executed': 'carried out',
@@ -22,7 +18,8 @@ export function PastResult({ episode }: { episode: Episode }): JSX.Element {
       {changes.length === 0 && (title ? `${title}: ${DECISIONS[decision] ?? decision}. ` : 'No action. ')}
       {keyed(changes).map(([key, { title, standing }]) => (
         <span key={key}>
-          {title}: <span className={standing === 'in-force' ? '' : 'tone-attention'}>{STANDINGS[standing]}</span>.{' '}
+          {title}
+          {standing !== 'in-force' && <span className="tone-attention">: {UNDONE[standing]}</span>}.{' '}
         </span>
       ))}
       {isCured && <strong className="tone-good">Resolved</strong>}

@@ -1,6 +1,7 @@
 import './runbooks.css';
 import { type JSX, useCallback, useEffect, useState } from 'react';
 import type { Runbook } from '../../core/memory/runbook';
+import { unlessDoubled } from '../settings/second-click';
 import { ask } from '../shell/bridge';
 import { fileName } from '../shell/labels';
 import { Bullets, Problem, Scroll, Section } from '../shell/parts';
@@ -36,7 +37,7 @@ function DraftButtons({ act }: { act: Act }): JSX.Element {
         <button
           type="button"
           className={`button ${isDiscarding ? 'danger' : ''}`}
-          onClick={() => (isDiscarding ? act('discard') : setDiscarding(true))}
+          onClick={unlessDoubled(() => (isDiscarding ? act('discard') : setDiscarding(true)))}
           onBlur={() => setDiscarding(false)}
         >
           {isDiscarding ? 'Really discard' : 'Discard'}
@@ -73,9 +74,11 @@ function Detail({ runbook, act }: { runbook: Runbook; act: Act }): JSX.Element {
       <Section title="Resolution">
         <Pairs pairs={{ action: resolution.action, ...resolution.args }} />
       </Section>
-      <Section title="Steps">
-        <Bullets items={steps} />
-      </Section>
+      {steps.length > 0 && (
+        <Section title="Steps">
+          <Bullets items={steps} />
+        </Section>
+      )}
       {body && (
         <Section title="Notes">
           {body.split(/\r?\n\r?\n/).map((paragraph) => (

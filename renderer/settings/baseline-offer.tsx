@@ -5,6 +5,7 @@ import type { Kpis } from '../../core/flows/kpis';
 import { ask } from '../shell/bridge';
 import { plural } from '../shell/labels';
 import { attempt, loadTargets, toast, useShell } from '../shell/store';
+import { unlessDoubled } from './second-click';
 
 export function describeBaseline({ procedures: { registration } }: Baseline): string {
   const median = registration?.latency ? `, median ${Math.round(registration.latency.median_ms)} ms` : '';
@@ -32,7 +33,11 @@ export function BaselineOffer({ target, kpis }: { target: string; kpis: Kpis }):
   const isAsking = present !== null && asked === kpis;
   return (
     <div className="row">
-      <button type="button" className="button" onClick={() => (present && !isAsking ? setAsked(kpis) : keep())}>
+      <button
+        type="button"
+        className="button"
+        onClick={unlessDoubled(() => (present && !isAsking ? setAsked(kpis) : keep()))}
+      >
         <Gauge />
         {isAsking ? 'Replace the baseline' : "Use as this network's baseline"}
       </button>

@@ -6,12 +6,13 @@ import { nfName } from '../shell/labels';
 import { Problem } from '../shell/parts';
 import { attempt, toast, useShell } from '../shell/store';
 import { describeBaseline } from './baseline-offer';
+import { unlessDoubled } from './second-click';
 
 export function Targets({ onEdit }: { onEdit: (name: string) => void }): JSX.Element {
   const targets = useShell((shell) => shell.targets);
   const [asked, setAsked] = useState('');
   const act = (label: string, work: () => Promise<unknown>): JSX.Element => (
-    <button type="button" className="button small" onClick={() => void attempt(work)}>
+    <button type="button" className="button small" onClick={unlessDoubled(() => attempt(work))}>
       {label}
     </button>
   );
