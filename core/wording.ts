@@ -4,9 +4,9 @@ export function counted(count: number, singular: string, plural: string = `${sin
   return `${count.toLocaleString('en')} ${count === 1 ? singular : plural}`;
 }
 
-/** `a, b and c`, cut short after `most`. */
-export function listed(items: readonly string[], most = 4): string {
-  const shown = items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items;
+/** `a, b and c`, cut short after `most`. `total` is how many there are, where `items` are only the first. */
+export function listed(items: readonly string[], most = 4, total: number = items.length): string {
+  const shown = total > most ? [...items.slice(0, most - 1), `${(total - most + 1).toLocaleString('en')} more`] : items;
   return shown.length < 2 ? (shown[0] ?? '') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`;
 }
 

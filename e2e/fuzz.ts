@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
 import { investigate } from '../core/diagnosis/investigator';
 import { DispatchError } from '../core/errors';
-import { correlate } from '../core/evidence/correlate';
+import { correlate } from '../core/findings/correlate';
 import { Gathered, gather } from '../core/incident/gathering/gather';
 import { mutated, randomness } from './support/mutation';
 import { saved } from './support/packets';
@@ -37,7 +37,7 @@ async function tryAll(first: number, folder: string): Promise<void> {
     try {
       const keep = seed % 8 === 0 ? { folder: join(folder, 'kept'), always: true } : undefined;
       const { facts } = Gathered.parse(await gather({ paths: [path], baseline: null, keep }, folder, () => {}));
-      correlate(facts.evidence, { start: 0, end: 1e11 });
+      correlate(facts, { start: 0, end: 1e11 });
       investigate(facts);
     } catch (error) {
       if (!(error instanceof DispatchError && error.kind === 'input')) throw error;

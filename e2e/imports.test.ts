@@ -10,7 +10,7 @@ const LAYERS = [
   'trace',
   'flows',
   'logs',
-  'evidence',
+  'findings',
   'diagnosis',
   'remediation',
   'memory',

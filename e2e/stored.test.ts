@@ -3,14 +3,44 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { strFromU8, unzipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
+import { sliceKey } from '../core/findings/request';
 import { CaseFile } from '../core/incident/case-file';
+import { withSubscribers } from '../core/incident/published';
 import { replay } from '../core/incident/sharing/replay';
+import { causeLabel } from '../core/protocols/causes';
 import { cliAt } from './support/cli';
 import { testDesk } from './support/desk';
 import { ROOT } from './support/recordings';
 import { scratch } from './support/scratch';
 
 const STORED = join(ROOT, 'e2e/stored');
+
+/** All that has the same shape today as in format 1. `findingsAsStored` has the rest. */
+const unreshaped = ({ evidence, links, ...rest }) => ({
+  ...rest,
+  evidence: evidence.map(({ values, subscribers, spans, during, cause, ...same }) => same),
+  links: expect.arrayContaining(
+    links.filter(({ key }) => key !== 'supi' && key !== 'suci').map((link) => expect.objectContaining(link)),
+  ),
+});
+
+const findingsAsStored = ({ evidence }) =>
+  evidence.map(({ values: { dnn, slice, plane, step }, subscribers, during, cause, signal }) => ({
+    subscribers: subscribers.toSorted(),
+    during,
+    cause,
+    values: [dnn, slice, plane, signal === 'state' && step].filter(Boolean),
+  }));
+
+const findingsOf = ({ evidence }, members) =>
+  evidence.map(({ shares, during, cause, unanswered, dnn, slice, slices, requested, plane, step }) => ({
+    subscribers: shares.flatMap(({ cohort }) => members[cohort].split('\n')).sort(),
+    during: during.map((id) => evidence.findIndex((other) => other.id === id)),
+    cause: unanswered ? 'unanswered' : cause && causeLabel(cause),
+    values: [dnn, (slice ? [slice] : (slices ?? requested ?? [])).map(sliceKey).join(', '), plane, step].filter(
+      Boolean,
+    ),
+  }));
 
 describe.each(readdirSync(STORED).filter((name) => name.startsWith('format-')))('%s', (format) => {
   const folder = join(STORED, format);
@@ -31,7 +61,11 @@ describe.each(readdirSync(STORED).filter((name) => name.startsWith('format-')))(
     const { home, printed, json } = restored();
     const incidents = await Promise.all((await json('list')).map(({ incident_id }) => json('show', incident_id)));
     // What may be done next is no part of what was stored: format 1's release could not roll back after closing.
-    expect(incidents).toMatchObject(shown.incidents.map(({ can_roll_back: _, ...stored }) => stored));
+    expect(incidents).toMatchObject(shown.incidents.map(({ can_roll_back: _, ...stored }) => unreshaped(stored)));
+    for (const [at, incident] of incidents.entries()) {
+      const members = CaseFile.open(testDesk(home), incident.incident_id).need('members');
+      expect(findingsOf(incident, members)).toEqual(findingsAsStored(shown.incidents[at]));
+    }
     expect(
       (await printed('episodes'))
         .trim()
@@ -72,6 +106,9 @@ describe.each(readdirSync(STORED).filter((name) => name.startsWith('format-')))(
   it.each(readdirSync(folder).filter((name) => name.endsWith('.dispatch')))('replays %s', (name) => {
     const members = unzipSync(readFileSync(join(folder, name)));
     const [incident, exhibits] = ['incident.json', 'exhibits.json'].map((each) => JSON.parse(strFromU8(members[each])));
-    expect(replay(join(folder, name))).toMatchObject({ incident, exhibits });
+    const again = replay(join(folder, name));
+    expect(withSubscribers(again.incident, again.members)).toMatchObject(unreshaped(incident));
+    expect(findingsOf(again.incident, again.members)).toEqual(findingsAsStored(incident));
+    expect(again).toMatchObject({ exhibits });
   });
 });

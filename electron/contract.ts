@@ -1,7 +1,7 @@
 // Every channel between the window and the main process, declared once. Both sides take their types from here.
 import * as z from 'zod';
 import type { Fault } from '../core/errors';
-import type { Exhibits } from '../core/evidence/exhibits';
+import type { Exhibits } from '../core/findings/exhibits';
 import { Kpis } from '../core/flows/kpis';
 import type { Accepted } from '../core/incident/alerts/alerts';
 import type { Progress } from '../core/incident/gathering/gather';

@@ -3,7 +3,7 @@ import { writeSync } from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
 import * as z from 'zod';
 import { codeOf, toFault } from '../errors';
-import { lossNotes } from '../evidence/capture-notes';
+import { lossNotes } from '../findings/captures/notes';
 import { decodeCaptures } from '../protocols/decoder';
 import { type DecodedMessage, describing } from '../protocols/describe';
 import { printable } from '../wording';

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { detect, measureBaseline } from '../incident/detection';
 import { readEvent } from '../incident/event';
 import { handle, triage } from '../incident/intake';
+import { published } from '../incident/published';
 import { readStub } from '../incident/stub';
 import { baselines, readBaseline, targetNamed } from '../incident/targets';
 import type { Host } from './host';
@@ -23,7 +24,7 @@ export function evidenceCommands(root: Command, host: Host): void {
       const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline);
       const result = await triage(await host.desk(), { paths, target: options.target, baseline });
       const incident = result.incident && (await presentIncident(host, result.incident, options.json));
-      if (options.json) printJson({ ...result, incident });
+      if (options.json) printJson({ ...result, incident: incident && published(await host.desk(), incident) });
       else if (!incident) print(describeQuiet(result));
       for (const each of options.json || incident ? result.notes : []) note(`Note: ${each}`);
     });
@@ -75,7 +76,7 @@ export function evidenceCommands(root: Command, host: Host): void {
     .action(async (path: string, options: { stub?: string; json?: true }) => {
       const [event, stub] = [readEvent(path), options.stub === undefined ? undefined : readStub(options.stub)];
       const incident = await presentIncident(host, await handle(await host.desk(), event, stub), options.json);
-      if (options.json) printJson(incident);
+      if (options.json) printJson(published(await host.desk(), incident));
       for (const each of incident.notes) note(`Note: ${each}`);
     });
 }

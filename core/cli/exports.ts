@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { withSubscribers } from '../incident/published';
 import { formatTime } from '../wording';
 import type { Host } from './host';
 import { note, print, printJson } from './terminal';
@@ -28,8 +29,8 @@ export function exportCommands(root: Command, host: Host): void {
         import('../incident/sharing/replay'),
         import('../incident/record/record'),
       ]);
-      const { exhibits: _, moments: __, ...result } = replay(path);
-      if (json) return printJson(result);
+      const { exhibits: _, moments: __, members, ...result } = replay(path);
+      if (json) return printJson({ ...result, incident: withSubscribers(result.incident, members) });
       const verdict = result.reproduced
         ? ['The conclusion reproduces from the stored facts.']
         : ['The conclusion does not reproduce:', ...result.differences.map((each) => `  ${each}`)];

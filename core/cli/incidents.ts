@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { CaseFile } from '../incident/case-file';
 import { followUp } from '../incident/intake';
 import { listEpisodes } from '../incident/memory';
+import { published } from '../incident/published';
 import { listIncidents } from '../incident/queue';
 import { renderRecord } from '../incident/record/record';
 import { restoreRecord } from '../incident/record/record-file';
@@ -42,7 +43,7 @@ export function incidentCommands(root: Command, host: Host): void {
     .option('--json', 'print the incident as JSON')
     .action(async (id: string, { json }: { json?: true }) => {
       const incident = viewOf(CaseFile.open(await host.desk(), id));
-      if (json) printJson(incident);
+      if (json) printJson(published(await host.desk(), incident));
       else print(renderRecord(incident).trimEnd());
     });
 
@@ -54,7 +55,7 @@ export function incidentCommands(root: Command, host: Host): void {
     .option('--json', 'print the new incident as JSON')
     .action(async (id: string, { target, json }: { target?: string; json?: true }) => {
       const incident = await presentIncident(host, await followUp(await host.desk(), id, target), json);
-      if (json) printJson(incident);
+      if (json) printJson(published(await host.desk(), incident));
     });
 
   root

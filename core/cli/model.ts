@@ -7,6 +7,7 @@ import { diagnose } from '../incident/intake';
 import { diagnoseFurther } from '../incident/model/cluster-diagnosis';
 import { needModel, testModel } from '../incident/model/consultation';
 import { consult, previewRequests } from '../incident/model/second-opinion';
+import { published } from '../incident/published';
 import { type Incident, viewOf } from '../incident/view';
 import type { Host } from './host';
 import { describeIncident, describeQuiet } from './report';
@@ -70,13 +71,14 @@ export function modelCommands(root: Command, host: Host): void {
         const result = await host.cancellable((signal) =>
           diagnoseFurther(desk, first, { description, model, maxTurns, useTools: tools, signal }),
         );
-        if (json) printJson(result);
+        const whole = { ...result, incident: result.incident && published(desk, result.incident) };
+        if (json) printJson(whole);
         else if (result.incident) printSequel(first.incident, result.incident);
         else if (result.diagnosis.turns_used > 0)
           print(`\nThe model, with no fix to propose: ${result.diagnosis.root_cause}`);
         for (const each of result.notes.filter((each) => json || first.incident || !first.notes.includes(each)))
           note(`Note: ${each}`);
-        if (output !== undefined) writeWhole(desk, output, `${JSON.stringify(result, null, 2)}\n`);
+        if (output !== undefined) writeWhole(desk, output, `${JSON.stringify(whole, null, 2)}\n`);
       },
     );
 

@@ -1,7 +1,7 @@
 // Results as a terminal shows them: the answer first, then its proof, then what to do.
 
 import type { RootCause } from '../diagnosis/diagnosis';
-import { describeCitation } from '../evidence/citation';
+import { describeCitation } from '../findings/citation';
 import { PROCEDURE_KINDS, PROCEDURES } from '../flows/procedure';
 import type { Triage } from '../incident/intake';
 import { describeChanges } from '../incident/record/proposals';
@@ -19,7 +19,7 @@ const section = (heading: string, lines: readonly string[]): string[] =>
   lines.length > 0 ? ['', heading, ...indented(lines)] : [];
 
 function describeCause(cause: RootCause, { evidence, subscribers_seen }: Incident): string[] {
-  const { summary, confidence, affected_supis, chain, comparison, rivals, collect } = cause;
+  const { summary, confidence, affected_count, affected_sample, chain, comparison, rivals, collect } = cause;
   const steps = chain.flatMap((index, at) => {
     const { entry = '', citations = [] } = evidence[index] ?? {};
     return [`${at + 1}. ${entry}`, `   ${citations.slice(0, 3).map(describeCitation).join(', ')}`];
@@ -28,7 +28,7 @@ function describeCause(cause: RootCause, { evidence, subscribers_seen }: Inciden
     ...indented([
       summary,
       `Confidence: ${confidence}. ${describeScope(cause, subscribers_seen)}.`,
-      ...(affected_supis.length > 0 ? [listed(affected_supis, 6)] : []),
+      ...(affected_count > 0 ? [listed(affected_sample, 6, affected_count)] : []),
     ]),
     ...section('From cause to effect', steps),
     ...section(

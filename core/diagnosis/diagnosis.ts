@@ -1,6 +1,8 @@
 import * as z from 'zod';
-import { Citation } from '../evidence/citation';
+import { Citation } from '../findings/citation';
+import type { Members } from '../findings/facts';
 import { PROCEDURE_KINDS } from '../flows/procedure';
+import { BASES } from './grounds';
 
 const Steps = z.array(z.string());
 
@@ -14,7 +16,14 @@ export const Remedy = z.discriminatedUnion('kind', [
     /** Where the evidence shows both the wrong value and the right one. */
     setting: z.object({ key: z.string(), from: z.string(), to: z.string() }).optional(),
   }),
-  z.object({ kind: z.literal('reseed'), supis: z.array(z.string()), before: z.string(), after: z.string() }),
+  /** `supis` is all of them while they are few. */
+  z.object({
+    kind: z.literal('reseed'),
+    count: z.int(),
+    supis: z.array(z.string()),
+    before: z.string(),
+    after: z.string(),
+  }),
   /** Where the evidence already names the object to change. */
   z.object({
     kind: z.literal('action'),
@@ -26,8 +35,13 @@ export const Remedy = z.discriminatedUnion('kind', [
 ]);
 export type Remedy = z.infer<typeof Remedy>;
 
-export const Rival = z.object({ nf: z.string().nullable(), summary: z.string(), lost_because: z.string() });
-export type Rival = z.infer<typeof Rival>;
+/** Places in the evidence, which people see as E1, E2 and so on. */
+const Places = z.array(z.int());
+
+const Ground = z.object({ basis: z.enum(BASES), text: z.string(), evidence: Places });
+
+/** One that no evidence refutes is left open. */
+const Rival = z.object({ nf: z.string().nullable(), summary: z.string(), lost_because: z.string(), evidence: Places });
 
 /** One end of a mismatch. `odd` marks the one that differs from the rest. */
 export const Side = z.object({ holder: z.string(), value: z.string(), odd: z.boolean() });
@@ -43,16 +57,22 @@ export const RootCause = z.object({
   summary: z.string(),
   confidence: z.enum(['high', 'medium', 'low']),
   procedure: z.enum(PROCEDURE_KINDS).nullable(),
-  affected_supis: z.array(z.string()),
+  grounds: z.array(Ground),
+  /** The subscribers who failed for it and are known by SUPI: their cohorts, their number, and the first of them. */
+  affected_cohorts: z.array(z.int()),
+  affected_count: z.int(),
+  affected_sample: z.array(z.string()),
   /** Subscribers who failed for it and are known only by a concealed SUCI. */
   affected_concealed: z.int(),
   since: z.number(),
   until: z.number(),
   /** It was over before the evidence ends. */
   healed: z.boolean(),
-  /** Indexes into the evidence: the way from cause to effect, and everything else that it accounts for or rests on. */
-  chain: z.array(z.int()),
-  evidence: z.array(z.int()),
+  /** The way from cause to effect, and everything that it accounts for or rests on. */
+  chain: Places,
+  evidence: Places,
+  /** The element whose own fault set this one off. */
+  follows: z.string().optional(),
   citations: z.array(Citation),
   comparison: z.array(Side),
   rivals: z.array(Rival),
@@ -60,6 +80,31 @@ export const RootCause = z.object({
   remedy: Remedy,
 });
 export type RootCause = z.infer<typeof RootCause>;
+
+/** The rest of a cause that touches no subscriber and rests on no finding. */
+export const BARE_CAUSE = {
+  confidence: 'low',
+  procedure: null,
+  grounds: [],
+  affected_cohorts: [],
+  affected_count: 0,
+  affected_sample: [],
+  affected_concealed: 0,
+  since: 0,
+  until: 0,
+  healed: false,
+  chain: [],
+  evidence: [],
+  citations: [],
+  comparison: [],
+  rivals: [],
+  collect: [],
+} satisfies Partial<RootCause>;
+
+/** All of them, in order. */
+export function affectedSupis({ affected_cohorts }: RootCause, members: Members): string[] {
+  return affected_cohorts.flatMap((cohort) => members[cohort]?.split('\n') ?? []).sort();
+}
 
 export const Diagnosis = z.object({
   investigator: z.string(),

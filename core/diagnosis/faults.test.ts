@@ -69,7 +69,5 @@ it('leads with the frozen element, and not those that died waiting for it, from 
 
 it('counts a subscriber once, whom the AMF knows by SUCI and the UDR by SUPI', async () => {
   const { facts } = await gatherHere({ paths: [join(FAULTS, 'pcf-frozen-and-unknown-subscriber')], baseline: null });
-  expect(investigate(facts).other_causes).toMatchObject([
-    { affected_supis: [expect.any(String)], affected_concealed: 0 },
-  ]);
+  expect(investigate(facts).other_causes).toMatchObject([{ affected_count: 1, affected_concealed: 0 }]);
 });

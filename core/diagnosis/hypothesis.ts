@@ -1,39 +1,24 @@
 import { dependsOn, PLUMBING } from '../flows/nf';
 import { PROCEDURE_KINDS, type ProcedureKind } from '../flows/procedure';
-import { counted } from '../wording';
-import type { Remedy, Rival, Side } from './diagnosis';
-import { type Item, type Scene, supisOf } from './scene';
+import type { Remedy, Side } from './diagnosis';
+import type { Ground, Rival } from './grounds';
+import type { Item, Scene } from './scene';
+import type { Subscribers } from './subscribers';
 
-/**
- * How strongly the evidence points to a hypothesis. A symptom goes to the hypothesis with the strongest claim on it, and
- * a claim that rests on dependency alone counts for 0.7 of one that rests on the same subscriber.
- */
-export const WEIGHT = {
-  /** The element says so itself. */
-  stated: 0.97,
-  /** Shown at the element, on the wire or in a peer's log. */
-  shown: 0.9,
-  /** Follows from a contrast: it works for others, or worked before. */
-  inferred: 0.8,
-  /** The evidence fits either of two ends, or a part of the path is out of view. */
-  likely: 0.65,
-  /** A cause code or an error's position, and nothing more. */
-  hinted: 0.42,
-  /** It would fit, but something better accounts for it. */
-  excused: 0.2,
-} as const;
-
+/** One fault that may be the cause. A family offers one for each fault, however many subscribers it hits. */
 export interface Hypothesis {
   readonly nf: string | null;
   readonly category: string;
   readonly title: string;
   readonly summary: string;
-  readonly weight: number;
-  /** The evidence of the fault itself, the deepest first. */
+  readonly grounds: readonly Ground[];
+  /** The categories that it is the deeper account of, where both claim the same symptom. */
+  readonly supersedes?: readonly string[];
+  /** The findings of the fault itself, the deepest first. */
   readonly causes: readonly Item[];
   /** Other symptoms that it accounts for. */
   readonly explains?: readonly Item[];
-  /** Evidence that tells it from its rivals. */
+  /** Findings that tell it from its rivals, besides those that its grounds cite. */
   readonly support?: readonly Item[];
   /** The procedures that it can break. */
   readonly breaks: readonly ProcedureKind[];
@@ -48,11 +33,14 @@ export interface Hypothesis {
   readonly comparison?: readonly Side[];
   readonly rivals?: readonly Rival[];
   readonly collect?: readonly string[];
-  /** Why it is not the answer, if its own family can already tell. */
-  readonly excuse?: string;
 }
 
 export type Family = (scene: Scene) => Hypothesis[];
+
+/** The categories that say that an element is away, and not why. */
+export const OUTAGES: readonly string[] = ['silent-peer', 'dead-peer', 'unreachable-peer', 'missing-nf'];
+/** Those that say that it stopped, and not what made it. */
+export const EXITS: readonly string[] = ['crash', 'start-up-failure', 'crash-loop'];
 
 export const SESSION = 'pdu_session_establishment';
 const SESSION_WORK: readonly ProcedureKind[] = [
@@ -74,12 +62,6 @@ export function needing(nf: string | null): readonly ProcedureKind[] {
   return PLUMBING.includes(nf) || dependsOn('amf', nf) ? ['registration', SESSION, 'deregistration'] : ['registration'];
 }
 
-/** `imsi-…`, or `3 subscribers`. */
-export function whom(items: readonly Item[]): string {
-  const supis = supisOf(items);
-  return supis.length === 1 ? `${supis[0]}` : supis.length === 0 ? 'a subscriber' : counted(supis.length, 'subscriber');
-}
-
 export function manual(...steps: readonly string[]): Remedy {
   return { kind: 'manual', steps: [...steps] };
 }
@@ -92,6 +74,11 @@ export function reconfigure(nf: string | null, ...steps: readonly string[]): Rem
   return nf === null || nf === 'ue' ? manual(...steps) : { kind: 'config', nf, steps: [...steps] };
 }
 
-export function rival(nf: string | null, summary: string, lost_because: string): Rival {
-  return { nf, summary, lost_because };
+/** With nobody known by SUPI there is no record to write, and `otherwise` is left to a person. */
+export function reseed(
+  { count, sample }: Subscribers,
+  record: { before: string; after: string },
+  otherwise: string,
+): Remedy {
+  return count > 0 ? { kind: 'reseed', count, supis: sample, ...record } : manual(otherwise);
 }

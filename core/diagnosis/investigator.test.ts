@@ -10,12 +10,13 @@ import { evaluate } from '../eval/evaluate';
 import { measureBaseline } from '../incident/detection';
 import { gatherHere } from '../incident/gathering/gather-host';
 import { triage } from '../incident/intake';
+import { withSubscribers } from '../incident/published';
 import { withoutColours } from '../logs/lines';
 import { investigate } from './investigator';
 
 async function diagnose(paths, baseline = null) {
-  const { facts } = await gatherHere({ paths, baseline });
-  return { facts, ...investigate(facts) };
+  const { facts, members } = await gatherHere({ paths, baseline });
+  return { facts, ...withSubscribers(investigate(facts), members) };
 }
 
 const answerOf = ({ facts, root_cause: { nf, category, affected_supis, remedy }, other_causes }) => ({

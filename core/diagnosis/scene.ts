@@ -1,45 +1,51 @@
-import { type Evidence, overlap, type Span } from '../evidence/evidence';
-import type { Facts } from '../evidence/facts';
+import type { Facts } from '../findings/facts';
+import type { Finding } from '../findings/finding';
+import { is, type Signalling } from '../findings/observation';
+import { endOf, overlap, type Span } from '../findings/spans';
 import type { ProcedureKind } from '../flows/procedure';
 import type { Signal } from '../flows/signal';
 import { EPISODE_GAP_SECONDS } from '../logs/findings';
-import { isSupi } from '../protocols/identities';
-import { unique } from '../wording';
+import { distinctAddresses } from './instances';
+import { Subscribers } from './subscribers';
 
-export interface Item extends Evidence {
-  readonly index: number;
-}
+/** A finding, with its place among the facts' evidence. */
+export type Item<Signals extends Signal = Signal> = Signalling<Finding & { readonly index: number }, Signals>;
 
 /** What others saw when they tried to reach an element. */
-export const DIRECT: readonly Signal[] = ['unanswered', 'refused', 'undelivered'];
+export const DIRECT = ['unanswered', 'refused', 'undelivered'] as const;
+export type Direct = Item<(typeof DIRECT)[number]>;
 /** What follows from an element's being away. */
-export const INDIRECT: readonly Signal[] = [
-  'not-discovered',
-  'not-registered',
-  'dropped',
-  'no-upf',
-  'stopped',
-  'crash-loop',
-];
+export const INDIRECT = ['not-discovered', 'not-registered', 'dropped', 'no-upf', 'stopped', 'crash-loop'] as const;
 
-/** One episode's evidence, with the questions that fault families ask of it. */
+/** One instance of an NF, some findings about it, and the scene without those about its siblings. */
+export interface Instance<Own extends Item> {
+  readonly scene: Scene;
+  readonly nf: string | null;
+  readonly own: readonly Own[];
+}
+
+/** One episode's findings, with the questions that fault families ask of them. */
 export class Scene {
-  readonly items: readonly Item[];
-
   constructor(
     readonly facts: Facts,
-    episode: Span,
-  ) {
-    this.items = facts.evidence
-      .map((item, index) => ({ ...item, index }))
-      .filter((item) => !item.placeholder && overlap(item, episode, item.alarm ? 1 : EPISODE_GAP_SECONDS));
+    readonly items: readonly Item[],
+  ) {}
+
+  static of(facts: Facts, episode: Span): Scene {
+    const items = facts.evidence.map((finding, index) => ({ ...finding, index }));
+    return new Scene(
+      facts,
+      items.filter(
+        (item) => item.signal !== 'placeholder' && overlap(item, episode, item.alarm ? 1 : EPISODE_GAP_SECONDS),
+      ),
+    );
   }
 
-  of(...signals: readonly Signal[]): Item[] {
-    return this.items.filter(({ signal }) => signals.includes(signal));
+  of<Signals extends Signal>(...signals: readonly Signals[]): Item<Signals>[] {
+    return only(this.items, ...signals);
   }
 
-  about(nf: string | null, ...signals: readonly Signal[]): Item[] {
+  about<Signals extends Signal>(nf: string | null, ...signals: readonly Signals[]): Item<Signals>[] {
     return this.of(...signals).filter(({ about }) => about === nf);
   }
 
@@ -47,20 +53,36 @@ export class Scene {
     return nf === null ? [] : this.about(nf, ...DIRECT, ...INDIRECT);
   }
 
-  failures(procedure: ProcedureKind, cause?: RegExp): Item[] {
-    return this.of('failed').filter((item) => item.procedure === procedure && (!cause || cause.test(item.cause ?? '')));
+  /** A finding that gives no address may be about any instance of its NF, and is in the scene of each. */
+  instances<Own extends Item>(items: readonly Own[], nfOf = (item: Own): string | null => item.about): Instance<Own>[] {
+    return [...Map.groupBy(items, nfOf)].flatMap(([nf, own]) => {
+      const addresses = distinctAddresses(own);
+      if (addresses.length === 0) return [{ scene: this, nf, own }];
+      return addresses.map((address) => {
+        const isSibling = (item: Item): boolean => item.address !== address && addresses.includes(item.address ?? '');
+        const scene = new Scene(
+          this.facts,
+          this.items.filter((item) => !isSibling(item)),
+        );
+        return { scene, nf, own: own.filter((item) => !isSibling(item)) };
+      });
+    });
   }
 
-  completions(procedure: ProcedureKind): Item[] {
+  failures(procedure: ProcedureKind): Item<'failed'>[] {
+    return this.of('failed').filter((item) => item.procedure === procedure);
+  }
+
+  completions(procedure: ProcedureKind): Item<'completed'>[] {
     return this.of('completed').filter((item) => item.procedure === procedure);
   }
 
   during({ during }: Item): Item[] {
-    return this.items.filter(({ index }) => during.includes(index));
+    return this.items.filter(({ id }) => during.includes(id));
   }
 
-  /** The items with one of `signals` that happened while any of `items` did. */
-  alongside(items: readonly Item[], ...signals: readonly Signal[]): Item[] {
+  /** The findings with one of `signals` that happened while any of `items` did. */
+  alongside<Signals extends Signal>(items: readonly Item[], ...signals: readonly Signals[]): Item<Signals>[] {
     return this.of(...signals).filter((other) => !items.includes(other) && items.some((item) => overlap(item, other)));
   }
 
@@ -72,11 +94,14 @@ export class Scene {
     return this.facts.elements.some((element) => element.nf === nf && element.software !== undefined);
   }
 
-  /** Whether every one of these subscribers went on to complete the procedure. */
-  recovered(items: readonly Item[], procedure: ProcedureKind): boolean {
-    const completed = lastTimes(this.completions(procedure));
-    const failed = [...lastTimes(items)];
-    return failed.length > 0 && failed.every(([subscriber, time]) => (completed.get(subscriber) ?? 0) > time);
+  /** Under whatever identity. */
+  subscribers(items: readonly Pick<Item, 'shares'>[]): Subscribers {
+    return Subscribers.in(this.facts.cohorts, items);
+  }
+
+  /** Those of them who are known by SUPI. */
+  supis(items: readonly Pick<Item, 'shares'>[]): Subscribers {
+    return this.subscribers(items).where(({ named }) => named);
   }
 
   /** An element's own word that it is up again. */
@@ -85,39 +110,19 @@ export class Scene {
   }
 }
 
-function lastTimes(items: readonly Item[]): Map<string, number> {
-  const times = new Map<string, number>();
-  for (const { subscribers, spans } of items) {
-    for (const [at, subscriber] of subscribers.entries())
-      times.set(subscriber, Math.max(times.get(subscriber) ?? 0, spans[at]?.[1] ?? 0));
-  }
-  return times;
+export function only<Signals extends Signal>(items: readonly Item[], ...signals: readonly Signals[]): Item<Signals>[] {
+  return items.filter((item): item is Item<Signals> => is(item, ...signals));
 }
 
-export function supisOf(items: readonly Evidence[]): string[] {
-  return unique(items.flatMap(({ subscribers }) => subscribers.filter(isSupi))).sort();
+/** The first value that any of the items has in that field. */
+export function firstOf<Of, Field extends keyof Of>(items: readonly Of[], field: Field): Of[Field] | undefined {
+  return items.find((item) => item[field] !== undefined)?.[field];
 }
 
-export function startOf(items: readonly Span[]): number {
-  return Math.min(...items.map(({ start }) => start));
+/** Whether the alarms name subscribers, and every one of them went on to complete the procedure. */
+export function recovered(items: readonly Item[], procedure: ProcedureKind): boolean {
+  const shares = items.filter(({ alarm }) => alarm).flatMap((item) => item.shares);
+  return shares.length > 0 && shares.every(({ then_completed }) => then_completed.includes(procedure));
 }
 
-export function endOf(items: readonly Span[]): number {
-  return Math.max(0, ...items.map(({ end }) => end));
-}
-
-/** The first value of that name among the items. */
-export function valueIn(items: readonly Item[], name: string): string | undefined {
-  return items.find(({ values }) => values[name])?.values[name];
-}
-
-/** Whether some of the items name a subscriber other than these. */
-export function namesOthers(items: readonly Item[], own: readonly string[]): boolean {
-  const known = new Set(own);
-  return items.some(({ subscribers }) => subscribers.some((subscriber) => !known.has(subscriber)));
-}
-
-/** Whether two items could be of the same request, going by that value. */
-export function agree(a: Item, b: Item, name: string): boolean {
-  return b.procedure === 'registration' || !a.values[name] || !b.values[name] || a.values[name] === b.values[name];
-}
+export const packetsFirst = (a: Item, b: Item): number => Number(b.source === 'pcap') - Number(a.source === 'pcap');

@@ -1,7 +1,8 @@
 // An element that says nothing may be healthy, and queued behind one of its own calls.
-import { overlap } from '../evidence/evidence';
+import { callOf } from '../findings/observation';
+import { overlap, startOf } from '../findings/spans';
 import { dependsOn, depthOf } from '../flows/nf';
-import { DIRECT, type Item, type Scene, startOf } from './scene';
+import { DIRECT, type Item, type Scene } from './scene';
 
 /** How long a caller commonly waits for an answer. */
 export const WAIT_SECONDS = 11;
@@ -10,11 +11,11 @@ const STUCK_SECONDS = 60;
 
 /** A frozen or dead element neither talks to others nor writes to its log. */
 function ranAfter(scene: Scene, nf: string, time: number): boolean {
-  return scene.items.some(
-    ({ source, signal, about, reporter, values, end }) =>
-      end > time &&
-      (source === 'log' ? reporter === nf : signal === 'alive' && about === nf && values.how === 'active'),
-  );
+  const signs = [
+    ...scene.items.filter(({ source, reporter }) => source === 'log' && reporter === nf),
+    ...scene.about(nf, 'alive').filter(({ how }) => how === 'active'),
+  ];
+  return signs.some(({ end }) => end > time);
 }
 
 /** The call of its own that keeps `nf` from answering `own`. */
@@ -22,21 +23,14 @@ export function blockedOn(scene: Scene, nf: string | null, own: readonly Item[])
   if (nf === null || own.some(({ signal }) => signal !== 'unanswered')) return undefined;
   const since = startOf(own);
   const isRunning = ranAfter(scene, nf, since) && scene.about(nf, 'dropped', 'left').length === 0;
+  const isOwnCall = (item: Item): boolean =>
+    item.reporter === nf || (nf === 'scp' && !('relayed' in item && item.relayed));
+  const holdsItUp = (item: Item): boolean =>
+    item.about !== nf && dependsOn(nf, item.about ?? 'nrf') && !callOf(item)?.registers && !callOf(item)?.incidental;
   return scene
     .of(...DIRECT, 'not-discovered', 'database-unreachable')
-    .filter(
-      ({ reporter, about, values }) =>
-        (reporter === nf || (nf === 'scp' && !values.relayed)) &&
-        about !== nf &&
-        dependsOn(nf, about ?? 'nrf') &&
-        values.step !== 'profile' &&
-        !values.incidental,
-    )
-    .find(
-      (deeper) =>
-        deeper.start <= since + WAIT_SECONDS &&
-        (own.some((item) => overlap(item, deeper)) || (isRunning && deeper.end > since - STUCK_SECONDS)),
-    );
+    .filter((deeper) => isOwnCall(deeper) && holdsItUp(deeper) && deeper.start <= since + WAIT_SECONDS)
+    .find((deeper) => own.some((item) => overlap(item, deeper)) || (isRunning && deeper.end > since - STUCK_SECONDS));
 }
 
 /** The calls that go unanswered further up, because `nf` is away. */

@@ -8,6 +8,7 @@ import { kindOf } from '../incident/gathering/file-kinds';
 import type { Gather } from '../incident/gathering/gather';
 import { withScratch } from '../incident/gathering/gather-host';
 import { triage } from '../incident/intake';
+import { published } from '../incident/published';
 import { judged, modelsAnswer } from './model-run';
 import { type Marks, type Score, score } from './score';
 import { Truth } from './truth';
@@ -74,7 +75,7 @@ export async function evaluate(
         const { answered, tokens, failure } =
           incident && investigator === 'model'
             ? await modelsAnswer(desk, incident)
-            : { answered: incident, tokens: 0, failure: undefined };
+            : { answered: incident && published(desk, incident), tokens: 0, failure: undefined };
         const seconds = Math.round(performance.now() - began) / 1000;
         const summary = answered?.root_cause?.summary;
         const ruling =

@@ -6,6 +6,7 @@ import { CaseFile } from '../incident/case-file';
 import type { Desk } from '../incident/desk';
 import { chatWith, needModel } from '../incident/model/consultation';
 import { consult } from '../incident/model/second-opinion';
+import { published } from '../incident/published';
 import { maskOf } from '../incident/sharing/masking';
 import { type Incident, viewOf } from '../incident/view';
 import type { Answered } from './score';
@@ -23,8 +24,9 @@ export async function modelsAnswer(
   const after = viewOf(CaseFile.open(desk, builtIn.incident_id));
   const { claim, picks = [], exchanges = [], status, notes = [] } = after.opinion ?? {};
   const root_cause = claim && builtIn.root_cause ? causeOf(claim, builtIn.root_cause, after) : null;
+  const own = { ...after, root_cause, other_causes: [], proposal: picks[0] ?? null, next_proposals: [] };
   return {
-    answered: { root_cause, other_causes: [], proposal: picks[0] ?? null, next_proposals: [] },
+    answered: published(desk, own),
     tokens: tokensOf(exchanges).total,
     ...(status === 'failed' && { failure: notes.at(-1) }),
   };

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
-import type { RootCause } from '../diagnosis/diagnosis';
-import type { Citation } from '../evidence/citation';
-import type { Verdict } from '../evidence/facts';
+import type { Citation } from '../findings/citation';
+import type { Verdict } from '../findings/facts';
+import type { PublishedCause } from '../incident/published';
 import type { Choice } from '../remediation/proposal';
 import type { Fault, Truth } from './truth';
 
@@ -25,8 +25,8 @@ export interface Score extends Marks {
 }
 
 export interface Answered {
-  readonly root_cause: RootCause | null;
-  readonly other_causes: readonly RootCause[];
+  readonly root_cause: PublishedCause | null;
+  readonly other_causes: readonly PublishedCause[];
   readonly proposal: Choice | null;
   readonly next_proposals: readonly Choice[];
 }
@@ -63,14 +63,14 @@ export function score(truth: Truth, { verdict, incident }: { verdict: Verdict; i
   };
 }
 
-function blames({ nf }: RootCause, { faulty_nf, also_accepted_faulty_nfs }: Fault): boolean {
+function blames({ nf }: PublishedCause, { faulty_nf, also_accepted_faulty_nfs }: Fault): boolean {
   return nf !== null && [faulty_nf, ...also_accepted_faulty_nfs].includes(nf);
 }
 
-function mark(fault: Fault, causes: readonly RootCause[], choices: readonly Choice[]): Marks {
+function mark(fault: Fault, causes: readonly PublishedCause[], choices: readonly Choice[]): Marks {
   const { affected_supis, acceptable_actions, restart_helps, expected_signals, expected_log_lines, telling_lines } =
     fault;
-  const sameSubscribers = (cause: RootCause | undefined): boolean =>
+  const sameSubscribers = (cause: PublishedCause | undefined): boolean =>
     cause?.affected_supis.toSorted().join() === affected_supis?.toSorted().join();
   const blaming = causes.filter((each) => blames(each, fault));
   const cause = blaming.find(sameSubscribers) ?? blaming[0] ?? causes[0];

@@ -57,6 +57,8 @@ export const SIGNALS = {
   started: 'context',
   ready: 'context',
   listening: 'context',
+  /** The last word of any NF, in a capture that goes on. */
+  'all-silent': 'context',
   // What a target says of itself
   stopped: 'symptom',
   'scaled-to-zero': 'symptom',

@@ -2,9 +2,9 @@ import * as z from 'zod';
 import { Diagnosis } from '../diagnosis/diagnosis';
 import { Opinion } from '../diagnosis/model/opinion';
 import { DispatchError } from '../errors';
-import { Link } from '../evidence/correlate';
-import { Exhibits } from '../evidence/exhibits';
-import { Facts } from '../evidence/facts';
+import { Link } from '../findings/correlate';
+import { Exhibits } from '../findings/exhibits';
+import { Facts, Members } from '../findings/facts';
 import { Recollection } from '../memory/matching';
 import { Proposal } from '../remediation/proposal';
 import { json } from '../store/store';
@@ -19,6 +19,7 @@ import { JournalEntry, Outcome, ProposalState, Status } from './states';
 const CHECKPOINTS = {
   event: AlarmEvent,
   facts: Facts,
+  members: Members,
   exhibits: Exhibits,
   links: z.array(Link),
   diagnosis: Diagnosis,
@@ -141,8 +142,9 @@ export class CaseFile {
     );
   }
 
-  keep({ facts, digest, exhibits }: Gathered): void {
+  keep({ facts, members, digest, exhibits }: Gathered): void {
     this.save('facts', facts);
+    this.save('members', members);
     if (exhibits) this.save('exhibits', exhibits);
     this.set({ kept: digest });
   }

@@ -1,7 +1,7 @@
 // The KPI comparator, and the Golden baseline that it compares with.
 import { resolve } from 'node:path';
 import { DispatchError } from '../errors';
-import { spanOf } from '../evidence/specialists';
+import { spanOf } from '../findings/spans';
 import { type Baseline, baselineOf } from '../flows/baseline';
 import { digest } from '../remediation/proposal';
 import type { AlarmEvent } from './event';

@@ -1,9 +1,10 @@
 // The ways in which an incident begins. Nothing is stored until the evidence has been read.
 import { basename, resolve } from 'node:path';
 import { DispatchError } from '../errors';
-import type { Span } from '../evidence/evidence';
-import type { Facts, Verdict } from '../evidence/facts';
-import { NO_FACTS, spanOf } from '../evidence/specialists';
+import type { Facts, Verdict } from '../findings/facts';
+import { NO_FACTS } from '../findings/facts';
+import type { Span } from '../findings/spans';
+import { spanOf } from '../findings/spans';
 import type { Baseline } from '../flows/baseline';
 import { digest } from '../remediation/proposal';
 import { MANUAL } from '../remediation/targets/manual';
@@ -209,6 +210,7 @@ export async function followUp(desk: Desk, id: string, target?: string): Promise
     earlier.note({ kind: 'noted', text: `Followed up as ${event.incident_id}` });
     const stored = {
       facts,
+      members: earlier.load('members') ?? [],
       digest: earlier.row.kept,
       exhibits: earlier.load('exhibits') ?? null,
     };

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { investigate } from '../diagnosis/investigator';
-import { correlate } from '../evidence/correlate';
+import { correlate } from '../findings/correlate';
 import type { CaseFile, Checkpoint, Stage } from './case-file';
 import { type Timing, tracePipeline } from './model/trace';
 import { propose } from './propose';
@@ -24,9 +24,7 @@ export async function advance(file: CaseFile): Promise<void> {
   const stage = <Name extends Stage>(name: Name, make: () => Checkpoint<Name>): void => {
     if (file.load(name) === undefined) file.save(name, make());
   };
-  await timed('correlate', () =>
-    stage('links', () => correlate(file.need('facts').evidence, file.need('event').time_window)),
-  );
+  await timed('correlate', () => stage('links', () => correlate(file.need('facts'), file.need('event').time_window)));
   await timed('investigate', () => stage('diagnosis', () => investigate(file.need('facts'))));
   const { advice, proposals } = await timed('propose', () => propose(file));
   file.desk.store.atomically(() => {

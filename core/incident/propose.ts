@@ -1,5 +1,5 @@
 import type { Diagnosis, RootCause } from '../diagnosis/diagnosis';
-import type { Facts } from '../evidence/facts';
+import type { Facts } from '../findings/facts';
 import { describeEpisode, type Episode, type Signature, signatureOf } from '../memory/episode';
 import { failedBefore, recall } from '../memory/matching';
 import { applicable, bind, hasSymptomsOf, type Runbook } from '../memory/runbook';

@@ -36,6 +36,10 @@ export const QueueFilter = z.object({
 });
 export type QueueFilter = z.infer<typeof QueueFilter>;
 
+/** Of a word `value`. The names are many, and only a word that could be part of one is looked for among them. */
+const NAMES_SUBSCRIBER = `(value GLOB '*[0-9][0-9][0-9]*' AND EXISTS (
+  SELECT 1 FROM checkpoints WHERE incident_id = incidents.id AND stage = 'members' AND instr(data, value) > 0))`;
+
 /** Newest first. Every word of `text` has to be somewhere in the incident. */
 export function listIncidents(
   { store }: Desk,
@@ -46,7 +50,7 @@ export function listIncidents(
     `SELECT id AS incident_id, status, target, created_at, outcome, headline FROM incidents
      WHERE created_at >= @since AND (@target IS NULL OR target = @target)
        AND (@statuses IS NULL OR status IN (SELECT value FROM json_each(@statuses)))
-       AND (@words = '[]' OR NOT EXISTS (SELECT 1 FROM json_each(@words) WHERE instr(search, value) = 0))
+       AND (@words = '[]' OR NOT EXISTS (SELECT 1 FROM json_each(@words) WHERE instr(search, value) = 0 AND NOT ${NAMES_SUBSCRIBER}))
      ORDER BY created_at DESC LIMIT @limit`,
     {
       since,
@@ -62,13 +66,12 @@ export function listIncidents(
 export function indexInQueue(file: CaseFile): void {
   const { root_cause, other_causes } = file.need('diagnosis');
   const { description } = file.need('event');
-  const causes = [root_cause, ...other_causes].flatMap(({ nf, address, category, title, summary, affected_supis }) => [
+  const causes = [root_cause, ...other_causes].flatMap(({ nf, address, category, title, summary }) => [
     nf,
     address,
     category,
     title,
     summary,
-    ...affected_supis,
   ]);
   const entries = file
     .need('facts')
@@ -77,7 +80,7 @@ export function indexInQueue(file: CaseFile): void {
     .map(({ entry }) => entry);
   const headline = Headline.parse({
     ...root_cause,
-    affected: root_cause.affected_supis.length + root_cause.affected_concealed,
+    affected: root_cause.affected_count + root_cause.affected_concealed,
   });
   file.set({
     headline: JSON.stringify(headline),

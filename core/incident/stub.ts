@@ -1,9 +1,10 @@
 // Evidence given by hand, which stands in for a specialist that has nothing to read.
 import * as z from 'zod';
 import { lowerCase, readJson } from '../documents';
-import { Citation } from '../evidence/citation';
-import { type Evidence, SOURCES } from '../evidence/evidence';
-import type { Facts } from '../evidence/facts';
+import { Citation } from '../findings/citation';
+import type { Facts } from '../findings/facts';
+import { type Finding, type Key, seenOnce } from '../findings/finding';
+import { SOURCES } from '../findings/observation';
 import { printable } from '../wording';
 import { Time } from './event';
 
@@ -44,40 +45,30 @@ export function withStub(facts: Facts, { evidence }: Stub): Facts {
   };
 }
 
-function placeholderOf({ source, kind, ts, entry, keys, citation, cause, endpoints, line }: StubItem): Evidence[] {
+function placeholderOf({ source, kind, ts, entry, keys, citation, cause, endpoints, line }: StubItem): Finding[] {
   if (!citation) return [];
   const pairs = (
     Array.isArray(keys)
       ? keys
       : Object.entries(keys).flatMap(([key, value]) => (value === null ? [] : [{ key, value }]))
   ).map(({ key, value }) => ({ key: printable(key.toLowerCase()), value: printable(value) }));
-  const isSubscriber = ({ key }: { key: string }): boolean => key === 'supi' || key === 'imsi';
-  const subscribers = pairs.filter(isSubscriber).map(({ value }) => (/^\d+$/.test(value) ? `imsi-${value}` : value));
-  const time = ts ?? 0;
-  return [
-    {
-      source,
-      signal: 'placeholder',
-      entry: printable(entry),
-      alarm: false,
-      time,
-      start: time,
-      end: time,
-      count: 1,
-      reporter: null,
-      about: null,
-      cause: cause ?? undefined,
-      values: {
-        kind: printable(kind),
-        ...(endpoints !== undefined && { endpoints: JSON.stringify(endpoints) }),
-        ...(line != null && { line: printable(`${line}`) }),
-      },
-      subscribers,
-      spans: subscribers.map(() => [time, time]),
-      keys: pairs.filter((pair) => !isSubscriber(pair)),
-      citations: [typeof citation === 'string' ? { command: 'stub', text: citation } : citation],
-      during: [],
-      placeholder: true,
-    },
-  ];
+  const what = {
+    source,
+    signal: 'placeholder',
+    placeholder: true,
+    reporter: null,
+    about: null,
+    kind: printable(kind),
+    label: cause ?? undefined,
+    endpoints,
+    line: line == null ? undefined : printable(`${line}`),
+  } as const;
+  const cited = typeof citation === 'string' ? { command: 'stub', text: citation } : citation;
+  return [{ ...seenOnce(what, printable(entry), ts ?? 0, [cited]), keys: pairs.map(asSupi) }];
+}
+
+/** So that it links to the findings about that subscriber. */
+function asSupi({ key, value }: Key): Key {
+  if (key !== 'supi' && key !== 'imsi') return { key, value };
+  return { key: 'supi', value: /^\d+$/.test(value) ? `imsi-${value}` : value };
 }

@@ -19,7 +19,7 @@ export interface Entry {
  * Something that a program prints, and what it means. Named groups in `match` carry the details:
  * - `nf`, `service`, `address`, `port`: whom it is about. `supi`: the subscriber, where the line has no SUPI or SUCI.
  * - `mm`, `sm`, `pfcp`, `http`, `ngap`: a cause, by number or by name. `sst` and `sd`: a slice.
- * - any other, such as `dnn` or `file`: a value of that name.
+ * - `dnn`, and the fields of its signal, such as `file`. `core/findings/logs/details.ts` lists those.
  */
 export interface Phrase {
   readonly match: RegExp;

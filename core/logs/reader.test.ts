@@ -7,7 +7,7 @@ import { saved } from '../../e2e/support/packets';
 import { recording } from '../../e2e/support/recordings';
 import { scratch } from '../../e2e/support/scratch';
 import { investigate } from '../diagnosis/investigator';
-import { Facts } from '../evidence/facts';
+import { Facts } from '../findings/facts';
 import { gatherHere } from '../incident/gathering/gather-host';
 import { readStamp } from './clock';
 import { withoutColours } from './lines';

@@ -1,7 +1,10 @@
 import * as z from 'zod';
 import type { RootCause } from '../diagnosis/diagnosis';
-import { Key } from '../evidence/evidence';
-import type { Facts } from '../evidence/facts';
+import { OUTAGES } from '../diagnosis/hypothesis';
+import type { Facts } from '../findings/facts';
+import { type Finding, Key } from '../findings/finding';
+import { type Slice, sliceKey } from '../findings/request';
+import { causeLabel } from '../protocols/causes';
 import { SCENARIOS, type Scenario } from '../remediation/actions/rerun-capture';
 import { Args, Choice } from '../remediation/proposal';
 import { configNameOf } from '../remediation/remedies';
@@ -76,16 +79,15 @@ export function signatureOf(cause: RootCause, { evidence, elements }: Facts, tar
     ...(cause.nf ? [{ key: 'nf', value: cause.nf }] : []),
     { key: 'category', value: cause.category },
     ...(cause.remedy.kind === 'config' ? [{ key: 'config', value: configNameOf(cause.remedy.nf, elements) }] : []),
-    ...symptoms.flatMap(({ values }) =>
-      ['dnn', 'slice'].flatMap((key) => (values[key] ? [{ key, value: values[key] }] : [])),
-    ),
+    ...symptoms.flatMap(({ dnn }) => (dnn ? { key: 'dnn', value: dnn } : [])),
+    ...symptoms.flatMap(slicesAskedIn).map((slice) => ({ key: 'slice', value: sliceKey(slice) })),
     // Streams and SEIDs are left out: they are handed out afresh, and match nothing in another incident but by chance.
-    ...cause.affected_supis.map((supi) => ({ key: 'imsi', value: supi.replace('imsi-', '') })),
+    ...cause.affected_sample.map((supi) => ({ key: 'imsi', value: supi.replace('imsi-', '') })),
   ];
-  const causes = unique(symptoms.flatMap((item) => item.cause ?? []));
+  const causes = unique(symptoms.flatMap(endingOf));
   return {
     procedure: cause.procedure,
-    scenario: scenarioOf(cause, causes),
+    scenario: scenarioOf(cause, symptoms),
     target,
     nf: cause.nf,
     category: cause.category,
@@ -94,15 +96,24 @@ export function signatureOf(cause: RootCause, { evidence, elements }: Facts, tar
   };
 }
 
+function slicesAskedIn(symptom: Finding): Slice[] {
+  return (symptom.signal === 'failed' && symptom.requested) || (symptom.slice ? [symptom.slice] : []);
+}
+
+function endingOf(symptom: Finding): string[] {
+  if (symptom.signal === 'failed' && symptom.unanswered) return ['unanswered'];
+  return symptom.cause ? [causeLabel(symptom.cause)] : [];
+}
+
 /** The nearest of the ten scenarios, by what failed and where. */
-function scenarioOf({ procedure, nf, category }: RootCause, causes: readonly string[]): Scenario | null {
-  const isOutage = category.endsWith('-peer') || category === 'missing-nf';
+function scenarioOf({ procedure, nf, category }: RootCause, symptoms: readonly Finding[]): Scenario | null {
+  const isOutage = OUTAGES.includes(category) || category === 'restarted-peer';
   if (nf === 'upf' && isOutage) return 'n4_upf_timeout';
   if (nf === 'udm' && isOutage) return 'sbi_udm_timeout';
   if (nf === 'nssf') return 'sbi_nssf_reject';
   if (category === 'key-mismatch' || category === 'sqn-out-of-step') return 'auth_failure';
   if (procedure === 'registration')
-    return causes.some((cause) => cause.startsWith('5GMM')) ? 'registration_reject' : 'registration_timeout';
+    return symptoms.some(({ cause }) => cause?.protocol === '5GMM') ? 'registration_reject' : 'registration_timeout';
   if (procedure !== 'pdu_session_establishment') return null;
   if (category === 'blocked-path') return 'pdu_session_rsp_timeout';
   return isOutage

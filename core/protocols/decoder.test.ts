@@ -22,7 +22,7 @@ import { recording } from '../../e2e/support/recordings';
 import { scratch } from '../../e2e/support/scratch';
 import { investigate } from '../diagnosis/investigator';
 import { DispatchError } from '../errors';
-import { Facts } from '../evidence/facts';
+import { Facts } from '../findings/facts';
 import { gatherHere } from '../incident/gathering/gather-host';
 
 const SEED = 20_270_101;
@@ -196,14 +196,12 @@ describe('a conversation written by hand', () => {
     ['GOAWAY', ['server', hex('000008 07 00 00000000 00000000 00000002').toString('latin1')]],
     ['RST_STREAM', ['server', hex('000004 03 00 00000001 00000007').toString('latin1')]],
   ])('takes %s under a request as a refusal by the server', async (_, ending) => {
-    const { evidence } = await factsOf(
+    const { evidence, cohorts } = await factsOf(
       conversation(['client', preface + request], ['server', hex('000000 04 00 00000000').toString('latin1')], ending),
     );
-    expect(evidence.find(({ signal }) => signal === 'refused')).toMatchObject({
-      about: 'udm',
-      reporter: 'ausf',
-      subscribers: ['imsi-001010000000001'],
-    });
+    const refusal = evidence.find(({ signal }) => signal === 'refused');
+    expect(refusal).toMatchObject({ about: 'udm', reporter: 'ausf' });
+    expect(refusal.shares.flatMap(({ cohort }) => cohorts[cohort].sample)).toEqual(['imsi-001010000000001']);
   });
 
   it('reports TLS as hidden, and neither as healthy nor as empty', async () => {

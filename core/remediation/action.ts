@@ -45,7 +45,7 @@ export function dropsOnRestart(nf: string): string {
   return DROPS[nf] ?? `Nobody is dropped. Procedures that need the ${nfLabel(nf)} fail while it starts.`;
 }
 
-export function checkOf({ procedure, affected_supis: [supi] }: RootCause): string {
+export function checkOf({ procedure, affected_sample: [supi] }: RootCause): string {
   const attempt =
     procedure === 'ng_setup'
       ? 'Let the gNB repeat NG Setup'

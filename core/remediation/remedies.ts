@@ -1,12 +1,9 @@
 import type { RootCause } from '../diagnosis/diagnosis';
-import type { Element } from '../evidence/facts';
+import type { Element } from '../findings/facts';
 import { nfLabel } from '../flows/nf';
 import { printable } from '../wording';
 import type { Intent } from './draft';
 import type { Target } from './target';
-
-/** Each needs its own approval, so past this many subscribers the fix is a bulk job for a person. */
-const MOST_RESEEDS = 20;
 
 /** Turns what would cure a cause into actions of the vocabulary. */
 export async function intentsFor(cause: RootCause, elements: readonly Element[], target: Target): Promise<Intent[]> {
@@ -39,10 +36,11 @@ export async function intentsFor(cause: RootCause, elements: readonly Element[],
       ];
     }
     case 'reseed':
-      if (remedy.supis.length > MOST_RESEEDS)
+      // Each needs its own approval, so for more than a few the fix is a bulk job for a person.
+      if (remedy.count > remedy.supis.length)
         return [
           observe(cause, [
-            `Provision the ${remedy.supis.length} affected subscribers again in one batch, after checking why so many are wrong.`,
+            `Provision the ${remedy.count.toLocaleString('en')} affected subscribers again in one batch, after checking why so many are wrong.`,
           ]),
         ];
       return remedy.supis.map((supi) => ({

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
-import type { Span } from '../evidence/evidence';
-import type { LiveFinding } from '../evidence/live';
+import type { Statement } from '../findings/live';
+import type { Span } from '../findings/spans';
 import { nfLabel } from '../flows/nf';
 import type { CommandResult, Run } from './commands';
 import type { Platform } from './devices/router-cli';
@@ -54,7 +54,7 @@ export interface Device {
 
 /** What a target tells of itself, by commands that change nothing. */
 export interface Witness {
-  state(): Promise<LiveFinding[]>;
+  state(): Promise<Statement[]>;
   /** Each line says which service wrote it, and when. */
   logs(window: Span): Promise<string>;
 }

@@ -1,8 +1,8 @@
 // A workflow's run as it is stored with its incident, and the diagnosis that it amounts to.
 import * as z from 'zod';
-import type { Diagnosis } from '../diagnosis/diagnosis';
+import { BARE_CAUSE, type Diagnosis } from '../diagnosis/diagnosis';
 import { manual } from '../diagnosis/hypothesis';
-import type { Evidence } from '../evidence/evidence';
+import type { Finding } from '../findings/finding';
 import { Context } from '../memory/knowledge';
 import { capitalised, printable } from '../wording';
 import { Alert } from './alert';
@@ -62,7 +62,7 @@ export const inWords = (name: string): string =>
 /** The alert is only a claim. It is confirmed once the workflow has read the router and chosen to change something. */
 export function diagnosisOf(
   { alert, playbook, progress: { path, variables, ending } }: Run,
-  evidence: readonly Evidence[],
+  evidence: readonly Finding[],
 ): Diagnosis {
   const { device_hostname: device, alert_def_id } = alert;
   const branches = path.map((visit) => taken(playbook, visit).branch);
@@ -82,8 +82,10 @@ export function diagnosisOf(
   const what = `${fault}${device && ` on ${device}`}`;
   const finding = `${what}${inputs.length > 0 ? ` (${inputs.join(', ')})` : ''}${confirmedAt === -1 ? ' was reported' : ', as the router itself confirms'}.`;
   const steps = path.slice(0, confirmedAt + 1 || undefined).map(({ step_id }) => step_id);
-  const chain = [...evidence.keys()]
-    .filter((index) => index === 0 || steps.includes(evidence[index]?.values.step ?? ''))
+  const chain = evidence
+    .flatMap((finding, index) =>
+      index === 0 || (finding.signal === 'state' && steps.includes(finding.step ?? '')) ? index : [],
+    )
     .slice(0, 6);
   const since = evidence[0]?.time ?? 0;
   return {
@@ -91,23 +93,23 @@ export function diagnosisOf(
     other_causes: [],
     earlier_episodes: [],
     root_cause: {
+      ...BARE_CAUSE,
       nf: playbook && device ? printable(device).toLowerCase() : null,
       category: playbook?.signature.metadata.name.toLowerCase().replaceAll('_', '-') ?? 'unknown',
       title: printable(what),
       summary: printable([finding, ending?.message].filter(Boolean).join(' ')),
       confidence: confirmedAt === -1 ? 'low' : 'high',
-      procedure: null,
-      affected_supis: [],
-      affected_concealed: 0,
+      grounds: [
+        confirmedAt === -1
+          ? { basis: 'position', text: 'It was only reported.', evidence: chain }
+          : { basis: 'stated', text: 'The router confirms it.', evidence: chain },
+      ],
       since,
       until: evidence.at(-1)?.time ?? since,
       healed: ending?.outcome === 'recovered',
       chain,
       evidence: [...evidence.keys()],
       citations: evidence.flatMap(({ citations }) => citations).slice(0, 48),
-      comparison: [],
-      rivals: [],
-      collect: [],
       remedy: manual('Follow the Remediation Guide.'),
     },
   };

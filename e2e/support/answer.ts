@@ -1,36 +1,49 @@
 // The whole answer to a triage as plain text, for the committed baselines in e2e/answers.
-import { describeCitation } from '../../core/evidence/citation';
+import type { RootCause } from '../../core/diagnosis/diagnosis';
+import { Subscribers } from '../../core/diagnosis/subscribers';
+import { type Citation, describeCitation } from '../../core/findings/citation';
+import type { Finding } from '../../core/findings/finding';
+import type { Triage } from '../../core/incident/intake';
+import type { Incident } from '../../core/incident/view';
+import type { Choice } from '../../core/remediation/proposal';
 
-const clock = (seconds) =>
+const clock = (seconds: number): string =>
   seconds ? new Date(seconds * 1000).toISOString().slice(5, 23).replace('T', ' ') : 'no time';
-const few = (names) =>
-  names.length > 6 ? `${names.slice(0, 5).join(' ')} and ${names.length - 5} more` : names.join(' ');
-const cited = (citations) => citations.map(describeCitation).join(', ');
-const field = (name, value) => (value ? [`  ${name}: ${value}`] : []);
-const section = (heading, lines) => (lines.length > 0 ? ['', heading, ...lines] : []);
+const few = ({ count, sample }: Pick<Subscribers, 'count' | 'sample'>): string =>
+  count > 6 ? `${sample.slice(0, 5).join(' ')} and ${count - 5} more` : sample.join(' ');
+const cited = (citations: readonly Citation[]): string => citations.map(describeCitation).join(', ');
+const field = (name: string, value: unknown): string[] => (value ? [`  ${name}: ${value}`] : []);
+const section = (heading: string, lines: readonly string[]): string[] =>
+  lines.length > 0 ? ['', heading, ...lines] : [];
 
-function causeLines(heading, cause, evidence) {
+function causeLines(heading: string, cause: RootCause, evidence: readonly Finding[]): string[] {
   return section(`${heading}: ${cause.title}`, [
     `  ${cause.summary}`,
     ...field('element', [cause.nf ?? 'unknown', cause.address].filter(Boolean).join(' ')),
     ...field('category', cause.category),
     ...field('confidence', cause.confidence),
     ...field('procedure', cause.procedure),
-    ...field('subscribers', few(cause.affected_supis)),
+    ...field('subscribers', few({ count: cause.affected_count, sample: cause.affected_sample })),
     ...field('concealed', cause.affected_concealed),
     ...field('when', `${clock(cause.since)} to ${clock(cause.until)}${cause.healed ? ', healed' : ''}`),
-    ...cause.chain.flatMap((index) => field('chain', evidence[index].entry)),
+    ...cause.chain.flatMap((index) => field('chain', evidence[index]?.entry)),
+    ...cause.grounds.flatMap(({ basis, text }) => field(basis, text)),
     ...cause.comparison.flatMap(({ holder, value, odd }) => field(odd ? 'odd side' : 'side', `${holder}: ${value}`)),
-    ...cause.rivals.flatMap(({ nf, summary, lost_because }) => field('rival', `${nf}: ${summary}. ${lost_because}`)),
+    ...cause.rivals.flatMap(({ nf, summary, lost_because, evidence: against }) =>
+      field(against.length > 0 ? 'refuted rival' : 'open rival', `${nf}: ${summary}. ${lost_because}`),
+    ),
     ...cause.collect.flatMap((item) => field('collect', item)),
   ]);
 }
 
-const actionOf = ({ action, args }) => [action, ...Object.entries(args).map((pair) => pair.join('='))].join(' ');
+const actionOf = ({ action, args }: Choice): string =>
+  [action, ...Object.entries(args).map((pair) => pair.join('='))].join(' ');
 
-function incidentLines({ root_cause, other_causes, earlier_episodes, evidence, proposal, next_proposals, refusals }) {
+function incidentLines(incident: Incident): string[] {
+  const { root_cause, other_causes, earlier_episodes, evidence, cohorts, proposal, next_proposals, refusals } =
+    incident;
   return [
-    ...causeLines('Root cause', root_cause, evidence),
+    ...(root_cause ? causeLines('Root cause', root_cause, evidence) : []),
     ...other_causes.flatMap((cause) => causeLines('Other cause', cause, evidence)),
     ...earlier_episodes.flatMap((cause) => causeLines('Earlier', cause, evidence)),
     ...section('Proposals', [
@@ -40,15 +53,15 @@ function incidentLines({ root_cause, other_causes, earlier_episodes, evidence, p
     ]),
     ...section(
       'Evidence',
-      evidence.flatMap(({ alarm, source, entry, count, time, subscribers, citations }) => [
+      evidence.flatMap(({ alarm, source, entry, count, time, shares, citations }) => [
         `${alarm ? '!' : ' '} ${clock(time)} ${source} ${entry}${count > 1 ? ` (${count} times)` : ''}`,
-        `      ${[few(subscribers), cited(citations.slice(0, 3))].filter(Boolean).join('; ')}`,
+        `      ${[few(Subscribers.in(cohorts, [{ shares }])), cited(citations.slice(0, 3))].filter(Boolean).join('; ')}`,
       ]),
     ),
   ];
 }
 
-export function answerText({ verdict, incident, kpis, folded, notes }) {
+export function answerText({ verdict, incident, kpis, folded, notes }: Triage): string {
   const lines = [
     `Verdict: ${verdict}`,
     ...(incident ? incidentLines(incident) : []),

@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { type BrowserWindow, clipboard, dialog, nativeTheme } from 'electron';
 import { DispatchError, messageOf } from '../../core/errors';
-import { NO_EXHIBITS } from '../../core/evidence/exhibits';
+import { NO_EXHIBITS } from '../../core/findings/exhibits';
 import { baselineOf } from '../../core/flows/baseline';
 import { acceptText } from '../../core/incident/alerts/alerts';
 import { CaseFile } from '../../core/incident/case-file';

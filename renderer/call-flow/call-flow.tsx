@@ -1,7 +1,7 @@
 import './call-flow.css';
 import { ArrowLeftRight, Copy } from 'lucide-react';
 import { type JSX, useState } from 'react';
-import type { Ladder as Climb } from '../../core/evidence/exhibits';
+import type { Ladder as Climb } from '../../core/findings/exhibits';
 import { useExhibits, useIncident } from '../incident/store';
 import type { ViewProps } from '../incident/view-props';
 import { shortIdentity } from '../shell/labels';
@@ -26,7 +26,7 @@ export function CallFlow({ incident }: ViewProps): JSX.Element {
   if (!exhibits) return <Empty icon={ArrowLeftRight} title="Loading…" />;
 
   // With logs alone, a subscriber's flow is its lines.
-  const logged = (incident.root_cause?.affected_supis ?? []).filter(
+  const logged = (incident.root_cause?.affected_sample ?? []).filter(
     (supi) =>
       !exhibits.ladders.some(({ subscriber }) => subscriber === supi) &&
       exhibits.lines.some(({ subscriber }) => subscriber === supi),

@@ -1,5 +1,5 @@
 import { type JSX, useEffect, useRef } from 'react';
-import type { Ladder as Climb, LogLine, Rung } from '../../core/evidence/exhibits';
+import type { Ladder as Climb, LogLine, Rung } from '../../core/findings/exhibits';
 import { cite, useIncident } from '../incident/store';
 import { isSameCitation, nfName, shortIdentity } from '../shell/labels';
 import { keyed } from '../shell/parts';

@@ -1,7 +1,7 @@
 import './evidence.css';
 import { Activity, Gauge, ScrollText, SquareTerminal } from 'lucide-react';
 import { type JSX, useState } from 'react';
-import type { Citation } from '../../core/evidence/citation';
+import type { Citation } from '../../core/findings/citation';
 import { cite, useIncident } from '../incident/store';
 import { citationName, isSameCitation } from '../shell/labels';
 import { keyed } from '../shell/parts';

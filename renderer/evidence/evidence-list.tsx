@@ -1,6 +1,6 @@
 import { Check, CircleDashed, FileQuestion, Minus, TriangleAlert } from 'lucide-react';
 import { type JSX, useEffect, useRef, useState } from 'react';
-import type { Evidence } from '../../core/evidence/evidence';
+import type { Cohort, Finding } from '../../core/findings/finding';
 import { useIncident } from '../incident/store';
 import type { ViewProps } from '../incident/view-props';
 import { plural, shortIdentity } from '../shell/labels';
@@ -8,8 +8,8 @@ import { Empty, Scroll } from '../shell/parts';
 import { spansDays, Time } from '../shell/time';
 import { Citations } from './citations';
 
-export function EvidenceIcon({ item: { alarm, signal, placeholder } }: { item: Evidence }): JSX.Element {
-  if (placeholder) return <CircleDashed className="soft" role="img" aria-label="Placeholder" />;
+export function EvidenceIcon({ item: { alarm, signal } }: { item: Finding }): JSX.Element {
+  if (signal === 'placeholder') return <CircleDashed className="soft" role="img" aria-label="Placeholder" />;
   if (alarm) return <TriangleAlert className="tone-bad" role="img" aria-label="Symptom" />;
   return signal === 'completed' ? (
     <Check className="tone-good" role="img" aria-label="Worked" />
@@ -18,12 +18,10 @@ export function EvidenceIcon({ item: { alarm, signal, placeholder } }: { item: E
   );
 }
 
-function describeWho({ subscribers }: Evidence): string {
-  return subscribers.length === 1
-    ? shortIdentity(subscribers[0] ?? '')
-    : subscribers.length > 1
-      ? plural(subscribers.length, 'subscriber')
-      : '';
+function describeWho({ shares }: Finding, cohorts: readonly Cohort[]): string {
+  const own = shares.flatMap(({ cohort }) => cohorts[cohort] ?? []);
+  const count = own.reduce((sum, cohort) => sum + cohort.count, 0);
+  return count > 1 ? plural(count, 'subscriber') : shortIdentity(own[0]?.sample[0] ?? '');
 }
 
 function Row({
@@ -32,7 +30,7 @@ function Row({
   role,
   dated,
 }: {
-  item: Evidence;
+  item: Finding;
   index: number;
   role: string | undefined;
   dated: boolean;
@@ -40,7 +38,8 @@ function Row({
   const isSelected = useIncident((view) => view.item === index);
   const row = useRef<HTMLLIElement>(null);
   useEffect(() => (isSelected ? void row.current?.scrollIntoView({ block: 'nearest' }) : undefined), [isSelected]);
-  const { entry, count, time, citations, placeholder } = item;
+  const { entry, count, time, citations, signal } = item;
+  const who = useIncident(({ incident }) => describeWho(item, incident?.cohorts ?? []));
   return (
     <li ref={row} aria-current={isSelected}>
       <small className="number">E{index + 1}</small>
@@ -51,21 +50,19 @@ function Row({
       <div>
         <p>
           {role && <span className="badge tone-bad">{role}</span>}
-          {placeholder && <span className="badge tone-quiet">placeholder</span>}
+          {signal === 'placeholder' && <span className="badge tone-quiet">placeholder</span>}
           {entry}
         </p>
         <div className="row">
           <Citations citations={citations} item={index} />
-          <small>
-            {[count > 1 && `${count.toLocaleString('en')} times`, describeWho(item)].filter(Boolean).join(' · ')}
-          </small>
+          <small>{[count > 1 && `${count.toLocaleString('en')} times`, who].filter(Boolean).join(' · ')}</small>
         </div>
       </div>
     </li>
   );
 }
 
-const FILTERS: Readonly<Record<string, (item: Evidence) => boolean>> = {
+const FILTERS: Readonly<Record<string, (item: Finding) => boolean>> = {
   Everything: () => true,
   Symptoms: ({ alarm }) => alarm,
   Packets: ({ source }) => source === 'pcap',

@@ -1,7 +1,7 @@
 import { Copy, ExternalLink, X } from 'lucide-react';
 import { type JSX, useEffect, useRef } from 'react';
-import type { Citation } from '../../core/evidence/citation';
-import type { FrameExhibit, LogLine } from '../../core/evidence/exhibits';
+import type { Citation } from '../../core/findings/citation';
+import type { FrameExhibit, LogLine } from '../../core/findings/exhibits';
 import { cite, useExhibits, useIncident } from '../incident/store';
 import { ask } from '../shell/bridge';
 import { IconButton, keyed, Scroll } from '../shell/parts';

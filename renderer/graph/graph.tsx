@@ -12,7 +12,7 @@ import {
 } from '@xyflow/react';
 import { Server, Smartphone, Waypoints } from 'lucide-react';
 import { type JSX, useMemo, useState } from 'react';
-import type { Evidence } from '../../core/evidence/evidence';
+import type { Finding } from '../../core/findings/finding';
 import { EvidenceIcon } from '../evidence/evidence-list';
 import { followSubscriber, selectItem, useIncident } from '../incident/store';
 import type { ViewProps } from '../incident/view-props';
@@ -94,8 +94,8 @@ export function Graph({ incident }: ViewProps): JSX.Element {
   const { evidence, links, root_cause, other_causes } = incident;
   const [scope, setScope] = useState('Causal chain');
   const chain = [root_cause, ...other_causes].flatMap((cause) => cause?.chain ?? []);
-  const where = (fits: (item: Evidence) => boolean): number[] =>
-    [...evidence.keys()].filter((index) => fits(evidence[index] as Evidence));
+  const where = (fits: (item: Finding) => boolean): number[] =>
+    [...evidence.keys()].filter((index) => fits(evidence[index] as Finding));
   const neighbours = links.flatMap(({ kind, from, to }) =>
     kind === 'key' && (chain.includes(from) || chain.includes(to)) ? [from, to] : [],
   );

@@ -64,10 +64,11 @@ export function layOut(
   );
   for (const [id, alike] of Map.groupBy(bySubscriber, ([, own]) => `subscribers ${own.map(({ from }) => from)}`)) {
     const [first = '', own = []] = alike[0] ?? [];
+    const count = alike.reduce((sum, [, [link]]) => sum + (link?.kind === 'subject' ? link.count : 1), 0);
     boxes.push({
       id,
       kind: 'subscribers',
-      label: alike.length === 1 ? shortIdentity(first) : plural(alike.length, 'subscriber'),
+      label: count === 1 ? shortIdentity(first) : plural(count, 'subscriber'),
       first,
       blamed: false,
       ...at,

@@ -1,8 +1,8 @@
 // What lies behind any verdict: the noise that was folded away, and the files that were read.
 import { ChevronRight } from 'lucide-react';
 import type { JSX, ReactNode } from 'react';
-import type { Folded } from '../../core/evidence/evidence';
-import type { Source } from '../../core/evidence/facts';
+import type { Source } from '../../core/findings/facts';
+import type { Folded } from '../../core/findings/finding';
 import { Citations } from '../evidence/citations';
 import { citationName, nfName, plural } from '../shell/labels';
 import { keyed } from '../shell/parts';

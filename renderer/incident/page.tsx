@@ -37,7 +37,7 @@ const VIEWS: Readonly<Record<Tab, React.ComponentType<ViewProps>>> = {
 function Header({ incident }: ViewProps): JSX.Element {
   const isReplay = useIncident(({ replay }) => replay !== null);
   const { incident_id, root_cause: cause, subscribers_seen, event } = incident;
-  const affected = cause?.affected_supis.length ?? 0;
+  const affected = cause?.affected_count ?? 0;
   return (
     <header className="headline">
       <div className="title">

@@ -1,7 +1,7 @@
 // The incident in view, and the one selection that all of its views share.
 import { create } from 'zustand';
-import type { Citation } from '../../core/evidence/citation';
-import type { Exhibits } from '../../core/evidence/exhibits';
+import type { Citation } from '../../core/findings/citation';
+import type { Exhibits } from '../../core/findings/exhibits';
 import type { Replay } from '../../core/incident/sharing/replay';
 import type { Incident } from '../../core/incident/view';
 import { ask, messageOf, Refusal } from '../shell/bridge';

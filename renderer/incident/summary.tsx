@@ -1,7 +1,7 @@
 import { Hourglass, SignalHigh, SignalLow, SignalMedium } from 'lucide-react';
 import { type JSX, useState } from 'react';
 import type { RootCause } from '../../core/diagnosis/diagnosis';
-import type { Evidence } from '../../core/evidence/evidence';
+import type { Finding } from '../../core/findings/finding';
 import { Citations } from '../evidence/citations';
 import { nfName, plural } from '../shell/labels';
 import { Bullets, Empty, keyed, Scroll, Section } from '../shell/parts';
@@ -24,12 +24,12 @@ export function Confidence({ level }: { level: RootCause['confidence'] }): JSX.E
   );
 }
 
-function Chain({ cause, evidence }: { cause: RootCause; evidence: readonly Evidence[] }): JSX.Element {
+function Chain({ cause, evidence }: { cause: RootCause; evidence: readonly Finding[] }): JSX.Element {
   const selected = useIncident((view) => view.item);
   return (
     <ol className={`chain ${cause.nf ? 'blames' : ''}`}>
       {cause.chain.map((index, at) => {
-        const { entry, count, time, citations, about, reporter, signal } = evidence[index] as Evidence;
+        const { entry, count, time, citations, about, reporter, signal } = evidence[index] as Finding;
         const sufferer = cause.procedure === 'ng_setup' ? 'gnb' : 'ue';
         const witness = evidence[index]?.source === 'log' ? reporter : about;
         const element = at === 0 && cause.nf ? cause.nf : signal === 'failed' ? sufferer : witness;
@@ -84,8 +84,8 @@ function Affected({ supis }: { supis: readonly string[] }): JSX.Element {
   );
 }
 
-function Cause({ cause, evidence }: { cause: RootCause; evidence: readonly Evidence[] }): JSX.Element {
-  const { chain, comparison, affected_supis, rivals, collect } = cause;
+function Cause({ cause, evidence }: { cause: RootCause; evidence: readonly Finding[] }): JSX.Element {
+  const { chain, comparison, affected_sample: affected_supis, rivals, collect } = cause;
   return (
     <>
       {chain.length > 0 && (

@@ -2,7 +2,7 @@ import './logs.css';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ScrollText, SearchX } from 'lucide-react';
 import { type JSX, useCallback, useEffect, useMemo, useRef, useState } from 'react';
-import type { LogLine } from '../../core/evidence/exhibits';
+import type { LogLine } from '../../core/findings/exhibits';
 import { cite, useExhibits, useIncident } from '../incident/store';
 import type { ViewProps } from '../incident/view-props';
 import { fileName, nfName, plural } from '../shell/labels';

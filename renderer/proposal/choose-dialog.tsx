@@ -26,8 +26,8 @@ export function ChooseDialog(): JSX.Element {
   const suggestions: Record<string, readonly string[]> = {
     nf: elements.map(({ nf }) => nf).filter((nf) => nf !== 'ue'),
     path: elements.flatMap(({ config }) => config ?? []),
-    imsi: root_cause?.affected_supis.slice(0, 20).map((supi) => supi.replace('imsi-', '')) ?? [],
-    deployment: evidence.flatMap(({ values }) => values.workload ?? []),
+    imsi: root_cause?.affected_sample.map((supi) => supi.replace('imsi-', '')) ?? [],
+    deployment: evidence.flatMap((finding) => ('workload' in finding ? finding.workload : [])),
   };
   const run = async (args: Record<string, string>): Promise<void> =>
     update(

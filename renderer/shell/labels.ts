@@ -1,4 +1,4 @@
-import type { Citation } from '../../core/evidence/citation';
+import type { Citation } from '../../core/findings/citation';
 import type { ProcedureKind } from '../../core/flows/procedure';
 
 const NAMES: Readonly<Record<string, string>> = { gnb: 'gNB', mongodb: 'MongoDB', mysql: 'MySQL' };

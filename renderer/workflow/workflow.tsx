@@ -1,7 +1,7 @@
 import './workflow.css';
 import { BookOpen, CircleAlert, CircleCheck, CircleDashed, CircleDot } from 'lucide-react';
 import { type JSX, useEffect, useState } from 'react';
-import type { Evidence } from '../../core/evidence/evidence';
+import type { Finding } from '../../core/findings/finding';
 import type { Run } from '../../core/workflows/run';
 import { Citations } from '../evidence/citations';
 import type { ViewProps } from '../incident/view-props';
@@ -18,7 +18,7 @@ function Steps({
   isLive,
 }: {
   run: Run;
-  evidence: readonly Evidence[];
+  evidence: readonly Finding[];
   isLive: boolean;
 }): JSX.Element {
   const { path, ending } = progress;
@@ -36,7 +36,9 @@ function Steps({
               : isLast && ending?.outcome !== 'recovered'
                 ? [CircleAlert, 'tone-bad', 'Stopped here']
                 : [CircleCheck, 'tone-good', 'Done'];
-        const read = evidence.filter(({ values }) => values.step === step_id).flatMap(({ citations }) => citations);
+        const read = evidence
+          .filter((each) => each.signal === 'state' && each.step === step_id)
+          .flatMap(({ citations }) => citations);
         return (
           <li key={step_id}>
             <Icon className={tone} role="img" aria-label={label} />

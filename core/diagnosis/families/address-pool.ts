@@ -1,57 +1,66 @@
 // The SMF has no address to give: its pool is used up, or the DNN has none. The cores say the same for both.
-import { overlap } from '../../evidence/evidence';
+import { endOf, overlap, startOf } from '../../findings/spans';
 import { nfLabel } from '../../flows/nf';
-import { type Family, type Hypothesis, manual, reconfigure, rival, SESSION, WEIGHT, whom } from '../hypothesis';
-import { endOf, type Item, type Scene, startOf, supisOf, valueIn } from '../scene';
+import { isCause } from '../../protocols/causes';
+import { unique } from '../../wording';
+import { type Ground, ground, rival } from '../grounds';
+import { EXITS, type Family, type Hypothesis, manual, OUTAGES, reconfigure, SESSION } from '../hypothesis';
+import { firstOf, type Item, type Scene } from '../scene';
 import { WAIT_SECONDS } from '../waiting';
 
-const INSUFFICIENT_RESOURCES = /^5GSM (26|67|69)$/;
+/** PFCP's "All dynamic addresses are occupied". */
+const NO_ADDRESS = 79;
+
+interface Shortage {
+  readonly nf: 'smf' | 'upf';
+  /** The SMF's or the UPF's own word. */
+  readonly stated: readonly Item[];
+  /** Sessions refused for insufficient resources, and the error answers within them. */
+  readonly rejects: readonly Item[];
+  readonly answers: readonly Item[];
+  readonly causes: readonly Item[];
+}
 
 export const addressPool: Family = (scene) => {
-  const stated = scene
-    .of('no-subnet', 'pool-exhausted')
-    .sort((a, b) => Number(b.signal === 'no-subnet') - Number(a.signal === 'no-subnet'));
-  const rejects = scene.failures(SESSION, INSUFFICIENT_RESOURCES);
-  const answers = scene
-    .of('error-response')
-    .filter((item) => rejects.some(({ during }) => during.includes(item.index)));
-  const fromUpf = scene.of('error-response').filter(({ cause }) => cause === 'PFCP 79');
-  const causes = [
-    ...stated,
-    ...fromUpf,
-    ...answers.filter(({ about }) => about === 'smf'),
-    ...(stated.length > 0 ? [] : rejects),
-  ];
+  const logged = [...scene.of('no-subnet'), ...scene.of('pool-exhausted')];
+  const stated = [...logged, ...scene.of('error-response').filter(({ cause }) => isCause(cause, 'PFCP', NO_ADDRESS))];
+  const rejects = scene.failures(SESSION).filter(({ cause }) => isCause(cause, '5GSM', 26, 67, 69));
+  const answers = scene.of('error-response').filter(({ id }) => rejects.some(({ during }) => during.includes(id)));
+  const causes = [...stated, ...answers.filter(({ about }) => about === 'smf'), ...(logged.length > 0 ? [] : rejects)];
   if (causes.length === 0) return [];
-  const exhausted = judge(scene, causes, rejects, stated.length + fromUpf.length > 0, answers);
-  const served = servedMeanwhile(scene, rejects);
-  return [exhausted.category === 'pool-exhausted' && served ? ownAddress(exhausted, rejects, served) : exhausted];
+  const upfAllocates =
+    stated.some(({ about }) => about === 'upf') && !logged.some(({ reporter }) => reporter === 'smf');
+  const exhausted = shortOfAddresses(scene, { nf: upfAllocates ? 'upf' : 'smf', stated, rejects, answers, causes });
+  const served = exhausted.category === 'pool-exhausted' && servedMeanwhile(scene, rejects);
+  return [served ? ownAddress(scene, exhausted, rejects, served) : exhausted];
 };
 
 /** A session that got an address on the same DNN while these were being refused, with none given back in between. */
 function servedMeanwhile(scene: Scene, rejects: readonly Item[]): Item | undefined {
   const refused = rejects.filter(({ source }) => source === 'pcap');
-  const [first, supis] = [startOf(refused), supisOf(refused)];
+  const [first, supis] = [startOf(refused), scene.supis(refused)];
   const freed = [...scene.completions('pdu_session_release'), ...scene.completions('deregistration')];
-  if (supis.length === 0 || freed.some(({ end }) => end > first)) return undefined;
+  if (supis.count === 0 || freed.some(({ end }) => end > first)) return undefined;
   return scene
     .completions(SESSION)
-    .filter(({ values }) => values.dnn !== undefined && refused.every((each) => each.values.dnn === values.dnn))
-    .find(
-      ({ subscribers, spans }) =>
-        !spans.some(([, end], at) => end > first && supis.includes(subscribers[at] ?? '')) &&
-        spans.some(([start]) => start > first + 1 && start < endOf(refused)),
+    .filter(({ dnn }) => dnn !== undefined && refused.every((each) => each.dnn === dnn))
+    .filter(({ shares }) => !supis.someIn({ shares: shares.filter(({ end }) => end > first) }))
+    .find(({ shares }) =>
+      shares.some(({ start, end }) => end > first + 1 && start > first - 2 && start < endOf(refused)),
     );
 }
 
-function ownAddress(exhausted: Hypothesis, rejects: readonly Item[], served: Item): Hypothesis {
+function ownAddress(scene: Scene, exhausted: Hypothesis, rejects: readonly Item[], served: Item): Hypothesis {
   return {
     ...exhausted,
     nf: 'udr',
     category: 'address-not-served',
     title: 'No address of the subscribed kind',
-    summary: `The SMF has no address for ${whom(rejects)}, and gives others one on the same DNN meanwhile: the subscription asks for an IP version or a static address that no pool holds.`,
-    weight: Math.min(exhausted.weight, WEIGHT.likely + 0.1),
+    summary: `The SMF has no address for ${scene.supis(rejects).describe()}, and gives others one on the same DNN meanwhile: the subscription asks for an IP version or a static address that no pool holds.`,
+    grounds: [
+      ...ground('contrast', 'Others get an address on the same DNN meanwhile.', served),
+      ...exhausted.grounds.filter(({ basis }) => basis === 'against'),
+    ],
     support: [served],
     rivals: [
       rival(
@@ -67,96 +76,104 @@ function ownAddress(exhausted: Hypothesis, rejects: readonly Item[], served: Ite
   };
 }
 
-function judge(
+/** A UPF that says so itself is there. An SMF that cannot parse its refusal logs that it got no answer. */
+function unheardRefusals(scene: Scene, causes: readonly Item[]): Item[] {
+  if (!causes.some(({ reporter }) => reporter === 'upf')) return [];
+  return scene
+    .about('upf', 'unanswered', 'error-response')
+    .filter(
+      (item) => (item.source === 'log' || item.cause) && causes.some((cause) => overlap(item, cause, WAIT_SECONDS)),
+    );
+}
+
+function groundsOf(
   scene: Scene,
-  causes: readonly Item[],
-  rejects: readonly Item[],
-  stated: boolean,
-  answers: readonly Item[],
-): Hypothesis {
-  const nf =
-    causes.some(({ about, signal }) => about === 'upf' && signal !== 'failed') &&
-    !causes.some(({ reporter, source }) => source === 'log' && reporter === 'smf')
-      ? 'upf'
-      : 'smf';
+  { nf, stated, rejects, answers, causes }: Shortage,
+  sessions: readonly Item[],
+): Ground[] {
+  const unheard = unheardRefusals(scene, causes);
+  const upfAway = stated.some(({ signal }) => signal === 'no-subnet')
+    ? []
+    : scene.troublesAbout('upf').filter((item) => !unheard.includes(item));
+  const deeper = stated.length > 0 ? [] : answers.filter(({ about }) => about !== 'smf');
+  return [
+    ...ground('stated', `The ${nfLabel(nf)} says that it has no address.`, stated),
+    ...ground(
+      'shown',
+      'The SMF itself refuses for lack of resources.',
+      answers.filter(({ about }) => about === 'smf'),
+    ),
+    ...ground(scene.sees('sbi') ? 'contrast' : 'fits', 'Other sessions got an address.', sessions),
+    ...ground('position', 'The reject says that resources are insufficient.', rejects),
+    ...ground('against', 'The SMF says the same when it has no UPF to allocate from.', upfAway),
+    ...ground('against', 'The SMF only passed on an error from further down.', deeper),
+  ];
+}
+
+function shortOfAddresses(scene: Scene, shortage: Shortage): Hypothesis {
+  const { nf, stated, rejects, causes } = shortage;
+  const supis = scene.supis(causes);
   const requests = scene
     .alongside(causes, 'requested')
-    .filter(
-      (item) =>
-        item.procedure === SESSION &&
-        (supisOf(causes).length === 0 || supisOf(causes).some((supi) => item.subscribers.includes(supi))),
-    );
-  const dnn = valueIn(
+    .filter((item) => item.procedure === SESSION && (supis.count === 0 || supis.someIn(item)));
+  const dnn = firstOf(
     [...causes, ...rejects, ...requests, ...(nf === 'upf' ? scene.alongside(causes, 'failed') : [])],
     'dnn',
   );
-  const sessions = scene
-    .completions(SESSION)
-    .filter(({ values }, _, all) => values.dnn || !all.some((other) => other.values.dnn));
+  const completed = scene.completions(SESSION);
+  const sessions = completed.some((each) => each.dnn) ? completed.filter((each) => each.dnn) : completed;
   const workedBefore = sessions.filter(
-    ({ values }) => dnn === undefined || (values.dnn === undefined && nf === 'smf') || values.dnn === dnn,
+    (each) => dnn === undefined || (each.dnn === undefined && nf === 'smf') || each.dnn === dnn,
   );
   const noSubnet =
-    causes.some(({ signal }) => signal === 'no-subnet') || (sessions.length > 0 && workedBefore.length === 0);
-  // A UPF that says so itself is there. An SMF that cannot parse its refusal logs that it got no answer.
-  const unheard = causes.some(({ reporter }) => reporter === 'upf')
-    ? scene
-        .about('upf', 'unanswered', 'error-response')
-        .filter(
-          (item) => (item.source === 'log' || item.cause) && causes.some((cause) => overlap(item, cause, WAIT_SECONDS)),
-        )
-    : [];
-  const noUpf =
-    scene.troublesAbout('upf').some((item) => !unheard.includes(item)) &&
-    !causes.some(({ signal }) => signal === 'no-subnet');
-  const deeper = answers.some(({ about, cause }) => about !== 'smf' && cause !== 'PFCP 79');
+    stated.some(({ signal }) => signal === 'no-subnet') || (sessions.length > 0 && workedBefore.length === 0);
   const aborts = scene.alongside(causes, 'crash').filter(({ about }) => about === nf);
-  const name = dnn ? `DNN "${dnn}"` : 'the DNN';
-  const label = nfLabel(nf);
-  return {
+  const [label, name] = [nfLabel(nf), dnn ? `DNN "${dnn}"` : 'the DNN'];
+  const ending = aborts.length > 0 ? ', and this release aborts when that happens.' : '.';
+  const common = {
     nf,
-    category: noSubnet ? 'dnn-without-subnet' : 'pool-exhausted',
-    title: noSubnet ? `${label} has no subnet for the DNN` : `${label} has no address left`,
-    summary: `${noSubnet ? `The ${label} has no address pool for ${name}${sessions.length > 0 ? ', while other DNNs work' : ''}` : `The ${label} has no free address for ${name}${workedBefore.length > 0 ? ': earlier sessions have used up its pool' : ''}`}${aborts.length > 0 ? ', and this release aborts when that happens' : ''}.`,
-    weight:
-      noUpf || (deeper && !stated)
-        ? WEIGHT.excused
-        : stated
-          ? WEIGHT.stated
-          : answers.length > 0 || (sessions.length > 0 && scene.sees('sbi'))
-            ? WEIGHT.inferred
-            : sessions.length > 0
-              ? WEIGHT.likely
-              : WEIGHT.hinted,
-    excuse: noUpf
-      ? 'The SMF says the same when it has no UPF to allocate from.'
-      : 'The SMF only passed on an error from further down.',
+    grounds: groundsOf(scene, shortage, sessions),
+    supersedes: [...EXITS, ...OUTAGES],
     causes,
-    explains: [...rejects, ...unheard, ...aborts, ...(aborts.length > 0 ? scene.troublesAbout(nf) : [])],
-    support: [...requests.filter(({ values }) => values.dnn === dnn), ...sessions],
-    breaks: [SESSION],
+    explains: [
+      ...rejects,
+      ...unheardRefusals(scene, causes),
+      ...aborts,
+      ...(aborts.length > 0 ? scene.troublesAbout(nf) : []),
+    ],
+    support: [...requests.filter((each) => each.dnn === dnn), ...sessions],
+    breaks: [SESSION] as const,
+    collect: stated.length > 0 ? [] : [`The ${label}'s log, for its own reason.`],
+  };
+  if (!noSubnet) {
+    return {
+      ...common,
+      category: 'pool-exhausted',
+      title: `${label} has no address left`,
+      summary: `The ${label} has no free address for ${name}${workedBefore.length > 0 ? ': earlier sessions have used up its pool' : ''}${ending}`,
+      rivals: [rival('upf', 'No UPF is associated', 'Nothing shows the UPF to be away.', workedBefore)],
+      remedy: reconfigure(
+        nf,
+        `Enlarge the subnet for ${name}, on the SMF and on the UPF, and look for sessions that are never released.`,
+      ),
+    };
+  }
+  const working = unique(sessions.flatMap((each) => each.dnn ?? [])).join(', ');
+  return {
+    ...common,
+    category: 'dnn-without-subnet',
+    title: `${label} has no subnet for the DNN`,
+    summary: `The ${label} has no address pool for ${name}${sessions.length > 0 ? ', while other DNNs work' : ''}${ending}`,
     comparison:
-      noSubnet && dnn && sessions.length > 0
+      dnn && sessions.length > 0
         ? [
             { holder: 'Asked for', value: dnn, odd: false },
-            {
-              holder: `DNNs that get an address`,
-              value: [...new Set(sessions.flatMap(({ values }) => values.dnn ?? []))].join(', '),
-              odd: true,
-            },
+            { holder: 'DNNs that get an address', value: working, odd: true },
           ]
         : [],
     rivals: [
-      noSubnet
-        ? rival('udr', `The subscription should not allow ${name}`, 'It was allowed on purpose more often than not.')
-        : rival('upf', 'No UPF is associated', 'Nothing shows the UPF to be away.'),
+      rival('udr', `The subscription should not allow ${name}`, 'It was allowed on purpose more often than not.'),
     ],
-    collect: stated ? [] : [`The ${label}'s log, for its own reason.`],
-    remedy: reconfigure(
-      nf,
-      noSubnet
-        ? `Add a subnet for ${name}, on the SMF and on the UPF.`
-        : `Enlarge the subnet for ${name}, on the SMF and on the UPF, and look for sessions that are never released.`,
-    ),
+    remedy: reconfigure(nf, `Add a subnet for ${name}, on the SMF and on the UPF.`),
   };
 }

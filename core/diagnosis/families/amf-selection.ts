@@ -1,6 +1,7 @@
 // A gNB that finds no AMF for a phone: none is connected, or none serves the slice that the phone names.
-import { type Family, manual, reconfigure, rival, WEIGHT } from '../hypothesis';
-import { endOf, startOf } from '../scene';
+import { endOf, startOf } from '../../findings/spans';
+import { ground, rival, unseen } from '../grounds';
+import { type Family, manual, reconfigure } from '../hypothesis';
 
 export const amfSelection: Family = (scene) => {
   const causes = scene.about('gnb', 'slice-unserved');
@@ -8,11 +9,15 @@ export const amfSelection: Family = (scene) => {
   if (causes.length === 0 || others.length === 0) return [];
   const unanswered = scene
     .of('failed')
-    .filter(({ cause, end, start }) => cause === 'unanswered' && end > startOf(causes) && start < endOf(causes) + 20);
+    .filter(({ unanswered, end, start }) => unanswered && end > startOf(causes) && start < endOf(causes) + 20);
   const isAttaching = unanswered.some(({ procedure }) => procedure === 'registration');
   const common = {
     category: 'amf-selection',
-    weight: WEIGHT.hinted + 0.1,
+    grounds: [
+      ...ground('position', 'The gNB finds no AMF, while other phones register through it.', [...causes, ...others]),
+      ...unseen('The slice that the phone names to the gNB.'),
+    ],
+    supersedes: ['unknown'],
     causes,
     explains: unanswered.filter(({ reporter }) => reporter === 'ue'),
     support: others,

@@ -1,15 +1,16 @@
 // Both ends are running, and what one sends does not reach the other.
-import { overlap } from '../../evidence/evidence';
+import { overlap, startOf } from '../../findings/spans';
 import { depthOf, nfLabel, PLUMBING } from '../../flows/nf';
-import { type Hypothesis, manual, needing, rival, WEIGHT } from '../hypothesis';
-import { DIRECT, type Item, type Scene, startOf } from '../scene';
+import { ground, rival } from '../grounds';
+import { type Hypothesis, manual, needing } from '../hypothesis';
+import { DIRECT, type Direct, type Item, type Scene } from '../scene';
 import { WAIT_SECONDS } from '../waiting';
 
 export interface Outage {
   readonly nf: string | null;
   /** The calls to it that failed. */
-  readonly own: readonly Item[];
-  readonly signs: readonly Item[];
+  readonly own: readonly Direct[];
+  readonly signs: readonly Item<'alive'>[];
   readonly isBack: boolean;
   /** It and its callers, in words. */
   readonly peer: string;
@@ -24,8 +25,7 @@ function proofOfLife(scene: Scene, { nf, own, signs, isBack }: Outage): Item | u
   if (isBack) return undefined;
   // PFCP runs on UDP, which acknowledges nothing. There it shows as two ends that each find the other silent.
   const onWire = own.filter(({ source }) => source === 'pcap');
-  if (active?.values.plane === 'n4' && onWire.length > 0 && onWire.every(({ values }) => values.plane === 'n4'))
-    return active;
+  if (active?.plane === 'n4' && onWire.length > 0 && onWire.every(({ plane }) => plane === 'n4')) return active;
   return nf === 'upf'
     ? scene
         .about('smf', ...DIRECT)
@@ -45,9 +45,13 @@ export function blockedPath(scene: Scene, outage: Outage): Omit<Hypothesis, 'cau
     nf: blamed,
     breaks: needing(blamed),
     category: 'blocked-path',
+    supersedes: ['missing-nf'],
     title: `Path from ${callers} to ${nfLabel(nf)} blocked`,
     summary: `Packets from the ${callers} do not reach the ${peer}, although it is running${proof.source === 'pcap' ? ' and talks to others' : ''}: something on that path drops them.`,
-    weight: WEIGHT.inferred,
+    grounds: ground('contrast', `The ${nfLabel(nf)} is running, and yet these calls do not get through.`, [
+      proof,
+      ...own,
+    ]),
     support: [proof],
     rivals: [
       rival(

@@ -1,11 +1,12 @@
 import { nfLabel } from '../../flows/nf';
-import { type Family, manual, needing, reconfigure, WEIGHT } from '../hypothesis';
-import { valueIn } from '../scene';
+import { ownWord } from '../grounds';
+import { EXITS, type Family, manual, needing, OUTAGES, reconfigure } from '../hypothesis';
+import { firstOf } from '../scene';
 
 export const capacity: Family = (scene) =>
   [...Map.groupBy(scene.of('capacity-reached'), ({ about }) => about)].map(([nf, causes]) => {
-    const hostLacks = valueIn(causes, 'reason');
-    const pool = valueIn(causes, 'pool') ?? `${valueIn(causes, 'context') ?? 'context'}s`;
+    const hostLacks = firstOf(causes, 'host_lacks');
+    const pool = firstOf(causes, 'limit') ?? 'contexts';
     const aborts = scene.alongside(causes, 'crash', 'startup-failed').filter(({ about }) => about === nf);
     return {
       nf,
@@ -14,7 +15,8 @@ export const capacity: Family = (scene) =>
       summary: hostLacks
         ? `The ${nfLabel(nf)}'s host has run out: ${hostLacks}.`
         : `The ${nfLabel(nf)} has reached its configured limit of ${pool}${aborts.length > 0 ? ', and stopped' : ''}.`,
-      weight: nf === null ? WEIGHT.hinted : WEIGHT.stated,
+      grounds: ownWord(nf, 'It says that it has run out.', causes),
+      supersedes: [...EXITS, ...OUTAGES],
       causes,
       explains: [...aborts, ...(aborts.length > 0 ? scene.troublesAbout(nf) : [])],
       breaks: needing(nf),

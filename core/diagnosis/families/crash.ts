@@ -1,26 +1,34 @@
+import { startOf } from '../../findings/spans';
 import { nfLabel } from '../../flows/nf';
-import { type Family, manual, needing, WEIGHT } from '../hypothesis';
-import { startOf, valueIn } from '../scene';
+import { ground, ownWord } from '../grounds';
+import { type Family, manual, needing, OUTAGES } from '../hypothesis';
+import { firstOf } from '../scene';
 import { setOffBy } from '../waiting';
 
 export const crash: Family = (scene) =>
   [...Map.groupBy(scene.of('crash'), ({ about }) => about)].map(([nf, own]) => {
-    const who = nf ? nfLabel(nf) : (valueIn(own, 'unit') ?? own[0]?.entry.split(' log:')[0] ?? 'program');
-    const causes = own.toSorted(
-      (a, b) => Number(Boolean(a.values.unexplained)) - Number(Boolean(b.values.unexplained)),
-    );
+    const who = nf ? nfLabel(nf) : (firstOf(own, 'unit') ?? firstOf(own, 'program') ?? 'program');
+    const [fatal, known] = [
+      own.filter(({ unexplained }) => unexplained),
+      own.filter(({ unexplained }) => !unexplained),
+    ];
+    const causes = [...known, ...fatal];
     const back = scene.readyAfter(nf, own);
-    const repeats = own.some(({ count, signal }) => signal === 'crash' && count > 1);
-    const onlyFatal = own.every(({ values }) => values.unexplained);
-    const said = valueIn(own, 'reason') ?? causes[0]?.entry.replace(/^.*? log: /, '').replace(/\.$/, '');
+    const repeats = own.some(({ count }) => count > 1);
+    const what = known.length > 0 ? 'crashed' : 'stopped on a fatal error';
+    const said = firstOf(own, 'reason') ?? causes[0]?.quote?.replace(/\.$/, '');
     const trigger = setOffBy(scene, nf, startOf(own));
-    const report = 'Keep the cited lines and any core dump, and look for a release that fixes it.';
+    const mayRestart = nf && nf !== 'ue' && !back && !repeats && known.length > 0;
     return {
       nf,
       category: 'crash',
-      title: `${who} ${onlyFatal ? 'stopped on a fatal error' : 'crashed'}`,
-      summary: `The ${who} ${onlyFatal ? 'stopped on a fatal error' : 'crashed'}${repeats ? ' more than once' : ''}: ${said}.${trigger ? ` The ${nfLabel(trigger)} had just stopped answering.` : ''}${back ? ' It is running again.' : ''}`,
-      weight: nf === null ? WEIGHT.hinted : onlyFatal ? WEIGHT.likely + 0.1 : WEIGHT.stated - 0.02,
+      title: `${who} ${what}`,
+      summary: `The ${who} ${what}${repeats ? ' more than once' : ''}: ${said}.${trigger ? ` The ${nfLabel(trigger)} had just stopped answering.` : ''}${back ? ' It is running again.' : ''}`,
+      grounds:
+        known.length > 0
+          ? ownWord(nf, 'Its log shows the crash.', known)
+          : ground(nf ? 'fits' : 'position', 'It logs an error as fatal.', fatal),
+      supersedes: known.length > 0 ? [...OUTAGES, 'restarted-peer', 'start-up-failure'] : ['missing-nf'],
       causes: [...causes, ...scene.troublesAbout(nf)],
       explains: scene.about(nf, 'restarted', 'startup-failed'),
       support: [...scene.alongside(own, 'error').filter(({ reporter }) => reporter === nf), ...(back ? [back] : [])],
@@ -30,9 +38,11 @@ export const crash: Family = (scene) =>
       follows: trigger,
       healed: back !== undefined,
       collect: ['What it was handling at that moment: a capture, or its log at debug level.'],
-      remedy:
-        nf && nf !== 'ue' && !back && !repeats && !onlyFatal
-          ? { kind: 'restart', nf }
-          : manual(report, 'A restart clears nothing: it will stop again when the same thing happens.'),
+      remedy: mayRestart
+        ? { kind: 'restart', nf }
+        : manual(
+            'Keep the cited lines and any core dump, and look for a release that fixes it.',
+            'A restart clears nothing: it will stop again when the same thing happens.',
+          ),
     };
   });

@@ -1,7 +1,8 @@
 // One NF is running and never gets through to an NRF that serves the others.
 import { nfLabel } from '../../flows/nf';
 import { unique } from '../../wording';
-import { type Family, needing, reconfigure, rival, WEIGHT } from '../hypothesis';
+import { ground, rival } from '../grounds';
+import { type Family, needing, reconfigure } from '../hypothesis';
 import { DIRECT } from '../scene';
 
 export const cutOffNf: Family = (scene) => {
@@ -22,13 +23,17 @@ export const cutOffNf: Family = (scene) => {
       category: 'cut-off-from-nrf',
       title: `${label} cannot reach the NRF`,
       summary: `The ${label} is running, but cannot reach the NRF${called ? ` at ${called}` : ''} to register, so no other NF finds it. The others reach theirs${answering[0] ? ` at ${answering[0].address}` : ''}.`,
-      weight: WEIGHT.inferred + 0.05,
+      grounds: [
+        ...ground('contrast', `Only the ${label} fails to register, and it is running to say so.`, retries),
+        ...ground('fits', `The NRF answers the others that it has no ${label}.`, lookUps),
+      ],
+      supersedes: ['missing-nf', 'wrong-address'],
       causes: [...attempts, ...retries],
       explains: lookUps,
       support: answering,
       breaks: needing(nf),
       forEveryone: true,
-      rivals: [rival('nrf', 'The NRF is down', 'It answers the other NFs.')],
+      rivals: [rival('nrf', 'The NRF is down', 'It answers the other NFs.', lookUps)],
       collect: [`The NRF or SCP address in the ${label}'s configuration, and the route to it.`],
       remedy: reconfigure(
         nf,

@@ -1,8 +1,11 @@
 // The UDR answers 404 when its database is away, exactly as for a subscriber who does not exist.
+import { endOf, startOf } from '../../findings/spans';
 import { nfLabel } from '../../flows/nf';
-import { isSupi } from '../../protocols/identities';
-import { type Family, type Hypothesis, needing, rival, WEIGHT, whom } from '../hypothesis';
-import { endOf, type Scene, startOf, supisOf } from '../scene';
+import { ground, rival } from '../grounds';
+import { EXITS, type Family, type Hypothesis, needing, OUTAGES } from '../hypothesis';
+import type { Scene } from '../scene';
+
+const RECORDS = ['unknown-subscriber', 'foreign-subscriber', 'incomplete-subscriber'];
 
 export const database: Family = (scene) => [...reported(scene), ...inferred(scene)];
 
@@ -17,7 +20,9 @@ function reported(scene: Scene): Hypothesis[] {
       category: 'database',
       title: `${nfLabel(nf)} unreachable${healed ? ', since recovered' : ''}`,
       summary: `The ${who} ${healed ? 'could not' : 'cannot'} reach the ${nfLabel(nf)} that holds the subscribers.${healed ? ' It has since come back.' : ''}`,
-      weight: scene.about(nf, 'startup-failed').length > 0 ? WEIGHT.shown : WEIGHT.stated,
+      grounds: ground('shown', `The ${who} logs that it cannot reach the database.`, own),
+      // The database's own reason for not starting goes deeper still.
+      supersedes: scene.about(nf, 'startup-failed').length > 0 ? [] : [...EXITS, ...OUTAGES, ...RECORDS],
       causes: own,
       explains: [
         ...clients.flatMap((client) => [
@@ -35,6 +40,7 @@ function reported(scene: Scene): Hypothesis[] {
           'udr',
           'A wrong database address in the UDR',
           'It would look the same. Check its URI if the database turns out to be running.',
+          scene.completions('registration'),
         ),
       ],
       collect: [`The ${nfLabel(nf)}'s own log and process state.`],
@@ -43,29 +49,28 @@ function reported(scene: Scene): Hypothesis[] {
   });
 }
 
-const homeOf = (supi: string): string => supi.slice(0, 'imsi-'.length + 5);
-
 function inferred(scene: Scene): Hypothesis[] {
   const unknown = scene.of('subscriber-unknown');
-  const supis = supisOf(unknown);
+  const supis = scene.supis(unknown);
   const registered = scene.completions('registration');
   // A subscriber of another home network is looked up in another database.
-  const homes = new Set(supis.map(homeOf));
-  const stillFound = registered.some(({ subscribers, spans }) =>
-    subscribers.some(
-      (each, at) => (!isSupi(each) || homes.has(homeOf(each))) && (spans[at]?.[1] ?? 0) > startOf(unknown) + 1,
-    ),
-  );
-  if (supis.length < 2 || stillFound) return [];
-  const knownBefore = registered.filter(({ subscribers }) => subscribers.some((each) => supis.includes(each)));
-  if (knownBefore.length === 0 && (registered.length === 0 || supis.length < 3)) return [];
+  const homes = new Set(supis.cohorts.map(({ home }) => home));
+  const since = registered.map(({ shares }) => ({ shares: shares.filter(({ end }) => end > startOf(unknown) + 1) }));
+  const stillFound = scene.subscribers(since).where(({ named, home }) => !named || homes.has(home));
+  if (supis.count < 2 || stillFound.count > 0) return [];
+  const knownBefore = registered.filter((item) => supis.someIn(item));
+  if (knownBefore.length === 0 && (registered.length === 0 || supis.count < 3)) return [];
   return [
     {
       nf: 'mongodb',
       category: 'database',
       title: 'Subscriber database away',
       summary: `The UDR suddenly finds no subscriber at all${knownBefore.length > 0 ? ', not even one who registered just before' : ''}: its database is down or empty.`,
-      weight: knownBefore.length > 0 ? WEIGHT.shown + 0.02 : WEIGHT.likely,
+      grounds: [
+        ...ground('contrast', 'Subscribers who registered just before are now unknown.', knownBefore),
+        ...ground('fits', 'Several are unknown at once, and nobody has registered since.', unknown),
+      ],
+      supersedes: knownBefore.length > 0 ? [...RECORDS, 'suci-key'] : [],
       causes: unknown,
       explains: scene.alongside(unknown, 'suci-undecodable').filter(({ source }) => source === 'pcap'),
       support: knownBefore.length > 0 ? knownBefore : registered,
@@ -74,8 +79,9 @@ function inferred(scene: Scene): Hypothesis[] {
       rivals: [
         rival(
           'udr',
-          `The records of ${whom(unknown)} are missing`,
+          `The records of ${supis.describe()} are missing`,
           'Nobody has registered since it began, and records do not vanish together.',
+          knownBefore,
         ),
       ],
       collect: ["MongoDB's log and process state."],

@@ -26,7 +26,7 @@ import { suciKeys } from './suci-keys';
 import { userPlane } from './user-plane';
 import { wrongAddress } from './wrong-address';
 
-/** Between equal claims, the earlier family wins. */
+/** Their order decides nothing. */
 export const FAMILIES: readonly Family[] = [
   clusterWorkload,
   networkPolicy,

@@ -1,19 +1,23 @@
-import { type Family, needing, rival, WEIGHT } from '../hypothesis';
-import { endOf } from '../scene';
+import { endOf } from '../../findings/spans';
+import { isCause } from '../../protocols/causes';
+import { ground, rival } from '../grounds';
+import { type Family, needing } from '../hypothesis';
 
-const NO_ASSOCIATION = 'PFCP 72';
+/** PFCP's "No established PFCP Association". */
+const NO_ASSOCIATION = 72;
 
-export const lostAssociation: Family = (scene) => {
-  const refusals = scene.of('error-response').filter(({ cause }) => cause === NO_ASSOCIATION);
-  if (refusals.length === 0) return [];
-  return [
-    {
+export const lostAssociation: Family = (whole) => {
+  const all = whole.of('error-response').filter(({ cause }) => isCause(cause, 'PFCP', NO_ASSOCIATION));
+  return whole
+    .instances(all, () => 'upf')
+    .map(({ scene, own: refusals }) => ({
       nf: 'upf',
       category: 'lost-association',
       title: 'UPF lost its PFCP association',
       summary:
         'The UPF no longer has a PFCP association with the SMF, which believes that it has and does not set it up again.',
-      weight: WEIGHT.shown + 0.04,
+      grounds: ground('stated', 'The UPF refuses for want of an association.', refusals),
+      supersedes: ['restarted-peer'],
       causes: refusals,
       explains: scene.about('upf', 'restarted'),
       breaks: needing('upf'),
@@ -24,10 +28,10 @@ export const lostAssociation: Family = (scene) => {
           'smf',
           'The SMF',
           'It is the one to restart, since only it sets the association up. The state was lost at the UPF.',
+          refusals,
         ),
       ],
       collect: ["The UPF's log, to learn why it dropped the association."],
       remedy: { kind: 'restart', nf: 'smf' },
-    },
-  ];
+    }));
 };

@@ -1,26 +1,31 @@
 // Failures on the radio side of N2, while the core does its part.
-import { type Family, type Hypothesis, manual, rival, WEIGHT, whom } from '../hypothesis';
-import { namesOthers, type Scene, supisOf } from '../scene';
+import { ground, rival, unseen } from '../grounds';
+import { type Family, type Hypothesis, manual } from '../hypothesis';
+import type { Scene } from '../scene';
 
 export const misbehavingUe: Family = (scene) => [...breaksProtocol(scene), ...findsNoCell(scene)];
 
 function breaksProtocol(scene: Scene): Hypothesis[] {
   const failures = scene.of('failed');
-  const silent = failures.filter(({ about, cause }) => about === 'ue' && cause === 'unanswered');
+  const silent = failures.filter(({ about, unanswered }) => about === 'ue' && unanswered);
   const faults = scene
     .of('ue-protocol')
-    .filter(({ cause, index }) => cause === undefined && failures.some(({ during }) => during.includes(index)));
+    .filter(({ cause, id }) => cause === undefined && failures.some(({ during }) => during.includes(id)));
   const causes = [...faults, ...silent];
   if (causes.length === 0) return [];
   const registered = scene.completions('registration');
-  const othersWork = namesOthers(registered, supisOf(causes));
+  const othersWork = scene.supis(causes).othersIn(registered);
   return [
     {
       nf: 'ue',
       category: 'misbehaving-ue',
       title: faults.length > 0 ? 'Phone breaks the protocol' : 'Phone stops answering',
-      summary: `The phone of ${whom(causes)} ${faults.length > 0 ? 'sends what the AMF cannot accept' : 'stops answering the AMF midway'}${othersWork ? ', while others register' : ''}.`,
-      weight: othersWork ? WEIGHT.likely : WEIGHT.hinted + 0.05,
+      summary: `The phone of ${scene.supis(causes).describe()} ${faults.length > 0 ? 'sends what the AMF cannot accept' : 'stops answering the AMF midway'}${othersWork ? ', while others register' : ''}.`,
+      grounds: [
+        ...ground('fits', 'Other phones register through the same core.', othersWork && registered),
+        ...ground('position', 'The procedure stops on the far side of N2.', causes),
+      ],
+      supersedes: ['unknown'],
       causes,
       support: registered,
       breaks: ['registration', 'service_request'],
@@ -46,7 +51,11 @@ function findsNoCell(scene: Scene): Hypothesis[] {
       category: 'no-cell',
       title: 'Phones find no usable cell',
       summary: 'The phones find no cell that they may use: the gNB is down, has no AMF, or broadcasts another PLMN.',
-      weight: WEIGHT.hinted,
+      grounds: [
+        ...ground('position', 'The phones say that they find no cell.', causes),
+        ...unseen("The gNB's own state."),
+      ],
+      supersedes: ['unknown'],
       causes,
       breaks: ['registration'],
       rivals: [rival('ue', 'The phones look for the wrong PLMN or gNB', "The gNB's log would tell.")],

@@ -1,114 +1,132 @@
 // An element that nobody is seen to call, because the NRF or the SMF no longer knows it, or never did.
+import { is } from '../../findings/observation';
+import { describeRequest } from '../../findings/request';
+import { describeInstance } from '../../findings/sentences';
+import { endOf, startOf } from '../../findings/spans';
 import { nfLabel } from '../../flows/nf';
-import { type Family, type Hypothesis, manual, needing, reconfigure, rival, SESSION, WEIGHT } from '../hypothesis';
-import { DIRECT, endOf, INDIRECT, type Item, type Scene, startOf, valueIn } from '../scene';
+import { type Ground, ground, type Rival, rival, unseen } from '../grounds';
+import { type Family, type Hypothesis, manual, needing, reconfigure, SESSION } from '../hypothesis';
+import { DIRECT, firstOf, INDIRECT, type Instance, type Item, only, type Scene } from '../scene';
 import { queuedBehind } from '../waiting';
 
-export const missingNf: Family = (scene) => {
-  const ended = scene
+interface Absence extends Instance<Item> {
+  /** What shows that it was there, and went. */
+  readonly gone: readonly Item[];
+}
+type Account = Omit<Hypothesis, 'nf' | 'causes' | 'breaks'> & { readonly nf?: string | null };
+
+export const missingNf: Family = (whole) => {
+  const ended = whole
     .of('association-ended')
-    .filter((item) => scene.of('no-cell').some(({ end }) => end >= item.start));
-  return [...Map.groupBy([...scene.of(...INDIRECT).filter(({ alarm }) => alarm), ...ended], ({ about }) => about)].map(
-    ([nf, own]) => missing(scene, nf, own),
-  );
+    .filter((item) => whole.of('no-cell').some(({ end }) => end >= item.start));
+  return whole
+    .instances([...whole.of(...INDIRECT).filter(({ alarm }) => alarm), ...ended])
+    .map(({ scene, nf, own }) => {
+      const gone = [...scene.about(nf, 'left'), ...only(own, 'dropped', 'association-ended', 'stopped')];
+      const absence = { scene, nf, own, gone };
+      return {
+        nf,
+        causes: [...new Set([...gone, ...own])],
+        breaks: needing(nf),
+        forEveryone: true,
+        collect: [`The ${nfLabel(nf)}'s own log and process state.`],
+        ...(refusedByNrf(absence) ?? profileMismatch(absence) ?? missing(absence)),
+      };
+    });
 };
 
-function missing(scene: Scene, nf: string | null, own: readonly Item[]): Hypothesis {
-  const label = nfLabel(nf);
-  const signs = scene.about(nf, 'alive');
-  const back =
-    signs.find(({ end, values }) => end > endOf(own) && values.how !== 'active') ??
-    scene.readyAfter(nf, own) ??
-    workedAfter(scene, nf, own);
-  const gone = [
-    ...scene.about(nf, 'left'),
-    ...own.filter(({ signal }) => ['dropped', 'association-ended', 'stopped'].includes(signal)),
-  ];
-  const common = {
-    nf,
-    causes: [...new Set([...gone, ...own])],
-    breaks: needing(nf),
-    forEveryone: true,
-    collect: [`The ${label}'s own log and process state.`],
-  };
-
+function refusedByNrf({ scene, own }: Absence): Account | undefined {
   const refusal = own.find(({ signal, cause }) => signal === 'not-registered' && cause);
-  if (refusal) {
-    return {
-      ...common,
-      nf: refusal.reporter,
-      category: 'registration-refused',
-      title: `NRF refuses the ${nfLabel(refusal.reporter)}`,
-      summary: `The NRF refuses to register the ${nfLabel(refusal.reporter)}, so no other NF can find it.`,
-      weight: WEIGHT.likely,
-      explains: scene.troublesAbout(refusal.reporter),
-      rivals: [rival('nrf', "The NRF's own configuration", 'A refusal is usually about the profile that was sent.')],
-      remedy: reconfigure(refusal.reporter, "Compare its PLMN and addresses with the NRF's configuration."),
-    };
-  }
+  if (!refusal) return undefined;
+  const nf = refusal.reporter;
+  return {
+    nf,
+    category: 'registration-refused',
+    title: `NRF refuses the ${nfLabel(nf)}`,
+    summary: `The NRF refuses to register the ${nfLabel(nf)}, so no other NF can find it.`,
+    grounds: ground('fits', 'The NRF answers its registration with an error.', refusal),
+    explains: scene.troublesAbout(nf),
+    rivals: [rival('nrf', "The NRF's own configuration", 'A refusal is usually about the profile that was sent.')],
+    remedy: reconfigure(nf, "Compare its PLMN and addresses with the NRF's configuration."),
+  };
+}
+
+function profileMismatch({ scene, nf, own, gone }: Absence): Account | undefined {
   const sessions = scene.completions(SESSION).filter(({ start }) => start < endOf(own));
+  if (gone.length > 0 || sessions.length === 0) return undefined;
   // Logs give the DNN in the AMF's request. One that has never worked, beside others that have, is not an outage.
   const unserved = scene
     .alongside(own, 'requested')
-    .filter(({ values }) => nf === 'smf' && values.dnn && sessions.every((each) => each.values.dnn !== values.dnn));
-  const running =
-    gone.length === 0 &&
-    sessions.length > 0 &&
-    (signs.some(({ source, end }) => source === 'pcap' && end > startOf(own)) ||
-      (unserved.length > 0 && sessions.some(({ values }) => values.dnn) && scene.hasLogOf('nrf')));
-  const wanted = ['dnn', 'slice'].flatMap((name) => valueIn([...own, ...unserved], name) ?? []);
-  if (running && wanted.length > 0) {
-    return {
-      ...common,
-      forEveryone: false,
-      category: 'nf-profile-mismatch',
-      title: `No ${label} serves the request`,
-      summary: `The ${label} is running, but its NRF profile does not cover what was asked for (${wanted.join(', slice ')}).`,
-      weight: WEIGHT.likely,
-      support: [...signs, ...unserved],
-      remedy: reconfigure(nf, `Add the slice and DNN to what the ${label} announces.`),
-    };
-  }
-  const stopped = own.find(({ signal }) => signal === 'stopped');
-  const how = stopped
-    ? stopped.entry.replace(/^The .*?'s/, 'its')
-    : nf === 'nrf'
-      ? 'NFs cannot register with it'
-      : nf === 'upf'
-        ? 'the SMF has no PFCP association with one'
-        : gone.length > 0
-          ? 'it has left the network'
-          : 'the NRF knows no instance of it';
+    .filter(({ dnn }) => nf === 'smf' && dnn && sessions.every((each) => each.dnn !== dnn));
+  const signs = scene.about(nf, 'alive');
+  const isRunning =
+    signs.some(({ source, end }) => source === 'pcap' && end > startOf(own)) ||
+    (unserved.length > 0 && sessions.some(({ dnn }) => dnn) && scene.hasLogOf('nrf'));
+  const [dnn, slice] = [firstOf([...own, ...unserved], 'dnn'), firstOf([...own, ...unserved], 'slice')];
+  if (!isRunning || !(dnn || slice)) return undefined;
   return {
-    ...common,
+    forEveryone: false,
+    category: 'nf-profile-mismatch',
+    title: `No ${nfLabel(nf)} serves the request`,
+    summary: `The ${nfLabel(nf)} is running, but its NRF profile does not cover what was asked for (${describeRequest({ dnn, slice })}).`,
+    grounds: ground('fits', 'The NRF finds none for this request, and other sessions work.', [...own, ...sessions]),
+    support: [...signs, ...unserved],
+    remedy: reconfigure(nf, `Add the slice and DNN to what the ${nfLabel(nf)} announces.`),
+  };
+}
+
+function missing(absence: Absence): Account {
+  const { scene, nf, own } = absence;
+  const back =
+    scene.about(nf, 'alive').find(({ end, how }) => end > endOf(own) && how !== 'active') ??
+    scene.readyAfter(nf, own) ??
+    workedAfter(scene, nf, own);
+  const label = nf && nfLabel(nf);
+  const instance = describeInstance({ about: nf, address: firstOf(absence.gone, 'address') });
+  return {
     category: 'missing-nf',
-    title: `${nf ? label : 'An NF'} missing${back ? ', since recovered' : ''}`,
-    summary: `${nf ? `The ${label}` : 'An NF'} ${back ? 'was' : 'is'} missing: ${how}.${back ? ' It has since come back.' : ''}`,
-    excuse: 'The NFs cannot reach what stands in front of it.',
-    weight:
-      !stopped && nf === 'nrf' && scene.of(...DIRECT).some(({ about }) => about === null || about === 'scp')
-        ? WEIGHT.excused
-        : nf === null
-          ? WEIGHT.hinted
-          : gone.length > 0 || own.some(({ source }) => source === 'pcap')
-            ? WEIGHT.inferred
-            : WEIGHT.likely + 0.1,
+    title: `${label ?? 'An NF'} missing${back ? ', since recovered' : ''}`,
+    summary: `${label ? `The ${instance}` : 'An NF'} ${back ? 'was' : 'is'} missing: ${describeAbsence(absence)}.${back ? ' It has since come back.' : ''}`,
+    grounds: groundsOf(absence),
     explains: [...queuedBehind(scene, nf), ...(nf === 'upf' ? scene.alongside(own, 'pool-exhausted') : [])],
     support: back ? [back] : [],
     healed: back !== undefined,
-    rivals: stopped
-      ? []
-      : [
-          nf === 'nrf'
-            ? rival('scp', 'A dead SCP in front of the NRF', 'No failed connection to an SCP is in view.')
-            : rival(
-                nf === 'upf' ? 'smf' : 'nrf',
-                nf === 'upf' ? 'The SMF has a wrong address for it' : 'The NRF lost or refuses its registration',
-                `Only the ${label} is affected.`,
-              ),
-        ],
+    rivals: own.some((item) => is(item, 'stopped')) ? [] : [rivalOf(absence)],
     remedy: nf ? { kind: 'restart', nf } : manual('Find which NF is not running, and start it.'),
   };
+}
+
+function describeAbsence({ nf, own, gone }: Absence): string {
+  const [stopped] = only(own, 'stopped');
+  if (stopped) return `its ${stopped.what} is ${stopped.state}`;
+  if (nf === 'nrf') return 'NFs cannot register with it';
+  if (nf === 'upf') return 'the SMF has no PFCP association with one';
+  return gone.length > 0 ? 'it has left the network' : 'the NRF knows no instance of it';
+}
+
+function groundsOf({ scene, nf, own, gone }: Absence): Ground[] {
+  if (nf === null)
+    return [...ground('position', 'An NF is looked for, and not found.', own), ...unseen('Which NF that is.')];
+  const isHidden = nf === 'nrf' && !own.some((item) => is(item, 'stopped'));
+  const inFront = isHidden && scene.of(...DIRECT).filter(({ about }) => about === null || about === 'scp');
+  return [
+    ...ground('contrast', 'It was there, and has gone.', gone),
+    ...ground(
+      'fits',
+      'Those that need it do not find it.',
+      own.filter((item) => !gone.includes(item)),
+    ),
+    ...ground('against', 'The NFs cannot reach what stands in front of it.', inFront),
+  ];
+}
+
+function rivalOf({ nf, gone }: Absence): Rival {
+  if (nf === 'nrf')
+    return rival('scp', 'A dead SCP in front of the NRF', 'No failed connection to an SCP is in view.', gone);
+  const because = `Only the ${nfLabel(nf)} is affected.`;
+  return nf === 'upf'
+    ? rival('smf', 'The SMF has a wrong address for it', because, gone)
+    : rival('nrf', 'The NRF lost or refuses its registration', because, gone);
 }
 
 /** Nothing that needs an element completes without it. The NRF is an exception: NFs go on with the peers that they know. */

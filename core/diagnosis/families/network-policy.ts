@@ -1,23 +1,27 @@
 import { unique } from '../../wording';
-import { act, type Family, manual, needing, rival, WEIGHT } from '../hypothesis';
+import { ground, rival } from '../grounds';
+import { act, type Family, manual, needing, OUTAGES } from '../hypothesis';
 
 export const networkPolicy: Family = (scene) =>
   scene
     .of('policy-blocks')
     .filter(({ alarm }) => alarm)
     .map((item) => {
-      const { policy, path, peers = '', scp } = item.values;
-      const ends = peers.split(' ');
+      const { policy, path, peers: ends, has_scp } = item;
       const lost = scene
         .of('undelivered', 'unanswered')
         .filter(({ about, reporter }) => ends.includes(about ?? '') && ends.includes(reporter ?? ''));
-      const mayBeUnused = scp !== undefined && lost.length === 0;
+      const mayBeUnused = has_scp && lost.length === 0;
       return {
         nf: item.about,
         category: 'blocked-by-policy',
         title: `NetworkPolicy blocks ${path}`,
         summary: `${item.entry}.`,
-        weight: mayBeUnused ? WEIGHT.likely + 0.1 : WEIGHT.stated,
+        grounds: [
+          ...ground(mayBeUnused ? 'fits' : 'stated', "The cluster's policies do not allow these calls.", item),
+          ...ground('shown', 'Calls between the two are lost.', lost),
+        ],
+        supersedes: [...OUTAGES, 'blocked-path'],
         causes: [item, ...lost],
         breaks: ends.includes('smf') && ends.length === 2 ? needing('smf') : unique(ends.flatMap(needing)),
         forEveryone: true,

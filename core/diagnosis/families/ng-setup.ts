@@ -1,85 +1,79 @@
 // A gNB and its AMF share no PLMN, tracking area or slice (TS 38.413, clause 8.7.1).
-import { describeSlices } from '../../evidence/pcap-procedures';
-import { PROCEDURE_KINDS } from '../../flows/procedure';
-import type { Side } from '../diagnosis';
-import { type Family, rival, WEIGHT } from '../hypothesis';
-import { endOf, type Item, startOf, valueIn } from '../scene';
+import { isDeepStrictEqual } from 'node:util';
+import { describeOffer } from '../../findings/sentences';
+import { endOf } from '../../findings/spans';
+import { type Cause, isCause } from '../../protocols/causes';
+import type { Remedy, Side } from '../diagnosis';
+import { ground, rival } from '../grounds';
+import type { Family } from '../hypothesis';
+import { type Item, packetsFirst, type Scene } from '../scene';
+
+type Offer = Item<'offer'>;
+
+interface Offers {
+  readonly refused: readonly Offer[];
+  readonly accepted: readonly Offer[];
+  readonly amf: readonly Offer[];
+}
+
+/** Stacks spell the names of NGAP's causes in several ways. */
+const isNamed = (cause: Cause | undefined, words: RegExp): boolean =>
+  cause?.protocol === 'NGAP' && words.test(cause.name);
+const isSameOffer = (a: Offer, b: Offer): boolean =>
+  isDeepStrictEqual([a.plmns, a.tacs, a.slices], [b.plmns, b.tacs, b.slices]);
 
 export const ngSetup: Family = (scene) => {
-  const refusals = scene.failures('ng_setup').filter(({ cause }) => cause !== 'unanswered');
+  const refusals = scene.failures('ng_setup').filter(({ unanswered }) => !unanswered);
   const reasons = [
     ...scene.of('area-unserved'),
     ...scene.about('amf', 'slice-unserved'),
-    ...scene.failures('registration', /^5GMM (12|13|15)$/),
+    ...scene.failures('registration').filter(({ cause }) => isCause(cause, '5GMM', 12, 13, 15)),
   ];
-  const causes = [...reasons, ...refusals].sort((a, b) => Number(b.source === 'pcap') - Number(a.source === 'pcap'));
   const isSlice =
-    reasons.some(({ signal }) => signal === 'slice-unserved') ||
-    refusals.some(({ cause }) => /slice/.test(cause ?? ''));
-  if (
-    reasons.length === 0 &&
-    !isSlice &&
-    !refusals.some(({ cause }) => cause === undefined || /PLMN|unspecified/i.test(cause))
-  )
-    return [];
+    reasons.some(({ signal }) => signal === 'slice-unserved') || refusals.some(({ cause }) => isNamed(cause, /slice/));
+  const isArea = reasons.length > 0 || refusals.some(({ cause }) => !cause || isNamed(cause, /PLMN|unspecified/i));
+  if (!isSlice && !isArea) return [];
 
-  const offers = scene.of('offer');
-  const refused = offers.filter(({ about, values }) => about === 'gnb' && values.accepted === 'no');
-  const accepted = offers.filter(({ about, values }) => about === 'gnb' && values.accepted === 'yes');
-  const amf = offers.filter(({ about }) => about === 'amf');
-  const same = (a: Item, b: Item): boolean =>
-    ['plmn', 'tac', 'slice'].every((name) => a.values[name] === b.values[name]);
+  const causes = [...reasons, ...refusals].sort(packetsFirst);
+  const offers = offersIn(scene);
+  const { refused, accepted, amf } = offers;
   // What the AMF accepted before and refuses now has changed at the AMF.
-  const amfChanged = refused.some((now) => accepted.some((then) => same(now, then) && then.start < now.start));
-  const nf = amfChanged ? 'amf' : 'gnb';
-  const differs = (name: string): boolean =>
-    valueIn([...amf, ...accepted], name) !== undefined &&
-    valueIn(refused, name) !== valueIn([...amf, ...accepted], name);
-  const what = isSlice ? 'slice' : differs('plmn') ? 'PLMN' : differs('tac') ? 'TAC' : 'PLMN or TAC';
-  const describe = ({ values }: Item): string =>
-    `PLMN ${values.plmn}${values.tac && `, TAC ${values.tac}`}, ${describeSlices(values.slice ?? '')}`;
-  const sides = (items: readonly Item[], holder: string, odd: boolean): Side[] =>
-    items.slice(0, 2).map((item) => ({ holder: `${holder} ${item.address}`, value: describe(item), odd }));
-  const [from, to] = [valueIn(refused, 'tac'), valueIn(accepted, 'tac')];
-  const later = scene.completions('ng_setup').filter(({ end }) => end > endOf(causes));
+  const acceptedBefore = accepted.filter((then) =>
+    refused.some((now) => isSameOffer(now, then) && then.start < now.start),
+  );
+  const nf = acceptedBefore.length > 0 ? 'amf' : 'gnb';
+  const what = isSlice ? 'slice' : whatDiffers(offers);
+  const sides = (own: readonly Offer[], holder: string, odd: boolean): Side[] =>
+    own.slice(0, 2).map((offer) => ({ holder: `${holder} ${offer.address}`, value: describeOffer(offer), odd }));
   return [
     {
       nf,
       category: isSlice ? 'slice-mismatch' : 'plmn-tac-mismatch',
       title: `gNB and AMF disagree on the ${what}`,
-      summary: `The AMF does not serve the ${what} that the gNB announces${refused[0] ? ` (${describe(refused[0])})` : ''}, so no phone can attach through it.`,
-      weight: accepted.length > 0 ? WEIGHT.shown : WEIGHT.likely + 0.1,
+      summary: `The AMF does not serve the ${what} that the gNB announces${refused[0] ? ` (${describeOffer(refused[0])})` : ''}, so no phone can attach through it.`,
+      grounds: [
+        ...ground('shown', 'The AMF refuses what the gNB announces.', causes),
+        ...ground('contrast', nf === 'amf' ? 'It accepted the same before.' : 'It accepts other values.', accepted),
+      ],
       causes,
-      support: offers,
-      breaks: refusals.length > 0 ? PROCEDURE_KINDS.filter((kind) => kind === 'ng_setup') : ['registration'],
-      healed:
-        refusals.length > 0 &&
-        later.length > 0 &&
-        (refused.length === 0 ||
-          refused.every(({ address }) =>
-            accepted.some(
-              (each) =>
-                each.address === address &&
-                each.end > startOf(refusals) &&
-                !same(each, refused[0] as Item) &&
-                accepted.length === 1 &&
-                each.start > endOf(refusals) + 5,
-            ),
-          )),
+      support: scene.of('offer'),
+      breaks: [refusals.length > 0 ? 'ng_setup' : 'registration'],
+      healed: wasCorrected(scene, offers, causes, refusals),
       comparison: [
-        ...sides(refused, 'Refused gNB', !amfChanged),
+        ...sides(refused, 'Refused gNB', nf === 'gnb'),
         ...sides(accepted, 'Accepted gNB', false),
-        ...sides(amf.slice(0, 1), 'AMF', amfChanged),
+        ...sides(amf.slice(0, 1), 'AMF', nf === 'amf'),
       ],
       rivals: [
-        amfChanged
-          ? rival('gnb', "The gNB's configuration", 'The AMF accepted the same values before.')
+        nf === 'amf'
+          ? rival('gnb', "The gNB's configuration", 'The AMF accepted the same values before.', acceptedBefore)
           : rival(
               'amf',
               "The AMF's configuration is wrong, or was edited and not loaded",
               accepted.length > 0
                 ? 'It accepts other values, which work.'
                 : 'Nothing tells the two ends apart, and the gNB is the one that usually changed.',
+              accepted,
             ),
       ],
       collect:
@@ -90,9 +84,49 @@ export const ngSetup: Family = (scene) => {
         kind: 'config',
         nf,
         steps: [`Make the ${what} the same in the gNB and the AMF.${isSlice ? ' SD 0 is not the same as no SD.' : ''}`],
-        setting:
-          what === 'TAC' && !amfChanged && from && to && !/,/.test(from + to) ? { key: 'tac', from, to } : undefined,
+        setting: what === 'TAC' && nf === 'gnb' ? tacSetting(offers) : undefined,
       },
     },
   ];
 };
+
+function offersIn(scene: Scene): Offers {
+  const gnbs = scene.about('gnb', 'offer');
+  return {
+    refused: gnbs.filter(({ accepted }) => !accepted),
+    accepted: gnbs.filter(({ accepted }) => accepted),
+    amf: scene.about('amf', 'offer'),
+  };
+}
+
+function whatDiffers({ refused, accepted, amf }: Offers): string {
+  const differs = (field: 'plmns' | 'tacs'): boolean => {
+    const right = [...amf, ...accepted].find((offer) => offer[field].length > 0);
+    return right !== undefined && !isDeepStrictEqual(refused[0]?.[field], right[field]);
+  };
+  if (differs('plmns')) return 'PLMN';
+  return differs('tacs') ? 'TAC' : 'PLMN or TAC';
+}
+
+function tacSetting({ refused, accepted }: Offers): Extract<Remedy, { kind: 'config' }>['setting'] {
+  const [from, to] = [refused[0]?.tacs, accepted[0]?.tacs];
+  return from?.length === 1 && to?.length === 1 ? { key: 'tac', from: `${from[0]}`, to: `${to[0]}` } : undefined;
+}
+
+/** The refused gNB came back with other values, and was accepted. Another gNB's set-up says nothing of it. */
+function wasCorrected(
+  scene: Scene,
+  { refused, accepted }: Offers,
+  causes: readonly Item[],
+  refusals: readonly Item[],
+): boolean {
+  if (refusals.length === 0 || !scene.completions('ng_setup').some(({ end }) => end > endOf(causes))) return false;
+  const [later, another] = accepted;
+  const isCorrection = (offer: Offer): boolean =>
+    later !== undefined &&
+    !another &&
+    later.address === offer.address &&
+    !isSameOffer(later, offer) &&
+    later.start > endOf(refusals) + 5;
+  return refused.every(isCorrection);
+}

@@ -1,81 +1,117 @@
 // No slice is at once requested, subscribed, and served by the gNB and the AMF (TS 23.501, clause 5.15.5.2.1).
-import { describeSlices } from '../../evidence/pcap-procedures';
+import { describeSlices, isSameSlice, type Slice } from '../../findings/request';
+import { startOf } from '../../findings/spans';
 import { nfLabel } from '../../flows/nf';
-import { type Family, manual, reconfigure, rival, WEIGHT, whom } from '../hypothesis';
-import { DIRECT, namesOthers, startOf, supisOf, valueIn } from '../scene';
+import { isCause } from '../../protocols/causes';
+import { ground, rival } from '../grounds';
+import { type Family, reconfigure, reseed } from '../hypothesis';
+import { DIRECT, firstOf, type Item, type Scene } from '../scene';
+
+const ENDS = {
+  ue: { holder: 'Asked for', has: 'phone asks for', name: nfLabel('ue') },
+  udr: { holder: 'Subscribed', has: 'subscription holds', name: 'subscription' },
+  gnb: { holder: 'Served by the gNB', has: 'gNB serves', name: 'gNB' },
+  amf: { holder: 'Served by the AMF', has: 'AMF serves', name: 'AMF' },
+} as const;
+type End = keyof typeof ENDS;
+type Lists = Readonly<Record<End, readonly Slice[] | undefined>>;
+
+const STEP =
+  'Make the slice the same in the phone, the subscription, the gNB and the AMF. SD 0 is not the same as no SD.';
+
+/** Undefined where either list is not in view. */
+function meet(a: readonly Slice[] | undefined, b: readonly Slice[] | undefined): boolean | undefined {
+  return a?.length && b?.length ? a.some((ours) => b.some((theirs) => isSameSlice(ours, theirs))) : undefined;
+}
+
+function slicesOf(item: Item<'subscription' | 'completed'>): readonly Slice[] | undefined {
+  return item.signal === 'subscription' ? item.slices : item.slice && [item.slice];
+}
 
 export const registrationSlice: Family = (scene) => {
-  const rejects = scene.failures('registration', /^5GMM 62$/);
-  const causes = [...scene.of('slice-refused'), ...rejects, ...scene.about('gnb', 'slice-unserved')];
+  const [refusals, rejects] = [
+    scene.of('slice-refused'),
+    scene.failures('registration').filter(({ cause }) => isCause(cause, '5GMM', 62)),
+  ];
+  const causes = [...refusals, ...rejects, ...scene.about('gnb', 'slice-unserved')];
   if (causes.length === 0) return [];
-  const supis = supisOf(causes);
-  const subscriptions = scene.of('subscription');
-  const own = subscriptions.filter(({ subscribers }) => subscribers.some((each) => supis.includes(each)));
-  const others = [...subscriptions, ...scene.completions('registration')].filter((item) => namesOthers([item], supis));
-  const lists = {
-    ue: valueIn(causes, 'requested') ?? valueIn(rejects, 'slice'),
-    udr: valueIn(causes, 'subscribed') ?? valueIn(own, 'slice'),
-    gnb: valueIn(causes, 'gnb') ?? valueIn(scene.about('gnb', 'offer'), 'slice'),
-    amf: valueIn(scene.about('amf', 'offer'), 'slice'),
+  const supis = scene.supis(causes);
+  const own = scene.of('subscription').filter((item) => supis.someIn(item));
+  const others = [...scene.of('subscription'), ...scene.completions('registration')].filter((item) =>
+    supis.othersIn([item]),
+  );
+  const lists: Lists = {
+    ue: firstOf([...refusals, ...rejects], 'requested'),
+    udr: firstOf(refusals, 'subscribed') ?? firstOf(own, 'slices'),
+    gnb: firstOf(refusals, 'served') ?? firstOf(scene.about('gnb', 'offer'), 'slices'),
+    amf: firstOf(scene.about('amf', 'offer'), 'slices'),
   };
-  const meet = (a: string | undefined, b: string | undefined): boolean | undefined =>
-    a && b ? a.split(', ').some((each) => b.split(', ').includes(each)) : undefined;
-  const othersHaveIt = others.some(({ values }) => meet(lists.ue, values.slice));
-  const agreed = meet(lists.ue, lists.udr);
-  const unserved = (['amf', 'gnb'] as const).find((end) => meet(lists.ue ?? lists.udr, lists[end]) === false);
-  const nobodyHasIt =
-    lists.ue !== undefined &&
-    !othersHaveIt &&
-    (others.some(({ values }) => values.slice) || (unserved !== undefined && agreed === false));
   const isOnlyTheGnb = causes.every(({ about }) => about === 'gnb');
-  const nf = agreed && unserved ? unserved : isOnlyTheGnb ? 'gnb' : agreed ? 'amf' : nobodyHasIt ? 'ue' : 'udr';
-  // A gNB says the same when it has no AMF at all, or loses track of one phone.
-  const hasOtherReason =
-    isOnlyTheGnb &&
-    (scene.about('amf', 'association-ended', ...DIRECT).length > 0 ||
-      scene.completions('registration').some(({ end }) => end > startOf(causes)));
-  const holders = { ue: 'Asked for', udr: 'Subscribed', gnb: 'Served by the gNB', amf: 'Served by the AMF' };
-  const wanted = lists[nf] ? ` (${describeSlices(lists[nf])})` : '';
-  const step =
-    'Make the slice the same in the phone, the subscription, the gNB and the AMF. SD 0 is not the same as no SD.';
+  const [nf, isSingledOut] = oddEnd(lists, others.map(slicesOf), isOnlyTheGnb);
+  const contrast = isSingledOut ? [...causes, ...own, ...others, ...scene.of('offer')] : [];
+  const record = {
+    before: describeSlices(lists.udr ?? []) || 'without the slice',
+    after: describeSlices(lists.ue ?? lists.gnb ?? []) || 'with the slice',
+  };
+  const wanted = lists[nf]?.length ? ` (${describeSlices(lists[nf])})` : '';
   return [
     {
       nf,
       category: 'slice-mismatch',
       title: 'No slice is allowed',
-      summary: `No slice can be allowed for ${whom(causes)}: what the ${nf === 'udr' ? 'subscription holds' : nf === 'ue' ? 'phone asks for' : `${nfLabel(nf)} serves`}${wanted} does not match the other ends.`,
-      excuse: hasOtherReason ? 'The gNB had lost its AMF, or served other phones meanwhile.' : undefined,
-      weight: hasOtherReason
-        ? WEIGHT.excused
-        : othersHaveIt || nobodyHasIt || (agreed && unserved)
-          ? WEIGHT.inferred
-          : WEIGHT.likely,
+      summary: `No slice can be allowed for ${supis.describe()}: what the ${ENDS[nf].has}${wanted} does not match the other ends.`,
+      grounds: [
+        ...ground('contrast', 'One end differs from the rest.', contrast),
+        ...ground('fits', 'The registration is refused for its slice.', causes),
+        ...ground(
+          'against',
+          'The gNB had lost its AMF, or served other phones meanwhile.',
+          isOnlyTheGnb && otherReasons(scene, causes),
+        ),
+      ],
       causes,
       support: [...own, ...others, ...scene.of('offer')],
       breaks: ['registration'],
-      comparison: (['ue', 'udr', 'gnb', 'amf'] as const).flatMap((end) =>
-        lists[end] ? [{ holder: holders[end], value: describeSlices(lists[end]), odd: end === nf }] : [],
+      comparison: (Object.keys(ENDS) as End[]).flatMap((end) =>
+        lists[end]?.length ? [{ holder: ENDS[end].holder, value: describeSlices(lists[end]), odd: end === nf }] : [],
       ),
       rivals: (['udr', 'ue', 'gnb'] as const)
         .filter((end) => end !== nf && (lists[end] || end === 'udr'))
         .map((end) =>
           rival(
             end,
-            `The ${end === 'udr' ? 'subscription' : nfLabel(end)} has the wrong slice`,
-            others.length > 0 ? 'It agrees with the rest.' : 'No other subscriber is in view to tell the ends apart.',
+            `The ${ENDS[end].name} has the wrong slice`,
+            others.length > 0 || isSingledOut
+              ? 'It agrees with the rest.'
+              : 'No other subscriber is in view to tell the ends apart.',
+            contrast,
           ),
         ),
-      remedy:
-        nf === 'udr' && supis.length > 0
-          ? {
-              kind: 'reseed',
-              supis,
-              before: lists.udr ? describeSlices(lists.udr) : 'without the slice',
-              after: describeSlices(lists.ue ?? lists.gnb ?? '') || 'with the slice',
-            }
-          : nf === 'udr'
-            ? manual(step)
-            : reconfigure(nf, step),
+      remedy: nf === 'udr' ? reseed(supis, record, STEP) : reconfigure(nf, STEP),
     },
   ];
 };
+
+/** The end to blame, and whether the lists in view single it out. `others` are the slices of other subscribers. */
+function oddEnd(lists: Lists, others: readonly Lists[End][], isOnlyTheGnb: boolean): [End, boolean] {
+  const othersHaveIt = others.some((slices) => meet(lists.ue, slices));
+  const isSubscribed = meet(lists.ue, lists.udr);
+  const unserved = (['amf', 'gnb'] as const).find((end) => meet(lists.ue ?? lists.udr, lists[end]) === false);
+  if (isSubscribed && unserved) return [unserved, true];
+  const nobodyHasIt =
+    lists.ue !== undefined &&
+    !othersHaveIt &&
+    (others.some((slices) => slices?.length) || (unserved !== undefined && isSubscribed === false));
+  const isSingledOut = othersHaveIt || nobodyHasIt;
+  if (isOnlyTheGnb) return ['gnb', isSingledOut];
+  if (isSubscribed) return ['amf', isSingledOut];
+  return [nobodyHasIt ? 'ue' : 'udr', isSingledOut];
+}
+
+/** A gNB says the same when it has no AMF at all, or loses track of one phone. */
+function otherReasons(scene: Scene, causes: readonly Item[]): Item[] {
+  return [
+    ...scene.about('amf', 'association-ended', ...DIRECT),
+    ...scene.completions('registration').filter(({ end }) => end > startOf(causes)),
+  ];
+}

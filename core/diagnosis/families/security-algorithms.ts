@@ -1,28 +1,29 @@
 // The UE will not take the algorithms that the AMF selects (TS 33.501, clause 6.7.2).
-import { type Family, manual, reconfigure, rival, WEIGHT } from '../hypothesis';
-import { namesOthers, supisOf, valueIn } from '../scene';
+import { isCause } from '../../protocols/causes';
+import { ground, rival } from '../grounds';
+import { type Family, manual, reconfigure } from '../hypothesis';
+import { firstOf } from '../scene';
 
 export const securityAlgorithms: Family = (scene) => {
   const rejects = scene
     .failures('registration')
     .filter(
-      ({ stage, cause, about }) =>
-        /^5GMM 2[34]$/.test(cause ?? '') || (stage === 'security' && cause !== 'unanswered' && about !== 'amf'),
+      ({ stage, cause, unanswered, about }) =>
+        isCause(cause, '5GMM', 23, 24) || (stage === 'security' && !unanswered && about !== 'amf'),
     );
   const causes = [...scene.of('algorithm-refused'), ...rejects];
   if (causes.length === 0) return [];
-  const [integrity, ciphering] = [valueIn(causes, 'integrity'), valueIn(causes, 'ciphering')];
+  const [integrity, ciphering] = [firstOf(causes, 'integrity'), firstOf(causes, 'ciphering')];
   const registered = scene.completions('registration');
-  const othersWork = namesOthers(
-    registered.filter(({ end }) => causes.some(({ start }) => end > start - 60)),
-    supisOf(causes),
-  );
+  const lately = registered.filter(({ end }) => causes.some(({ start }) => end > start - 60));
+  const othersWork = scene.supis(causes).othersIn(lately);
   // An AMF that shares no algorithm with a phone is left with NIA0, and refuses that itself.
   const foundNone =
     othersWork && causes.some(({ signal, reporter }) => signal === 'algorithm-refused' && reporter === 'amf');
-  const isNull = integrity === 'NIA0' && !foundNone;
+  const isNull = integrity === 0 && !foundNone;
   const onlyThisUe = !isNull && othersWork;
-  const selected = (foundNone ? [] : [integrity, ciphering]).filter(Boolean).join(' and ');
+  const names = [integrity !== undefined && `NIA${integrity}`, ciphering !== undefined && `NEA${ciphering}`];
+  const selected = foundNone ? '' : names.filter(Boolean).join(' and ');
   return [
     {
       nf: onlyThisUe ? 'ue' : 'amf',
@@ -31,17 +32,20 @@ export const securityAlgorithms: Family = (scene) => {
       summary: isNull
         ? 'The AMF selects null integrity (NIA0), which is allowed only for emergency service.'
         : `The phone and the AMF cannot agree on security algorithms${selected && ` (the AMF selected ${selected})`}${onlyThisUe ? ', while other phones can' : ''}.`,
-      weight: isNull ? WEIGHT.shown : WEIGHT.likely,
+      grounds: isNull
+        ? ground('shown', 'NIA0 is what the AMF selected.', causes)
+        : ground('fits', 'The registration ends at the security mode.', causes),
       causes,
       support: registered,
       breaks: ['registration'],
       rivals: [
         onlyThisUe
-          ? rival('amf', "The AMF's algorithm lists", 'Other phones accept them.')
+          ? rival('amf', "The AMF's algorithm lists", 'Other phones accept them.', lately)
           : rival(
               'ue',
               'The phone supports too few algorithms',
               isNull ? 'It is right to refuse NIA0.' : 'No other phone is seen to do better.',
+              isNull ? causes : [],
             ),
       ],
       remedy: onlyThisUe

@@ -1,132 +1,172 @@
 // A session for a DNN or slice that the subscription does not allow. Either end may be the wrong one.
-import { describeRequest } from '../../evidence/pcap-procedures';
-import { unique } from '../../wording';
+import { refusesDnn } from '../../findings/excuses/procedures';
+import { describeRequest, isSameSlice, type Request, requestKey } from '../../findings/request';
+import { describeAllowed } from '../../findings/sentences';
+import { counted, listed, unique } from '../../wording';
 import type { Side } from '../diagnosis';
-import { type Family, type Hypothesis, manual, reconfigure, rival, SESSION, WEIGHT, whom } from '../hypothesis';
-import { type Item, namesOthers, type Scene, supisOf, valueIn } from '../scene';
+import { ground, rival } from '../grounds';
+import { type Family, type Hypothesis, manual, reconfigure, reseed, SESSION } from '../hypothesis';
+import { type Item, only, type Scene } from '../scene';
+import type { Subscribers } from '../subscribers';
 
-const NOT_SUBSCRIBED = /^5GMM 91$|^5GSM (27|33|70)$/;
+type Having = Item<'subscription' | 'completed'>;
+
+/** Some refused requests, and what their subscribers and the others have. */
+interface Refused {
+  readonly causes: readonly Item[];
+  readonly supis: Subscribers;
+  readonly own: readonly Item<'subscription'>[];
+  readonly others: readonly Having[];
+  /** Those of the others that have what was asked for. */
+  readonly haveIt: readonly Having[];
+  /** The same subscribers' sessions that work. */
+  readonly working: readonly Item[];
+}
+type Account = Omit<Hypothesis, 'causes' | 'breaks'>;
 
 export const sessionSubscription: Family = (scene) => {
-  const refusals = [...scene.failures(SESSION, NOT_SUBSCRIBED), ...scene.of('dnn-refused')];
-  // The capture knows both the slice and the DNN. A log's refusal of the same subscriber adds nothing to that.
-  const onWire = refusals.filter(({ source }) => source === 'pcap');
-  const known = new Set(onWire.flatMap(({ subscribers }) => subscribers));
-  const logged = refusals.filter(
-    (item) => item.source === 'log' && (onWire.length === 0 || item.subscribers.some((each) => !known.has(each))),
-  );
-  const named = logged.filter(({ signal }) => signal === 'dnn-refused');
-  const groups = Map.groupBy(
-    [...onWire, ...(named.length > 0 || onWire.length > 0 ? named : logged)],
-    ({ values }) => `${values.dnn} ${values.slice}`,
-  );
-  return [...groups.values()].map((causes) => {
-    const own = supisOf(causes);
-    const echoes = refusals.filter(
-      ({ source, subscribers }) =>
-        source === 'log' && subscribers.length > 0 && subscribers.every((each) => own.includes(each)),
-    );
-    return { ...judge(scene, causes), explains: echoes };
+  const refusals = [...scene.of('failed'), ...scene.of('dnn-refused')].filter(refusesDnn);
+  const requests = [...Map.groupBy(tellingRefusals(scene, refusals), requestKey).values()];
+  // However many things were asked for, those that are wrong at the same end are one fault.
+  return [...Map.groupBy(requests, (causes) => accountFor(refusedIn(scene, causes)))].map(([account, alike]) => {
+    const refused = refusedIn(scene, alike.flat());
+    const { causes, supis, own, others, haveIt } = refused;
+    return {
+      ...account(refused),
+      causes,
+      explains: refusals.filter((item) => item.source === 'log' && item.shares.length > 0 && !supis.othersIn([item])),
+      support: [...own, ...(haveIt.length > 0 ? haveIt : others)],
+      breaks: [SESSION],
+    };
   });
 };
 
-function judge(scene: Scene, causes: readonly Item[]): Hypothesis {
-  const supis = supisOf(causes);
-  const [dnn, slice] = [valueIn(causes, 'dnn'), valueIn(causes, 'slice')];
-  const request = describeRequest({ dnn, slice }) || 'a DNN';
-  const fits = (other: { dnn?: string; slice?: string }): boolean =>
-    Boolean(dnn || slice) &&
-    (!dnn || other.dnn === dnn || other.dnn === '*') &&
-    (!slice || !other.slice || other.slice === slice);
-  const allows = ({ values }: Item): boolean =>
-    (values.pairs ?? '').split(', ').some((pair) => fits({ dnn: pair.split('@')[0], slice: pair.split('@')[1] }));
-  const subscriptions = scene.of('subscription');
-  const own = subscriptions.filter(({ subscribers }) => subscribers.some((each) => supis.includes(each)));
-  const sessions = scene.completions(SESSION);
-  const others = [...sessions, ...subscriptions].filter((item) => namesOthers([item], supis));
-  const haveIt = others.filter((item) => (item.signal === 'subscription' ? allows(item) : fits(item.values)));
-  const describe = (items: readonly Item[]): string =>
-    unique(
-      items.map((item) =>
-        item.signal === 'subscription'
-          ? item.entry.replace('The subscription allows ', '')
-          : describeRequest(item.values),
-      ),
-    )
-      .filter(Boolean)
-      .join('; ');
-  const compare = (odd: 'ue' | 'udr' | null): Side[] =>
-    [
-      { holder: 'Asked for', value: describeRequest({ dnn, slice }), odd: odd === 'ue' },
-      { holder: 'Its subscription', value: describe(own), odd: odd === 'udr' },
-      {
-        holder: 'Other subscribers',
-        value: describe(
-          others.some(({ signal }) => signal === 'completed')
-            ? others.filter(({ signal }) => signal === 'completed')
-            : others,
-        ),
-        odd: false,
-      },
-    ].filter(({ value }) => value);
-  const common = { causes, breaks: [SESSION] as const, support: [...own, ...(haveIt.length > 0 ? haveIt : others)] };
-  const who = whom(causes);
+/** The capture knows both the slice and the DNN. A log's refusal of the same subscriber adds nothing to that. */
+function tellingRefusals(scene: Scene, refusals: readonly Item[]): Item[] {
+  const onWire = refusals.filter(({ source }) => source === 'pcap');
+  const known = scene.subscribers(onWire);
+  const logged = refusals.filter((item) => item.source === 'log' && (onWire.length === 0 || known.othersIn([item])));
+  const named = only(logged, 'dnn-refused');
+  return named.length + onWire.length > 0 ? [...onWire, ...named] : logged;
+}
 
-  if (own.length > 0 && own.every(allows)) {
-    return {
-      ...common,
-      nf: 'smf',
-      category: 'dnn-not-served',
-      title: 'No SMF serves the DNN',
-      summary: `${who} is subscribed to ${request}, yet it is refused: no SMF is configured to serve it.`,
-      weight: WEIGHT.likely,
-      comparison: compare(null),
-      remedy: reconfigure('smf', `Add ${request} to what it serves.`),
-    };
-  }
-  const ownDataWorks = sessions.some(({ subscribers }) => subscribers.some((each) => supis.includes(each)));
-  if (haveIt.length === 0 && (dnn || slice ? others.length > 0 || ownDataWorks : ownDataWorks)) {
-    return {
-      ...common,
-      nf: 'ue',
-      category: 'wrong-request',
-      title: 'Phone asks for an unknown DNN or slice',
-      summary:
-        `${who} asks for ${request} that ${others.length > 0 && (dnn || slice) ? 'neither it nor any other subscriber in view has' : 'its subscription lacks, beside a session that works'}: the phone's setting is the odd one.`.replace(
-          `${request} that`,
-          dnn || slice ? `${request}, which` : `${request} that`,
-        ),
-      weight: others.length > 0 && (dnn || slice) ? WEIGHT.inferred : WEIGHT.likely,
-      comparison: compare('ue'),
-      rivals: [rival('udr', 'The subscription should include it', 'No other subscriber in view has it either.')],
-      remedy: manual(
-        `Correct or remove ${dnn || slice ? request : 'the extra DNN, most likely ims,'} in the phone's settings.`,
-        'If it is meant to work, add it to the subscription, and give the SMF and UPF a subnet for it.',
-      ),
-    };
-  }
+function has(item: Having, { dnn, slice }: Request): boolean {
+  const fits = (other: Request): boolean =>
+    (!dnn || other.dnn === dnn || other.dnn === '*') && (!slice || !other.slice || isSameSlice(other.slice, slice));
+  return Boolean(dnn || slice) && (item.signal === 'subscription' ? (item.sessions ?? []) : [item]).some(fits);
+}
+
+function refusedIn(scene: Scene, causes: readonly Item[]): Refused {
+  const supis = scene.supis(causes);
+  const [subscriptions, sessions] = [scene.of('subscription'), scene.completions(SESSION)];
+  const others = [...sessions, ...subscriptions].filter((item) => supis.othersIn([item]));
   return {
-    ...common,
+    causes,
+    supis,
+    own: subscriptions.filter((item) => supis.someIn(item)),
+    others,
+    haveIt: others.filter((item) => causes.some((cause) => has(item, cause))),
+    working: sessions.filter((item) => supis.someIn(item)),
+  };
+}
+
+const isTold = ({ dnn, slice, variants }: Item): boolean => Boolean(dnn || slice || variants);
+
+function accountFor({ causes, own, others, haveIt, working }: Refused): (refused: Refused) => Account {
+  if (own.length > 0 && own.every((item) => causes.every((cause) => has(item, cause)))) return notServed;
+  const isOddOneOut = working.length > 0 || (causes.some(isTold) && others.length > 0);
+  return haveIt.length === 0 && isOddOneOut ? wrongRequest : notSubscribed;
+}
+
+/** Empty where the refusals do not say what was asked for. */
+function describeAsked(causes: readonly Item[]): string {
+  const requests = unique(causes.filter(({ variants }) => !variants).map(describeRequest)).filter(Boolean);
+  const rare = causes.reduce((sum, { variants = 0 }) => sum + variants, 0);
+  return rare > 0
+    ? `${requests.slice(0, 2).join(', ')} and ${counted(rare + requests.length - 2, 'other request')}`
+    : listed(requests, 3);
+}
+
+function describeHad(items: readonly Having[]): string {
+  const each = items.map((item) => (item.signal === 'subscription' ? describeAllowed(item) : describeRequest(item)));
+  return unique(each).filter(Boolean).join('; ');
+}
+
+function compare({ causes, own, others }: Refused, odd: 'ue' | 'udr' | null): Side[] {
+  const sessions = only(others, 'completed');
+  return [
+    { holder: 'Asked for', value: describeAsked(causes), odd: odd === 'ue' },
+    { holder: 'Its subscription', value: describeHad(own), odd: odd === 'udr' },
+    { holder: 'Other subscribers', value: describeHad(sessions.length > 0 ? sessions : others), odd: false },
+  ].filter(({ value }) => value);
+}
+
+function notServed(refused: Refused): Account {
+  const { causes, supis, own } = refused;
+  const request = describeAsked(causes);
+  return {
+    nf: 'smf',
+    category: 'dnn-not-served',
+    title: 'No SMF serves the DNN',
+    summary: `${supis.describe()} ${supis.count > 1 ? 'are' : 'is'} subscribed to ${request}, yet it is refused: no SMF is configured to serve it.`,
+    grounds: ground('fits', 'The subscription allows what is refused.', [...own, ...causes]),
+    comparison: compare(refused, null),
+    remedy: reconfigure('smf', `Add ${request} to what it serves.`),
+  };
+}
+
+function wrongRequest(refused: Refused): Account {
+  const { causes, supis, others, working } = refused;
+  const request = describeAsked(causes);
+  const nobodyElse = request ? others : [];
+  const lack =
+    nobodyElse.length > 0
+      ? 'neither it nor any other subscriber in view has'
+      : 'its subscription lacks, beside a session that works';
+  return {
+    nf: 'ue',
+    category: 'wrong-request',
+    title: 'Phone asks for an unknown DNN or slice',
+    summary: `${supis.describe()} ${supis.count > 1 ? 'ask' : 'asks'} for ${request ? `${request}, which` : 'a DNN that'} ${lack}: the phone's setting is the odd one.`,
+    grounds: [
+      ...ground('contrast', 'No other subscriber in view has it.', nobodyElse),
+      ...ground('fits', 'Another session of the same subscriber works.', working),
+    ],
+    comparison: compare(refused, 'ue'),
+    rivals: [
+      rival('udr', 'The subscription should include it', 'No other subscriber in view has it either.', nobodyElse),
+    ],
+    remedy: manual(
+      `Correct or remove ${request || 'the extra DNN, most likely ims,'} in the phone's settings.`,
+      'If it is meant to work, add it to the subscription, and give the SMF and UPF a subnet for it.',
+    ),
+  };
+}
+
+function notSubscribed(refused: Refused): Account {
+  const { causes, supis, own, haveIt } = refused;
+  const [request, othersHaveIt] = [describeAsked(causes) || 'a DNN', haveIt.length > 0];
+  const because = othersHaveIt
+    ? 'The same request works for others.'
+    : 'No other subscriber is in view to tell the two ends apart, and the subscription is the one that usually changed.';
+  return {
     nf: 'udr',
     category: 'subscription-mismatch',
     title: 'Subscription lacks the slice or DNN',
-    summary: `The subscription of ${who} lacks ${request}${haveIt.length > 0 ? ', which other subscribers have' : ''}.`,
-    weight: haveIt.length > 0 ? WEIGHT.shown : WEIGHT.likely,
-    comparison: compare('udr'),
-    rivals: [
-      rival(
-        'ue',
-        'The phone asks for the wrong thing',
-        haveIt.length > 0
-          ? 'The same request works for others.'
-          : 'No other subscriber is in view to tell the two ends apart, and the subscription is the one that usually changed.',
-      ),
+    summary: `The subscription of ${supis.describe()} lacks ${request}${othersHaveIt ? ', which other subscribers have' : ''}.`,
+    grounds: [
+      ...ground('contrast', 'Other subscribers have what was asked for.', haveIt),
+      ...ground('fits', 'The session is refused as not subscribed.', causes),
     ],
-    collect:
-      haveIt.length > 0 ? [] : ['A session of another subscriber, to see whether this DNN and slice work for anyone.'],
-    remedy:
-      supis.length > 0
-        ? { kind: 'reseed', supis, before: describe(own) || `without ${request}`, after: `with ${request}` }
-        : manual(`Add ${request} to the subscription.`),
+    comparison: compare(refused, 'udr'),
+    rivals: [rival('ue', 'The phone asks for the wrong thing', because, haveIt)],
+    collect: othersHaveIt
+      ? []
+      : ['A session of another subscriber, to see whether this DNN and slice work for anyone.'],
+    remedy: reseed(
+      supis,
+      { before: describeHad(own) || `without ${request}`, after: `with ${request}` },
+      `Add ${request} to the subscription.`,
+    ),
   };
 }

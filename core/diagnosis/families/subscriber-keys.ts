@@ -1,49 +1,50 @@
 // The SIM and the database disagree on K, OPc or the sequence number (TS 33.102, clause 6.3).
-import { overlap } from '../../evidence/evidence';
-import { type Family, type Hypothesis, manual, rival, WEIGHT, whom } from '../hypothesis';
-import { type Item, namesOthers, type Scene, supisOf } from '../scene';
+import { overlap } from '../../findings/spans';
+import { isCause } from '../../protocols/causes';
+import { ground, rival } from '../grounds';
+import { type Family, type Hypothesis, manual, reseed } from '../hypothesis';
+import { type Item, recovered, type Scene } from '../scene';
 
-const [MAC_FAILURE, SYNCH_FAILURE, NOT_5G] = ['5GMM 20', '5GMM 21', '5GMM 26'];
+const [MAC_FAILURE, SYNCH_FAILURE, NOT_5G, PROTOCOL_ERROR] = [20, 21, 26, 111];
 const T3520_SECONDS = 15;
+
+const saysSo = (item: Item, code: number): boolean =>
+  isCause(item.cause, '5GMM', code) || (item.signal === 'failed' && isCause(item.challenge, '5GMM', code));
 
 export const subscriberKeys: Family = (scene) => {
   const failures = scene.failures('registration');
-  const challenged = (cause: string): Item[] =>
-    failures.filter((item) => item.values.challenge === cause || item.cause === cause);
-  const resyncs = scene.of('ue-protocol').filter(({ cause }) => cause === SYNCH_FAILURE);
+  const challenged = (code: number): Item<'failed'>[] => failures.filter((item) => saysSo(item, code));
+  const resyncs: Item[] = scene.of('ue-protocol').filter((item) => saysSo(item, SYNCH_FAILURE));
+  const followsResync = (item: Item): boolean =>
+    saysSo(item, SYNCH_FAILURE) || scene.alongside([item], 'ue-protocol').some((each) => resyncs.includes(each));
   // With a wrong key the UDM cannot verify the UE's resynchronisation, and the AMF ends it with a protocol error.
-  const refusedResync = failures.filter(
-    (item) =>
-      item.cause === '5GMM 111' &&
-      (item.values.challenge === SYNCH_FAILURE ||
-        scene.alongside([item], 'ue-protocol').some((each) => resyncs.includes(each))),
-  );
+  const refusedResync = challenged(PROTOCOL_ERROR).filter(followsResync);
   const certain = [...challenged(MAC_FAILURE), ...challenged(NOT_5G), ...scene.of('key-mismatch')];
-  const stuck = [
-    ...scene.of('sqn-stuck'),
-    ...challenged(SYNCH_FAILURE).filter(({ values }) => values.ending === 'Authentication reject'),
-  ];
+  // An Authentication reject has no cause of its own, so it stands under the UE's.
+  const stuck = [...scene.of('sqn-stuck'), ...failures.filter(({ cause }) => isCause(cause, '5GMM', SYNCH_FAILURE))];
   const rejected = failures.filter(
-    (item) => item.stage === 'authentication' && item.cause === undefined && !stuck.includes(item),
+    ({ stage, cause, unanswered }) => stage === 'authentication' && !cause && !unanswered,
   );
+  const hinted = certain.length + stuck.length > 0 ? refusedResync : [...refusedResync, ...rejected];
   return [
-    ...(certain.length + refusedResync.length > 0
-      ? [wrongKey(scene, [...certain, ...refusedResync], certain.length > 0 ? WEIGHT.shown : WEIGHT.likely, resyncs)]
-      : []),
-    ...(stuck.length > 0 ? [sequenceNumber(stuck, resyncs, certain.length > 0)] : []),
-    ...(rejected.length > 0 && certain.length === 0 && stuck.length === 0
-      ? [wrongKey(scene, rejected, WEIGHT.likely, resyncs)]
-      : []),
+    ...(certain.length + hinted.length > 0 ? [wrongKey(scene, certain, hinted, resyncs)] : []),
+    ...(stuck.length > 0 ? [sequenceNumber(scene, stuck, resyncs)] : []),
   ];
 };
 
-function wrongKey(scene: Scene, causes: readonly Item[], weight: number, resyncs: readonly Item[]): Hypothesis {
+function wrongKey(
+  scene: Scene,
+  certain: readonly Item[],
+  hinted: readonly Item[],
+  resyncs: readonly Item[],
+): Hypothesis {
+  const causes = [...certain, ...hinted];
   const failures = scene.alongside(causes, 'failed').filter(({ stage }) => stage === 'authentication');
-  const supis = supisOf(supisOf(causes).length > 0 ? causes : failures);
+  const supis = scene.supis(scene.supis(causes).count > 0 ? causes : failures);
   const registered = scene.completions('registration');
-  const othersWork = namesOthers(registered, supis);
-  const separationBit = causes.every(({ cause, values }) => cause === NOT_5G || values.challenge === NOT_5G);
-  const who = whom(supisOf(causes).length > 0 ? causes : failures);
+  const othersWork = supis.othersIn(registered);
+  const separationBit = causes.every((item) => saysSo(item, NOT_5G));
+  const who = supis.describe();
   return {
     nf: 'udr',
     category: 'key-mismatch',
@@ -51,7 +52,11 @@ function wrongKey(scene: Scene, causes: readonly Item[], weight: number, resyncs
     summary: separationBit
       ? `The challenge for ${who} lacks the 5G separation bit: the subscription's authentication management field should be 8000.`
       : `The key (K or OPc) stored for ${who} is not the one in the SIM, so authentication fails${othersWork ? ', while others register' : ''}.`,
-    weight: othersWork ? weight : Math.min(weight, WEIGHT.likely + 0.1),
+    grounds: [
+      ...ground('shown', "One end cannot verify the other's code.", certain),
+      ...ground('fits', 'Authentication ends as it does with a wrong key.', hinted),
+    ],
+    supersedes: certain.length > 0 ? ['sqn-out-of-step'] : [],
     causes,
     // A phone gives the network up when its T3520 runs out, whatever was wrong with the challenge.
     explains: scene
@@ -59,13 +64,13 @@ function wrongKey(scene: Scene, causes: readonly Item[], weight: number, resyncs
       .filter((item) => causes.some((cause) => overlap(item, cause, item.reporter === 'ue' ? T3520_SECONDS + 5 : 1))),
     support: [
       ...(othersWork ? registered : []),
-      ...resyncs.filter((item) => scene.alongside(causes, 'ue-protocol').includes(item)),
+      ...scene.alongside(causes, 'ue-protocol').filter((item) => resyncs.includes(item)),
     ],
     breaks: ['registration'],
-    healed: scene.recovered(causes, 'registration'),
+    healed: recovered(causes, 'registration'),
     rivals: [
       // TS 33.102, clause 6.3.3: a SIM checks the MAC first, so one that complains of the SQN has the right key. Simulators do not.
-      ...(causes.every(({ values, cause }) => values.resync || cause === '5GMM 111')
+      ...(causes.every((item) => (item.signal === 'key-mismatch' && item.resync) || saysSo(item, PROTOCOL_ERROR))
         ? [
             rival(
               'udm',
@@ -81,20 +86,21 @@ function wrongKey(scene: Scene, causes: readonly Item[], weight: number, resyncs
       ),
     ],
     collect: ["The SIM's issued K and OP or OPc. Check that an OP was not entered as an OPc, or the reverse."],
-    remedy:
-      supis.length > 0
-        ? { kind: 'reseed', supis, before: "keys that differ from the SIM's", after: "the SIM's issued keys" }
-        : manual("Find the IMSI on the SIM, and compare its K and OPc with the database's."),
+    remedy: reseed(
+      supis,
+      { before: "keys that differ from the SIM's", after: "the SIM's issued keys" },
+      "Find the IMSI on the SIM, and compare its K and OPc with the database's.",
+    ),
   };
 }
 
-function sequenceNumber(causes: readonly Item[], resyncs: readonly Item[], keyIsWrong: boolean): Hypothesis {
+function sequenceNumber(scene: Scene, causes: readonly Item[], resyncs: readonly Item[]): Hypothesis {
   return {
     nf: 'udr',
     category: 'sqn-out-of-step',
     title: 'SQN does not resynchronise',
-    summary: `The sequence number stored for ${whom([...causes, ...resyncs])} is out of step with the SIM, and resynchronisation does not mend it.`,
-    weight: keyIsWrong ? WEIGHT.likely : WEIGHT.inferred,
+    summary: `The sequence number stored for ${scene.supis([...causes, ...resyncs]).describe()} is out of step with the SIM, and resynchronisation does not mend it.`,
+    grounds: ground('shown', 'The SIM goes on refusing the sequence number.', causes),
     causes: [...causes, ...resyncs],
     breaks: ['registration'],
     rivals: [

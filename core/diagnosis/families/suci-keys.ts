@@ -1,15 +1,20 @@
 // The UDM cannot take the concealment off a SUCI (TS 33.501, clause 6.12).
-import { type Family, manual, reconfigure, rival, WEIGHT } from '../hypothesis';
-import { valueIn } from '../scene';
+import { describeSuciKey } from '../../findings/sentences';
+import { ground, rival } from '../grounds';
+import { type Family, manual, reconfigure } from '../hypothesis';
+import { firstOf } from '../scene';
 
 export const suciKeys: Family = (scene) => {
   const badFiles = scene.of('suci-key-invalid');
   const undecoded = scene.of('suci-undecodable');
   if (badFiles.length + undecoded.length === 0) return [];
-  const stated = undecoded.some(({ source }) => source === 'log') || badFiles.length > 0;
-  const key = valueIn(scene.alongside(undecoded, 'failed'), 'suci_key');
+  const stated = [...badFiles, ...undecoded.filter(({ source }) => source === 'log')];
+  const used = firstOf(scene.alongside(undecoded, 'failed'), 'suci_key');
+  const key = used && describeSuciKey(used);
   const registered = scene.completions('registration');
-  const sameKeyWorks = registered.filter(({ values }) => key !== undefined && values.suci_key === key);
+  const sameKeyWorks = registered.filter(
+    ({ suci_key }) => used && suci_key?.scheme === used.scheme && suci_key.id === used.id,
+  );
   const common = { category: 'suci-key', causes: [...badFiles, ...undecoded], breaks: ['registration'] as const };
   if (
     sameKeyWorks.length > 0 &&
@@ -22,15 +27,19 @@ export const suciKeys: Family = (scene) => {
         nf: 'ue',
         title: 'SIM conceals with a wrong key',
         summary: `The UDM cannot decrypt some SUCIs, while others made with the same key id (${key}) work: those SIMs hold a wrong public key.`,
-        weight: WEIGHT.inferred,
+        grounds: ground('contrast', 'Other SUCIs under the same key id are decrypted.', sameKeyWorks),
         support: sameKeyWorks,
-        rivals: [rival('udm', "The UDM's private key is wrong", 'It decrypts other SUCIs with that key.')],
+        rivals: [
+          rival('udm', "The UDM's private key is wrong", 'It decrypts other SUCIs with that key.', sameKeyWorks),
+        ],
         remedy: manual("Give these SIMs the home network public key that matches the UDM's."),
       },
     ];
   }
-  const file = valueIn(badFiles, 'file');
+  const file = firstOf(badFiles, 'file');
   const udrInView = scene.facts.elements.some(({ nf }) => nf === 'udr');
+  const asked = scene.alongside(undecoded, 'subscriber-unknown');
+  const isUdrUnasked = udrInView && asked.length === 0;
   return [
     {
       ...common,
@@ -39,20 +48,25 @@ export const suciKeys: Family = (scene) => {
       summary: file
         ? `The UDM could not load its home network key ${file}, so it cannot decrypt the SUCIs that use it.`
         : `The UDM cannot decrypt concealed SUCIs${key ? ` (${key})` : ''}, and never asks the UDR: its home network private key does not match the SIMs' public key.`,
-      weight: stated
-        ? WEIGHT.shown + 0.03
-        : udrInView && scene.alongside(undecoded, 'subscriber-unknown').length === 0
-          ? WEIGHT.inferred
-          : WEIGHT.hinted + 0.1,
-      excuse: 'The UDM asked the UDR, so it had decrypted the SUCI.',
+      grounds: [
+        ...ground('stated', 'The UDM says that it cannot decrypt.', stated),
+        ...ground(isUdrUnasked ? 'shown' : 'position', 'The UDM refuses the SUCI.', undecoded),
+        ...ground('against', 'The UDM asked the UDR, so it had decrypted the SUCI.', stated.length === 0 && asked),
+      ],
       support: [...registered, ...scene.alongside(badFiles, 'error').filter(({ reporter }) => reporter === 'udm')],
       rivals: [
         rival(
           'ue',
           'The SIMs hold a wrong public key',
           'No SUCI with this key is seen to work, and the UDM is the end that usually changed.',
+          badFiles,
         ),
-        rival('udr', 'The subscribers are missing', 'The UDR was never asked for them.'),
+        rival(
+          'udr',
+          'The subscribers are missing',
+          'The UDR was never asked for them.',
+          isUdrUnasked ? undecoded : stated,
+        ),
       ],
       remedy: file
         ? manual(

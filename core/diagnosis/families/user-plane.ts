@@ -1,4 +1,5 @@
-import { type Family, manual, WEIGHT } from '../hypothesis';
+import { ground, unseen } from '../grounds';
+import { type Family, manual } from '../hypothesis';
 
 export const userPlane: Family = (scene) => {
   const causes = scene.of('user-plane');
@@ -9,7 +10,7 @@ export const userPlane: Family = (scene) => {
       category: 'user-plane',
       title: 'UPF drops user packets',
       summary: "The UPF cannot hand the phones' packets to its TUN device, so sessions come up and carry nothing.",
-      weight: WEIGHT.likely,
+      grounds: [...ground('fits', 'The UPF logs that it drops packets.', causes), ...unseen('The packets themselves.')],
       causes,
       breaks: [],
       collect: ['A ping from a phone, captured on N3 and on the TUN device.'],

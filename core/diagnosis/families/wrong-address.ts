@@ -1,8 +1,9 @@
 // A caller tries an address where nothing ever answers, while its peer listens next door.
 import { nfLabel } from '../../flows/nf';
 import { unique } from '../../wording';
-import { type Family, needing, reconfigure, rival, WEIGHT } from '../hypothesis';
-import { DIRECT, INDIRECT, type Item, type Scene } from '../scene';
+import { ground, rival } from '../grounds';
+import { type Family, needing, OUTAGES, reconfigure } from '../hypothesis';
+import { DIRECT, INDIRECT, type Item, packetsFirst, type Scene } from '../scene';
 import { queuedBehind } from '../waiting';
 
 /** An address of another subnet may be a service's or a NAT's, and lead to the listener all the same. */
@@ -14,7 +15,7 @@ export function listensElsewhere(scene: Scene, nf: string | null, own: readonly 
   const listeners = nf === null ? [] : scene.about(nf, 'listening');
   const isInDoubt =
     scene.about(nf, 'left', 'dropped', 'crash', 'stopped').length > 0 ||
-    scene.about(nf, 'alive').some(({ address, values }) => address === called && values.how === 'answered') ||
+    scene.about(nf, 'alive').some(({ address, how }) => address === called && how === 'answered') ||
     listeners.some(({ address }) => address === called);
   if (!called || another || isInDoubt) return undefined;
   return listeners.find(({ address = '' }) => subnetOf(address) === subnetOf(called));
@@ -35,8 +36,9 @@ export const wrongAddress: Family = (scene) =>
       category: 'wrong-address',
       title: `${label} called at the wrong address`,
       summary: `${from} the ${label} at ${called}, where nothing answers, and the ${label} listens on ${listener.address}.`,
-      weight: WEIGHT.likely + 0.14,
-      causes: own.toSorted((a, b) => Number(b.source === 'pcap') - Number(a.source === 'pcap')),
+      grounds: ground('contrast', 'The address that is called is not the one where it listens.', [listener, ...own]),
+      supersedes: OUTAGES,
+      causes: own.toSorted(packetsFirst),
       explains: [...scene.about(nf, ...INDIRECT), ...unregistered, ...queuedBehind(scene, nf)],
       support: [listener],
       breaks: needing(nf),

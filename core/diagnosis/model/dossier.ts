@@ -1,8 +1,10 @@
 // The evidence as a model is shown it, and the way back from what it cites to what is really there.
-import type { Evidence } from '../../evidence/evidence';
-import type { Exhibits, LogLine, Rung } from '../../evidence/exhibits';
-import type { Facts } from '../../evidence/facts';
+
+import type { Exhibits, LogLine, Rung } from '../../findings/exhibits';
+import type { Facts } from '../../findings/facts';
+import { type Finding, seenOnce } from '../../findings/finding';
 import { listed, printable } from '../../wording';
+import { Subscribers } from '../subscribers';
 import { clipped, fitting } from './chat';
 
 const DIGEST_CHARACTERS = 5000;
@@ -15,7 +17,7 @@ export const shownLine = (line: LogLine): string => clipped(line.text.slice(line
 
 export class Dossier {
   /** The facts' own, and after them whatever the model has pointed to. */
-  readonly evidence: Evidence[];
+  readonly evidence: Finding[];
   private readonly added = new Map<string, number>();
 
   constructor(
@@ -27,16 +29,18 @@ export class Dossier {
 
   /** The latest symptoms first, since the rest may not fit. */
   digest(): string {
-    const rank = ({ alarm, signal }: Evidence): number => Number(alarm || signal === 'extracted');
+    const rank = ({ alarm, signal }: Finding): number => Number(alarm || signal === 'extracted');
     const rows = [...this.evidence.entries()]
-      .filter(([, { placeholder }]) => !placeholder)
+      .filter(([, { signal }]) => signal !== 'placeholder')
       .sort(([, a], [, b]) => rank(b) - rank(a) || Math.floor(b.end / 3600) - Math.floor(a.end / 3600))
-      .map(([index, { time, source, about, entry, count, subscribers }]) => {
+      .map(([index, { time, source, about, entry, count, shares }]) => {
+        const subscribers = Subscribers.in(this.facts.cohorts, [{ shares }]);
         const more = [
           count > 1 && `x${count}`,
           listed(
-            subscribers.map((each) => clipped(each, 24)),
+            subscribers.sample.map((each) => clipped(each, 24)),
             2,
+            subscribers.count,
           ),
         ]
           .filter(Boolean)
@@ -79,7 +83,7 @@ export class Dossier {
   }
 
   /** What `E3`, `smf.log:12` or `n4.pcap#33` stands for, if it is really there. */
-  find(label: string): Evidence | undefined {
+  find(label: string): Finding | undefined {
     const known = /^E\d+$/i.test(label)
       ? this.evidence[Number(label.slice(1)) - 1]
       : this.evidence[this.added.get(label) ?? -1];
@@ -91,33 +95,19 @@ export class Dossier {
   }
 
   /** Gives its index, and makes it evidence if it is not yet. */
-  keep(label: string, item: Evidence): number {
+  keep(label: string, item: Finding): number {
     if (!this.evidence.includes(item) && !this.added.has(label)) this.added.set(label, this.evidence.push(item) - 1);
     return this.added.get(label) ?? this.evidence.indexOf(item);
   }
 }
 
-export function extracted(fields: Pick<Evidence, 'source' | 'entry' | 'time' | 'about' | 'citations'>): Evidence {
-  const { time, entry } = fields;
-  return {
-    ...fields,
-    entry: printable(entry),
-    signal: 'extracted',
-    alarm: false,
-    start: time,
-    end: time,
-    count: 1,
-    reporter: null,
-    values: {},
-    subscribers: [],
-    spans: [],
-    keys: [],
-    during: [],
-  };
+export function extracted(fields: Pick<Finding, 'source' | 'entry' | 'time' | 'about' | 'citations'>): Finding {
+  const { source, about, entry, time, citations } = fields;
+  return seenOnce({ source, signal: 'extracted', reporter: null, about }, printable(entry), time, citations);
 }
 
 /** It is about the element that wrote it, whatever the model says. */
-export function fromLine(logLine: LogLine, isTrouble: boolean): Evidence {
+export function fromLine(logLine: LogLine, isTrouble: boolean): Finding {
   const { file, line, text, time, element } = logLine;
   return extracted({
     source: 'log',
@@ -128,7 +118,7 @@ export function fromLine(logLine: LogLine, isTrouble: boolean): Evidence {
   });
 }
 
-function fromRung({ file, frame, time, plane, from, to, label, mark }: Rung): Evidence {
+function fromRung({ file, frame, time, plane, from, to, label, mark }: Rung): Finding {
   const culprit = mark === 'unanswered' ? to : mark === 'refusal' && plane !== 'n2' ? from : undefined;
   return extracted({
     source: 'pcap',

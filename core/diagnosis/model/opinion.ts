@@ -1,12 +1,12 @@
 // What a model said of an incident, and how much of it stands.
 import * as z from 'zod';
-import { distinct } from '../../evidence/citation';
-import type { Evidence } from '../../evidence/evidence';
-import type { Facts } from '../../evidence/facts';
+import { distinct } from '../../findings/citation';
+import type { Facts } from '../../findings/facts';
+import type { Finding } from '../../findings/finding';
 import { nfLabel } from '../../flows/nf';
 import { SIGNALS } from '../../flows/signal';
 import type { Diagnosis, RootCause } from '../diagnosis';
-import { manual, rival } from '../hypothesis';
+import { manual } from '../hypothesis';
 import { Message } from './chat';
 
 /** A cause whose citations have all resolved, to indexes into the evidence. */
@@ -83,8 +83,8 @@ export function newOpinion(model: string, deadline: number): Opinion {
  * Whether an item is trouble at that element, by what the decoders and parsers made of it. That its text names the
  * element counts for nothing, and nor does a reject, whose sender may only be passing a failure on.
  */
-export function bearsOn({ signal, about, reporter, placeholder }: Evidence, nf: string): boolean {
-  if (placeholder || signal === 'failed' || (SIGNALS[signal] === 'context' && signal !== 'extracted')) return false;
+export function bearsOn({ signal, about, reporter }: Finding, nf: string): boolean {
+  if (signal === 'failed' || (SIGNALS[signal] === 'context' && signal !== 'extracted')) return false;
   return (about ?? reporter) === nf;
 }
 
@@ -98,6 +98,13 @@ export function standingOf(
   if (bears && root_cause.confidence === 'low' && !late) return 'leads';
   return claim.nf === root_cause.nf ? 'agrees' : 'rival';
 }
+
+const openRival = (nf: string | null, summary: string, lost_because: string): RootCause['rivals'][number] => ({
+  nf,
+  summary,
+  lost_because,
+  evidence: [],
+});
 
 export function causeOf(
   { nf, category, summary, evidence: cited }: Claim,
@@ -116,11 +123,12 @@ export function causeOf(
     summary,
     // Its citations are checked, and its reasoning is not.
     confidence: 'medium',
+    grounds: [{ basis: 'fits', text: 'The model points to trouble at this element.', evidence: bearing }],
     chain,
     evidence: [...new Set([...chain, ...builtIn.evidence])],
     citations: distinct(chain.flatMap((index) => evidence[index]?.citations.slice(0, 2) ?? [])),
     rivals: [
-      ...(differs ? [rival(builtIn.nf, builtIn.title, 'The built-in investigator gave it low confidence.')] : []),
+      ...(differs ? [openRival(builtIn.nf, builtIn.title, 'The built-in investigator gave it low confidence.')] : []),
       ...builtIn.rivals.filter((each) => each.nf !== nf),
     ],
     remedy: manual(`Check the ${nfLabel(nf)} against the cited evidence.`),
@@ -146,7 +154,7 @@ export function withOpinion(builtIn: Diagnosis, facts: Facts, opinion: Opinion |
     root_cause: {
       ...root_cause,
       rivals: [
-        rival(claim.nf, `The model blames the ${nfLabel(claim.nf)}: ${claim.summary.replace(/\.$/, '')}`, because),
+        openRival(claim.nf, `The model blames the ${nfLabel(claim.nf)}: ${claim.summary.replace(/\.$/, '')}`, because),
         ...root_cause.rivals,
       ],
     },

@@ -1,6 +1,6 @@
 // Language agent tree search (Zhou et al., 2023): select by UCT, expand, score, back up, and reflect on dead ends.
 import * as z from 'zod';
-import type { Evidence } from '../../evidence/evidence';
+import type { Finding } from '../../findings/finding';
 import { nfLabel, RESTARTABLE } from '../../flows/nf';
 import { printable } from '../../wording';
 import { askFor, type Chat, clipped, UNTRUSTED } from './chat';
@@ -44,12 +44,12 @@ export interface Search {
 }
 
 /** Everything that it cites, or why it cannot stand. */
-function resolve({ nf, summary, cites }: Hypothesis, dossier: Dossier): [string, Evidence][] | string {
+function resolve({ nf, summary, cites }: Hypothesis, dossier: Dossier): [string, Finding][] | string {
   if (!ELEMENTS.includes(nf)) return 'It blames an element that does not exist.';
   const invented = cites.find((label) => !dossier.find(label));
   if (invented !== undefined || cites.length === 0)
     return invented === undefined ? 'It cites nothing.' : `${clipped(invented, 60)} is not in the evidence.`;
-  const items = cites.map((label): [string, Evidence] => [label, dossier.find(label) as Evidence]);
+  const items = cites.map((label): [string, Finding] => [label, dossier.find(label) as Finding]);
   const places = items.flatMap(([, { citations }]) =>
     citations.map((each) => ('frame' in each ? `frame ${each.frame}` : 'line' in each ? `line ${each.line}` : '')),
   );

@@ -1,9 +1,9 @@
 // An alert becomes an incident at once, or folds into the one that it repeats. It is investigated afterwards.
 import { join } from 'node:path';
 import { DispatchError, messageOf } from '../../errors';
-import type { Evidence } from '../../evidence/evidence';
-import { liveEvidence } from '../../evidence/live';
-import { NO_FACTS } from '../../evidence/specialists';
+import { NO_FACTS } from '../../findings/facts';
+import type { Finding } from '../../findings/finding';
+import { liveFinding } from '../../findings/live';
 import { digest } from '../../remediation/proposal';
 import type { TargetDefinition } from '../../remediation/targets';
 import { MANUAL } from '../../remediation/targets/manual';
@@ -78,13 +78,18 @@ function alertEvidence(
   { from, alert_def_id, device_hostname, raw_message, alert_vars }: Alert,
   time: number,
   firing?: Firing,
-): Evidence {
+): Finding {
   const entry = `${firing ? 'The signature of' : 'The alert'} ${alert_def_id} fired${device_hostname && ` for ${device_hostname}`}${raw_message && `: ${raw_message.slice(0, 300)}`}`;
   const text = Object.entries({ alert_def_id, device_hostname, ...alert_vars })
     .map(([name, value]) => `${name}: ${value}`)
     .join('\n');
-  const item = liveEvidence(
-    { signal: 'state', about: printable(device_hostname).toLowerCase() || null, entry, command: `${from} alert`, text },
+  const item = liveFinding(
+    {
+      what: { signal: 'state', about: printable(device_hostname).toLowerCase() || null },
+      entry,
+      command: `${from} alert`,
+      text,
+    },
     time,
   );
   return { ...item, alarm: true, ...(firing && { source: 'log', citations: firing.lines }) };

@@ -3,8 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { askFor, clipped, UNTRUSTED } from '../../diagnosis/model/chat';
 import { newOpinion } from '../../diagnosis/model/opinion';
 import { messageOf } from '../../errors';
-import { correlate } from '../../evidence/correlate';
-import { liveEvidence } from '../../evidence/live';
+import { correlate } from '../../findings/correlate';
+import { liveFinding } from '../../findings/live';
 import { readStamp } from '../../logs/clock';
 import { signatureOf } from '../../memory/episode';
 import { recall } from '../../memory/matching';
@@ -53,7 +53,7 @@ function checkpoint(file: CaseFile, run: Run): Request | undefined {
   const facts = file.need('facts');
   const diagnosis = diagnosisOf(run, facts.evidence);
   file.save('workflow', run);
-  file.save('links', correlate(facts.evidence, file.need('event').time_window));
+  file.save('links', correlate(facts, file.need('event').time_window));
   file.save('diagnosis', diagnosis);
   if (!file.load('advice'))
     file.save('advice', {
@@ -191,14 +191,12 @@ export async function driveWorkflow(file: CaseFile, run: Run, signal: AbortSigna
       const { command, text, failure } = reply;
       if (command !== undefined && step !== undefined) {
         const [facts, about] = [file.need('facts'), device?.hostname.toLowerCase() ?? null];
-        const item = liveEvidence(
+        const item = liveFinding(
           {
-            signal: 'state',
-            about,
+            what: { signal: 'state', about, step },
             entry: `Step ${step} read “${command}” on ${device?.hostname}`,
             command,
             text: text ?? failure ?? '',
-            values: { step },
           },
           desk.now(),
         );

@@ -5,11 +5,11 @@ import { pipeline } from 'node:stream/promises';
 import * as z from 'zod';
 import { formatBytes, LIMITS } from '../../capture/limits';
 import { DispatchError } from '../../errors';
-import { exhibitFrames } from '../../evidence/exhibit-frames';
-import { exhibitLines } from '../../evidence/exhibit-lines';
-import { Exhibits } from '../../evidence/exhibits';
-import { Facts } from '../../evidence/facts';
-import { examine } from '../../evidence/specialists';
+import { examine } from '../../findings/examine';
+import { exhibitFrames } from '../../findings/exhibit-frames';
+import { exhibitLines } from '../../findings/exhibit-lines';
+import { Exhibits } from '../../findings/exhibits';
+import { Facts, Members } from '../../findings/facts';
 import { Baseline } from '../../flows/baseline';
 import { type Flows, followCaptures } from '../../flows/flows';
 import type { Calendar } from '../../logs/clock';
@@ -39,6 +39,7 @@ export type GatherRequest = z.infer<typeof GatherRequest>;
 
 export const Gathered = z.object({
   facts: Facts,
+  members: Members,
   /** Of the files' contents. Only an incident needs one. */
   digest: z.string().nullable(),
   exhibits: Exhibits.nullable(),
@@ -82,13 +83,19 @@ export async function gather(
     return reading;
   });
   onProgress({ step: 'Weighing the evidence', fraction: 1 });
-  const facts = examine({ flows, logs, baseline: request.baseline, window: request.window, skipped: inputs.skipped });
+  const { facts, members } = examine({
+    flows,
+    logs,
+    baseline: request.baseline,
+    window: request.window,
+    skipped: inputs.skipped,
+  });
   const { keep, signatures = [] } = request;
   const foreign = inputs.logs.filter((_, at) => signatures.length > 0 && logs[at]?.understood === 0);
   const firings = foreign.flatMap((file) => firingsIn(file, signatures, calendar));
-  if (facts.verdict !== 'incident' && !keep?.always) return { facts, digest: null, exhibits: null, firings };
+  if (facts.verdict !== 'incident' && !keep?.always) return { facts, members, digest: null, exhibits: null, firings };
   const digest = await digestOf(inputs);
-  if (!keep) return { facts, digest, exhibits: null, firings };
+  if (!keep) return { facts, members, digest, exhibits: null, firings };
   onProgress({ step: 'Keeping the evidence', fraction: 1 });
   const exhibits = {
     ...exhibitFrames(inputs.captures, flows, facts),
@@ -99,7 +106,7 @@ export async function gather(
     facts.notes.push(
       `The files are over ${formatBytes(LIMITS.keptBytes)}, so only the cited frames and lines and their surroundings are kept with the incident.`,
     );
-  return { facts, digest, exhibits, firings };
+  return { facts, members, digest, exhibits, firings };
 }
 
 export async function requireCaptures(paths: readonly string[], scratch: string): Promise<Inputs> {

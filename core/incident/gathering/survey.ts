@@ -3,10 +3,11 @@ import { addAbortListener } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../errors';
-import type { Span } from '../../evidence/evidence';
-import type { Facts } from '../../evidence/facts';
-import { withLive } from '../../evidence/live';
-import { NO_FACTS, spanOf } from '../../evidence/specialists';
+import type { Facts } from '../../findings/facts';
+import { NO_FACTS } from '../../findings/facts';
+import { withLive } from '../../findings/live';
+import type { Span } from '../../findings/spans';
+import { spanOf } from '../../findings/spans';
 import { unwrap } from '../../logs/wrappers';
 import { elementNamed } from '../../logs/writers';
 import type { Target } from '../../remediation/target';
@@ -106,7 +107,9 @@ export async function gatherFor(
     keep: { folder: staging, always: true },
   };
   const own =
-    files.paths.length > 0 ? await desk.gather(files, watch) : { facts: NO_FACTS, digest: null, exhibits: null };
+    files.paths.length > 0
+      ? await desk.gather(files, watch)
+      : { facts: NO_FACTS, members: [], digest: null, exhibits: null };
   const lately = { start: desk.now() - LATELY_SECONDS, end: desk.now() };
   return survey(
     desk,

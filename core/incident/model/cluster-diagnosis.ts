@@ -3,8 +3,8 @@ import { clipped, type Message } from '../../diagnosis/model/chat';
 import { extracted } from '../../diagnosis/model/dossier';
 import { newOpinion, type Opinion, tokensOf } from '../../diagnosis/model/opinion';
 import { type Conclusion, runToolLoop, type Turn } from '../../diagnosis/model/tool-loop';
-import type { Evidence } from '../../evidence/evidence';
-import { NO_FACTS } from '../../evidence/specialists';
+import { NO_FACTS } from '../../findings/facts';
+import type { Finding } from '../../findings/finding';
 import { elementNamed } from '../../logs/writers';
 import { type Classed, classify } from '../../remediation/kubectl-lines';
 import { type Choice, describeOperation, type Proposal } from '../../remediation/proposal';
@@ -110,9 +110,10 @@ async function queueSteps(
     .flatMap(({ args }) => Object.values(args).slice(0, 1))
     .find((name) => readings.some(({ text }) => text.includes(name)));
   const nf =
-    elementNamed(object ?? '') ?? facts.evidence.find(({ values }) => object && values.policy === object)?.about;
+    elementNamed(object ?? '') ??
+    facts.evidence.find((each) => object && each.signal === 'policy-blocks' && each.policy === object)?.about;
   const shown = readings.filter(({ text }) => object && text.includes(object));
-  const cited: Evidence[] = shown.map((citation) =>
+  const cited: Finding[] = shown.map((citation) =>
     extracted({
       source: 'live',
       entry: `The model read about ${object}`,

@@ -25,11 +25,11 @@ const Reply = z.object({
 
 /** A valid action on some other element is no fix for this cause. */
 function refuseStray({ args }: Choice, setting: Setting): void {
-  const { nf, affected_supis } = setting.cause;
+  const { nf, affected_sample } = setting.cause;
   const object = args.deployment ?? args.configmap;
   const touched = args.nf ?? (args.path ? ownerOf(args.path, setting) : object ? elementNamed(object) : nf);
   if (touched !== nf) throw new Unfit('it does not act on the element that is blamed');
-  if (args.imsi && !affected_supis.includes(`imsi-${args.imsi}`)) throw new Unfit('that subscriber is not affected');
+  if (args.imsi && !affected_sample.includes(`imsi-${args.imsi}`)) throw new Unfit('that subscriber is not affected');
 }
 
 /** An invalid pick goes in the opinion's notes, and never becomes a proposal. */
@@ -72,7 +72,7 @@ Reply with JSON: {"action":"<name>","args":{},"justification":"<two sentences>"}
   );
   const content = [
     `The cause is at the ${cause.nf}, whose file is usually ${configNameOf(cause.nf ?? '', facts.elements)}. ${cause.summary}`,
-    `Affected: ${cause.affected_supis.slice(0, 3).join(', ') || 'nobody known'}.`,
+    `Affected: ${cause.affected_sample.slice(0, 3).join(', ') || 'nobody known'}.`,
     ...[...runbooks].map(({ title, resolution, steps }) =>
       clipped(`Runbook “${title}”: ${JSON.stringify(resolution)} ${steps.join(' ')}`, 600),
     ),

@@ -139,7 +139,7 @@ it('grows a tree: looks things up, reflects on a dead end, and restores identiti
       { parent: 2, score: 0.9 },
     ],
   });
-  expect(after.evidence.flatMap(({ subscribers }) => subscribers)).toContain(after.opinion.claim.summary.split(' ')[0]);
+  expect(after.cohorts.flatMap(({ sample }) => sample)).toContain(after.opinion.claim.summary.split(' ')[0]);
 });
 
 describe('changes no conclusion and queues nothing', () => {
@@ -259,7 +259,7 @@ it.each(recordingNames())('sends no identity or key of %s in a request or a trac
     });
   const [model, traces] = [await scriptedModel(look), await loopback(() => ({}))];
   const desk = { ...model.on(testDesk()), tracer: tracing(traces.url) };
-  const { incident_id: id, evidence } = await raiseByHand(desk, {
+  const { incident_id: id, cohorts } = await raiseByHand(desk, {
     description: `${truthOf(name).healthy_supis[0]} complains`,
     procedure: null,
     target: 'manual',
@@ -281,7 +281,7 @@ it.each(recordingNames())('sends no identity or key of %s in a request or a trac
     ...[
       ...truthOf(name).affected_supis,
       ...truthOf(name).healthy_supis,
-      ...evidence.flatMap(({ subscribers }) => subscribers),
+      ...cohorts.flatMap(({ sample }) => sample),
     ].map((identity) => identity.slice(-10)),
     ...(`${logs} ${packets}`.match(/(?<=imeisv-|imei-|msisdn-)\d+|\b[0-9a-f]{32,}\b/gi) ?? []),
   ]);

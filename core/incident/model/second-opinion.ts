@@ -14,9 +14,9 @@ import {
 } from '../../diagnosis/model/opinion';
 import { searchForCause } from '../../diagnosis/model/tree-search';
 import { messageOf } from '../../errors';
-import { correlate } from '../../evidence/correlate';
-import { NO_EXHIBITS } from '../../evidence/exhibits';
-import type { Facts } from '../../evidence/facts';
+import { correlate } from '../../findings/correlate';
+import { NO_EXHIBITS } from '../../findings/exhibits';
+import type { Facts } from '../../findings/facts';
 import { describeEpisode } from '../../memory/episode';
 import { canonical, type Proposal } from '../../remediation/proposal';
 import { printable } from '../../wording';
@@ -155,7 +155,7 @@ export function adopt(
     opinion.late = file.row.status !== 'pending' || before.some(({ state }) => state !== 'waiting');
     opinion.standing = standingOf(builtIn, facts, opinion);
     file.save('facts', facts);
-    file.save('links', correlate(facts.evidence, file.need('event').time_window));
+    file.save('links', correlate(facts, file.need('event').time_window));
     file.save('diagnosis', withOpinion(builtIn, facts, opinion));
     const untried = opinion.status === 'cancelled' ? [] : withoutFailed(file, opinion, proposals);
     file.save('opinion', opinion);

@@ -1,9 +1,11 @@
 // The Incident Record: one Markdown page that reads well pasted into a ticket.
 
 import type { RootCause } from '../../diagnosis/diagnosis';
+import { BASIS_LABELS } from '../../diagnosis/grounds';
 import { describeOpinion, type Opinion, tokensOf } from '../../diagnosis/model/opinion';
-import { type Citation, describeCitation } from '../../evidence/citation';
-import type { Evidence } from '../../evidence/evidence';
+import { Subscribers } from '../../diagnosis/subscribers';
+import { type Citation, describeCitation } from '../../findings/citation';
+import type { Cohort, Finding } from '../../findings/finding';
 import { nfLabel } from '../../flows/nf';
 import { describeEpisode, type Episode } from '../../memory/episode';
 import { capitalised, counted, formatTime, listed } from '../../wording';
@@ -17,6 +19,7 @@ const CITATIONS_SHOWN = 4;
 const SUBSCRIBERS_SHOWN = 12;
 
 const tag = (index: number): string => `E${index + 1}`;
+const tags = (places: readonly number[]): string => (places.length > 0 ? ` (${listed(places.map(tag))})` : '');
 
 export function renderRecord(incident: Incident): string {
   const { incident_id, root_cause, status, target } = incident;
@@ -62,10 +65,10 @@ function event({ event, sources, follows, followed_by }: Incident): string {
   ]);
 }
 
-export function describeScope({ affected_supis, affected_concealed, since }: RootCause, seen: number): string {
+export function describeScope({ affected_count, affected_concealed, since }: RootCause, seen: number): string {
   const known =
-    affected_supis.length > 0
-      ? [`${affected_supis.length} of ${counted(Math.max(seen, affected_supis.length), 'subscriber')}`]
+    affected_count > 0
+      ? [`${affected_count.toLocaleString('en')} of ${counted(Math.max(seen, affected_count), 'subscriber')}`]
       : [];
   const who = [
     ...known,
@@ -76,7 +79,8 @@ export function describeScope({ affected_supis, affected_concealed, since }: Roo
 }
 
 function cause(each: RootCause, { evidence, subscribers_seen }: Incident): string {
-  const { nf, category, confidence, affected_supis, chain, comparison, rivals, collect } = each;
+  const { nf, category, confidence, grounds, affected_count, affected_sample, chain, comparison, rivals, collect } =
+    each;
   const step = (index: number, at: number): string =>
     `${at + 1}. ${plain(evidence[index]?.entry ?? '')} (${tag(index)}: ${cite(evidence[index]?.citations.slice(0, 2) ?? [])})`;
   return blocks(
@@ -84,7 +88,7 @@ function cause(each: RootCause, { evidence, subscribers_seen }: Incident): strin
       `Element: ${nf ? plain(nfLabel(nf)) : 'cannot tell'}${each.address ? ` at ${plain(each.address)}` : ''}`,
       `Category: ${plain(category)}`,
       `Confidence: ${confidence}`,
-      `Scope: ${describeScope(each, subscribers_seen)}${affected_supis.length > 0 ? ` (${plain(listed(affected_supis, SUBSCRIBERS_SHOWN))})` : ''}`,
+      `Scope: ${describeScope(each, subscribers_seen)}${affected_count > 0 ? ` (${plain(listed(affected_sample, SUBSCRIBERS_SHOWN, affected_count))})` : ''}`,
     ]),
     chain.length > 0 && `From cause to effect:\n\n${chain.map(step).join('\n')}`,
     comparison.length > 0 &&
@@ -93,8 +97,15 @@ function cause(each: RootCause, { evidence, subscribers_seen }: Incident): strin
         comparison.map(({ holder, value, odd }) => [plain(holder), plain(value), odd ? 'differs' : '']),
       ),
     labelled(
+      'Grounds',
+      grounds.map(({ basis, text, evidence: places }) => `${BASIS_LABELS[basis]}: ${plain(text)}${tags(places)}`),
+    ),
+    labelled(
       'Rivals, and why they lost',
-      rivals.map(({ summary, lost_because }) => `${plain(summary)}. ${plain(lost_because)}`),
+      rivals.map(
+        ({ summary, lost_because, evidence: places }) =>
+          `${plain(summary)}. ${plain(lost_because)}${tags(places) || ' (left open)'}`,
+      ),
     ),
     labelled('To collect next', collect.map(plain)),
   );
@@ -180,25 +191,30 @@ function cite(citations: readonly Citation[]): string {
   return `${shown.join(', ')}${citations.length > shown.length ? ', …' : ''}`;
 }
 
-function row({ source, entry, count, subscribers, citations, time, placeholder }: Evidence, index: number): string[] {
+function row(finding: Finding, index: number, cohorts: readonly Cohort[]): string[] {
+  const { source, signal, entry, count, citations, time } = finding;
+  const subscribers = Subscribers.in(cohorts, [finding]);
   const times = count > 1 ? ` (${count} times)` : '';
   return [
     tag(index),
     time > 0 ? formatTime(time).slice(5, -4) : '',
     source,
-    `${placeholder ? 'Placeholder: ' : ''}${plain(entry)}${times}`,
-    plain(listed(subscribers, 3)),
+    `${signal === 'placeholder' ? 'Placeholder: ' : ''}${plain(entry)}${times}`,
+    plain(listed(subscribers.sample, 3, subscribers.count)),
     cite(citations),
   ];
 }
 
-function evidence({ evidence, folded, notes, dropped, root_cause }: Incident): string {
+function evidence({ evidence, cohorts, folded, notes, dropped, root_cause }: Incident): string {
   const quoted = (root_cause?.citations ?? [])
     .flatMap((citation) => ('line' in citation ? [`${citation.file}:${citation.line}: ${citation.text}`] : []))
     .slice(0, 8);
   return blocks(
     evidence.length > 0
-      ? table(['', 'First (UTC)', 'Source', 'What', 'Who', 'Citations'], evidence.map(row))
+      ? table(
+          ['', 'First (UTC)', 'Source', 'What', 'Who', 'Citations'],
+          evidence.map((finding, index) => row(finding, index, cohorts)),
+        )
       : 'There is none.',
     quoted.length > 0 && `The root cause's log lines:\n\n${fenced(quoted)}`,
     labelled(
@@ -211,6 +227,12 @@ function evidence({ evidence, folded, notes, dropped, root_cause }: Incident): s
     labelled('Notes', notes.map(plain)),
     `${counted(dropped, 'finding was', 'findings were')} dropped for want of a citation that resolves.`,
   );
+}
+
+function describeSubjects(subjects: readonly { name: string; count: number }[]): string {
+  const names = subjects.slice(0, 2).map(({ name }) => name);
+  const more = subjects.reduce((sum, { count }) => sum + count, 0) - names.length;
+  return listed(more > 0 ? [...names, `${more.toLocaleString('en')} more`] : names);
 }
 
 function graph({ links }: Incident): string {
@@ -226,16 +248,11 @@ function graph({ links }: Incident): string {
     ),
   ].map(([name, own]) => ({
     name: own[0]?.key === 'nf' ? nfLabel(name) : name,
+    count: own[0]?.kind === 'subject' ? own[0].count : 1,
     items: own.map(({ from }) => tag(from)).join(', '),
   }));
   const alike = [...Map.groupBy(subjects, ({ items }) => items)].map(
-    ([items, same]) =>
-      `${plain(
-        listed(
-          same.map(({ name }) => name),
-          3,
-        ),
-      )}: ${items}`,
+    ([items, same]) => `${plain(describeSubjects(same))}: ${items}`,
   );
   return (
     blocks(labelled('Links', between), labelled('Subjects, and the items that name them', alike)) ||

@@ -48,14 +48,14 @@ describe.each(recordingNames().filter((name) => truthOf(name).faulty_nf))('the m
       Object.keys(membersOf(path)).sort(),
       text.includes('"bytes"'),
       text.includes(incident.proposal.hash),
-    ]).toEqual([['exhibits.json', 'incident.json', 'manifest.json', 'record.md'], false, false]);
+    ]).toEqual([['exhibits.json', 'incident.json', 'manifest.json', 'record.md', 'subscribers.json'], false, false]);
     const again = replay(path);
     expect([again.differences, again.reproduced, again.incident.root_cause.nf]).toEqual([
       [],
       true,
       incident.root_cause.nf,
     ]);
-    expect(again.incident.root_cause.affected_supis).toHaveLength(incident.root_cause.affected_supis.length);
+    expect(again.incident.root_cause.affected_sample).toHaveLength(incident.root_cause.affected_sample.length);
   });
 });
 
@@ -77,7 +77,7 @@ it('keeps everything when unmasked, and adds the cited packets', async () => {
 it('gives a subscriber the same pseudonym from one data folder, and another from the next', async () => {
   const desk = testDesk();
   const pseudonym = async (from) =>
-    replay((await exported('auth_failure', true, 'x.dispatch', from)).path).incident.root_cause.affected_supis[0];
+    replay((await exported('auth_failure', true, 'x.dispatch', from)).path).incident.root_cause.affected_sample[0];
   const [first, second, elsewhere] = [await pseudonym(desk), await pseudonym(desk), await pseudonym(testDesk())];
   expect(first).toMatch(/^imsi-99970\d{10}$/);
   expect([second === first, elsewhere === first]).toEqual([true, false]);

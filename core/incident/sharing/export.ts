@@ -4,7 +4,8 @@ import { strToU8, zipSync } from 'fflate';
 import * as z from 'zod';
 import { version } from '../../../package.json';
 import { writePcapng } from '../../capture/write';
-import { type Exhibits, type FrameExhibit, NO_EXHIBITS } from '../../evidence/exhibits';
+import { type Exhibits, type FrameExhibit, NO_EXHIBITS } from '../../findings/exhibits';
+import type { Members } from '../../findings/facts';
 import { digest, shownArgs } from '../../remediation/proposal';
 import { CaseFile } from '../case-file';
 import type { Desk } from '../desk';
@@ -32,10 +33,11 @@ export function exportIncident(desk: Desk, id: string, path: string, masked: boo
   file.need('diagnosis');
   const whole = { incident: viewOf(file), exhibits: file.load('exhibits') ?? NO_EXHIBITS };
   const { incident, exhibits } = masked ? withoutIdentities(maskOf(file), whole.incident, whole.exhibits) : whole;
+  const names = file.load('members') ?? [];
   const record = renderRecord(incident);
   const bytes = /\.html?$/i.test(path)
     ? reportPage(incident, record, masked)
-    : bundle(desk, incident, exhibits, record, masked);
+    : bundle(desk, incident, exhibits, masked ? maskOf(file).json(names) : names, record, masked);
   writeWhole(desk, path, bytes);
 }
 
@@ -73,10 +75,18 @@ function withoutIdentities(
   };
 }
 
-function bundle(desk: Desk, incident: Incident, exhibits: Exhibits, record: string, masked: boolean): Uint8Array {
+function bundle(
+  desk: Desk,
+  incident: Incident,
+  exhibits: Exhibits,
+  names: Members,
+  record: string,
+  masked: boolean,
+): Uint8Array {
   const members: Record<string, Uint8Array> = {
     'incident.json': strToU8(JSON.stringify(incident)),
     'exhibits.json': strToU8(JSON.stringify(exhibits)),
+    'subscribers.json': strToU8(JSON.stringify(names)),
     'record.md': strToU8(record),
     ...(!masked && exhibits.frames.length > 0 && { 'capture.pcapng': trimmedCapture(exhibits.frames) }),
   };

@@ -135,11 +135,8 @@ export function maskFor({ store }: Desk, plmns: readonly string[], supis: Iterab
 
 /** Knows the incident's subscribers, so that it recognises them by their MSINs alone. */
 export function maskOf(file: CaseFile): Mask {
-  const { evidence = [], plmns = [] } = file.load('facts') ?? {};
+  const { cohorts = [], plmns = [] } = file.load('facts') ?? {};
   const { lines = [] } = file.load('exhibits') ?? {};
-  const named = [
-    ...evidence.flatMap(({ subscribers }) => subscribers),
-    ...lines.flatMap(({ subscriber }) => subscriber ?? []),
-  ];
+  const named = [...cohorts.flatMap(({ sample }) => sample), ...lines.flatMap(({ subscriber }) => subscriber ?? [])];
   return maskFor(file.desk, plmns, new Set(named.filter(isSupi)));
 }

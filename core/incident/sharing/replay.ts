@@ -8,8 +8,9 @@ import { causalLinks, investigate } from '../../diagnosis/investigator';
 import { withOpinion } from '../../diagnosis/model/opinion';
 import { checked } from '../../documents';
 import { DispatchError, unreadable } from '../../errors';
-import { correlate, sortLinks } from '../../evidence/correlate';
-import { Exhibits } from '../../evidence/exhibits';
+import { correlate, sortLinks } from '../../findings/correlate';
+import { Exhibits } from '../../findings/exhibits';
+import { Members } from '../../findings/facts';
 import { digest } from '../../remediation/proposal';
 import { upgradeExport } from '../../store/migrations';
 import { diagnosisOf, retrace } from '../../workflows/run';
@@ -26,6 +27,7 @@ export interface Replay {
   readonly exported_at: number;
   readonly exhibits: Exhibits;
   readonly moments: readonly Moment[];
+  readonly members: Members;
 }
 
 export function replay(path: string): Replay {
@@ -56,7 +58,12 @@ export function replay(path: string): Replay {
         `it has been altered or damaged since it was exported: ${name} does not match its checksum. Ask for a new export`,
       );
   }
-  const exported = { incident: parsed('incident.json'), exhibits: parsed('exhibits.json'), masked };
+  const exported = {
+    incident: parsed('incident.json'),
+    exhibits: parsed('exhibits.json'),
+    members: members['subscribers.json'] && parsed('subscribers.json'),
+    masked,
+  };
   try {
     upgradeExport(exported, format);
   } catch {
@@ -72,6 +79,7 @@ export function replay(path: string): Replay {
     exported_at,
     exhibits: member('exhibits.json', Exhibits, exported.exhibits),
     moments: momentsOf(incident),
+    members: member('subscribers.json', Members, exported.members),
   };
 }
 
@@ -112,15 +120,14 @@ function differencesIn(incident: Incident): string[] {
   const diagnosis = rerun
     ? diagnosisOf(rerun, incident.evidence)
     : withOpinion(investigate(incident), incident, incident.opinion);
-  const links = sortLinks([
-    ...correlate(incident.evidence, incident.event.time_window),
-    ...causalLinks(diagnosis, incident),
-  ]);
+  const links = sortLinks([...correlate(incident, incident.event.time_window), ...causalLinks(diagnosis, incident)]);
   const conclusion = (cause: RootCause | null | undefined): Record<string, string> => ({
     element: cause?.nf ?? 'none',
     category: cause?.category ?? 'none',
     confidence: cause?.confidence ?? 'none',
-    'affected subscribers': cause?.affected_supis.toSorted().join(', ') || 'none',
+    'affected subscribers': cause?.affected_count
+      ? `${cause.affected_count}, of cohorts ${cause.affected_cohorts.join(', ')}`
+      : 'none',
     chain: cause?.chain.map((index) => `E${index + 1}`).join(' → ') || 'none',
   });
   const [stored, now] = [

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DispatchError } from '../../errors';
-import type { Exhibits } from '../../evidence/exhibits';
+import type { Exhibits } from '../../findings/exhibits';
 import type { Desk } from '../desk';
 import { keptFolder } from '../gathering/kept-files';
 import { type OwnedFolder, ownFolder } from '../gathering/owned-folders';

@@ -67,9 +67,10 @@ export const FREE5GC_PHRASES: readonly Phrase[] = [
   },
   { quiet: true, match: /^\| (?<http>[45]\d\d) \|.*\| \/(?<service>n[\w-]+)\//, signal: 'error-response' },
 
+  { match: /(?<outdated>config version is) \[/, signal: 'config-invalid', about: 'self' },
   {
     match:
-      /^[Ii]nvalid (?<key>[\w.]+): (?:non zero value required|.*should be|.*does not validate)|PLEASE REFER TO SAMPLE CONFIG|[Cc]onfig validate Error|^ReadConfig \[|config version is \[|yaml: /,
+      /^[Ii]nvalid (?<key>[\w.]+): (?:(?<outdated>non zero value required)|.*should be|.*does not validate)|PLEASE REFER TO SAMPLE CONFIG|[Cc]onfig validate Error|^ReadConfig \[|yaml: /,
     signal: 'config-invalid',
     about: 'self',
   },

@@ -48,7 +48,8 @@ const LIFE: readonly Phrase[] = [
   },
   { match: /^No (?<key>[\w.|]+):? in '(?<file>[^']+)'/, signal: 'config-invalid', about: 'self' },
   {
-    match: /^Please change the configuration file|^Overlapping subnets|^CHECK CONFIGURATION: (?:No |upf\.)/,
+    match:
+      /^(?<outdated>Please change the configuration file)|^Overlapping subnets|^CHECK CONFIGURATION: (?:No |upf\.)/,
     signal: 'config-invalid',
     about: 'self',
   },
@@ -184,7 +185,7 @@ const SUBSCRIBERS: readonly Phrase[] = [
     by: 'udm',
   },
   { match: /^ogs_pem_decode_\w+\[(?<file>[^\]]+)\] failed/, signal: 'suci-key-invalid', by: 'udm' },
-  { match: /cannot be bypassed with NIA0/, signal: 'algorithm-refused', values: { integrity: 'NIA0' } },
+  { match: /cannot be bypassed with NIA0/, signal: 'algorithm-refused', values: { integrity: '0' } },
   { match: /^No Allowed-NSSAI|^Cannot find Requested NSSAI/, signal: 'slice-refused', more: readSliceLists },
   {
     match: new RegExp(String.raw`Cannot find NSI by S-NSSAI ?\[${SLICE}`),

@@ -29,7 +29,12 @@ export const srsran: LogFormat = {
     },
     { quiet: true, match: /^(?:Rx PDU|Received).*NGSetupFailure/, signal: 'failed', procedure: 'ng_setup' },
     { match: /NG Setup Procedure.* failed.*cause: "?(?<ngap>[\w:/-]+)/i, signal: 'failed', procedure: 'ng_setup' },
-    { match: /NG Setup.* (?:timed out|timeout)/i, signal: 'failed', procedure: 'ng_setup', cause: 'unanswered' },
+    {
+      match: /NG Setup.* (?:timed out|timeout)/i,
+      signal: 'failed',
+      procedure: 'ng_setup',
+      values: { unanswered: 'yes' },
+    },
     {
       match: /Failed to (?:establish N2 TNL connection|connect) to AMF(?: on (?<address>\S+):(?<port>\d+))?/,
       signal: 'refused',

@@ -25,7 +25,7 @@ export const ueransim: LogFormat = {
       match: /^NAS timer\[3510\] expired/,
       signal: 'failed',
       procedure: 'registration',
-      cause: 'unanswered',
+      values: { unanswered: 'yes' },
     },
     { quiet: true, match: /^Sending Authentication Failure due to SQN/, signal: 'ue-protocol', cause: '5GMM 21' },
     { match: /Registration failed \[(?<mm>[^\]]+)/, signal: 'failed', procedure: 'registration' },
@@ -47,7 +47,7 @@ export const ueransim: LogFormat = {
       match: /^Retransmitting PDU Session Establishment Request|^PDU Session Establishment procedure failure/,
       signal: 'failed',
       procedure: SESSION,
-      cause: 'unanswered',
+      values: { unanswered: 'yes' },
     },
     { match: /^NG Setup procedure is failed\.(?: Cause: (?<ngap>\S+))?/, signal: 'failed', procedure: 'ng_setup' },
     {
@@ -56,7 +56,7 @@ export const ueransim: LogFormat = {
     },
     { match: /^AUTN validation SEP-BIT failure/, signal: 'key-mismatch', cause: '5GMM 26' },
     { match: /^Network failing the authentication check/, signal: 'sqn-stuck' },
-    { match: /^\[IA0(?:, EA0)?\] cannot be accepted/, signal: 'algorithm-refused', values: { integrity: 'NIA0' } },
+    { match: /^\[IA0(?:, EA0)?\] cannot be accepted/, signal: 'algorithm-refused', values: { integrity: '0' } },
     {
       match: /^Replayed UE security capability mismatch|^Selected NAS security algorithms are invalid/,
       signal: 'algorithm-refused',

@@ -18,7 +18,7 @@ export const reseedSubscriber: Action<{ imsi: string }> = {
       diff: { subject: `subscriber ${imsi}`, lines: [`-${before}`, `+${after}`] },
       drops: 'Only this subscriber, who has to register again.',
       undo: "Export the subscriber's record first, if there is one. To undo, put it back or delete the new one.",
-      check: checkOf({ ...cause, affected_supis: [`imsi-${imsi}`] }),
+      check: checkOf({ ...cause, affected_sample: [`imsi-${imsi}`] }),
       cautions: [
         'The SIM may be unknown or limited on purpose: barred, stolen or never sold. Check before you approve.',
         'Reseeding can reset its SQN, which the SIM may then refuse.',

@@ -4,7 +4,7 @@ import { parse } from 'yaml';
 import * as z from 'zod';
 import { readDocument } from '../../documents';
 import { messageOf } from '../../errors';
-import type { LiveFinding } from '../../evidence/live';
+import type { Statement } from '../../findings/live';
 import { nfLabel } from '../../flows/nf';
 import { elementNamed } from '../../logs/writers';
 import { listed, unique } from '../../wording';
@@ -62,19 +62,22 @@ const Container = z.object({
 });
 
 /** Compose prints one object a line, and before 2.21 one array. */
-function containersIn(output: string, services: readonly Listed[], command: string): LiveFinding[] {
+function containersIn(output: string, services: readonly Listed[], command: string): Statement[] {
   const objects = output.split('\n').flatMap((line): unknown => (/^[[{]/.test(line) ? JSON.parse(line) : []));
   return z
     .array(Container)
     .parse(objects)
-    .flatMap((container) => {
+    .flatMap((container): Statement | Statement[] => {
       const { Service: service, State: state, Status: status, ExitCode: code } = container;
       const nf = services.find((each) => each.service === service)?.nf;
       if (!nf) return [];
+      const detailed = `${state}${status ? ` (${status})` : ''}`;
       return {
-        signal: state === 'running' ? 'state' : 'stopped',
-        about: nf,
-        entry: `The ${nfLabel(nf)}'s container is ${state}${status ? ` (${status})` : ''}`,
+        what:
+          state === 'running'
+            ? { signal: 'state', about: nf }
+            : { signal: 'stopped', about: nf, what: 'container', state: detailed },
+        entry: `The ${nfLabel(nf)}'s container is ${detailed}`,
         command,
         text: JSON.stringify(container),
         deliberate: nf === 'ue' || state === 'created' || (state === 'exited' && code === 0),

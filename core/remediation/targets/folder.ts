@@ -1,6 +1,6 @@
 // Configuration files in a folder under git, read and written through commands, so that the folder can be on any host.
 import { posix } from 'node:path';
-import type { LiveFinding } from '../../evidence/live';
+import type { Statement } from '../../findings/live';
 import { elementConfiguredBy } from '../../logs/writers';
 import type { Run } from '../commands';
 import { type Command, describeOperation } from '../proposal';
@@ -82,7 +82,7 @@ export function configFolder(dir: string, run: Run, there: There = here, toWrite
 }
 
 /** The configuration files that differ from their committed versions. A folder that is not under git has none. */
-export async function uncommitted(dir: string, run: Run, there: There = here): Promise<LiveFinding[]> {
+export async function uncommitted(dir: string, run: Run, there: There = here): Promise<Statement[]> {
   const command = there([
     'git',
     '-C',
@@ -104,8 +104,7 @@ export async function uncommitted(dir: string, run: Run, there: There = here): P
     if (!path || path === '/dev/null') return [];
     const about = elementConfiguredBy(posix.basename(path)) ?? null;
     return {
-      signal: 'state',
-      about,
+      what: { signal: 'state' as const, about },
       entry: `${path} differs from its committed version`,
       command: describeOperation(command),
       text,

@@ -1,8 +1,8 @@
 import { stringify } from 'yaml';
 import * as z from 'zod';
-import { configMapsOf, KINDS_READ, Namespace, nfOf, podsOf, type Workload } from '../../evidence/cluster/objects';
-import { policySightings } from '../../evidence/cluster/policies';
-import { workloadSightings } from '../../evidence/cluster/workloads';
+import { configMapsOf, KINDS_READ, Namespace, nfOf, podsOf, type Workload } from '../../findings/cluster/objects';
+import { policyStatements } from '../../findings/cluster/policies';
+import { workloadStatements } from '../../findings/cluster/workloads';
 import { memberOf, textOf } from '../../protocols/sbi/body';
 import { unique } from '../../wording';
 import { changing, getObject, getOutput, ObjectName, rolloutStatus, withoutBookkeeping } from '../kubectl';
@@ -79,11 +79,13 @@ function witnessOf(cluster: Cluster): Witness {
           : undefined;
       const labels = z.record(z.string(), z.string()).safeParse(memberOf(own, 'metadata', 'labels')).data;
       const command = describeOperation(cluster.kubectl(GET_ALL));
-      return [...workloadSightings(namespace), ...policySightings(namespace, labels)].map(({ shown, ...finding }) => ({
-        ...finding,
-        command,
-        text: stringify(withoutBookkeeping(shown), { aliasDuplicateObjects: false }),
-      }));
+      return [...workloadStatements(namespace), ...policyStatements(namespace, labels)].map(
+        ({ shown, ...finding }) => ({
+          ...finding,
+          command,
+          text: stringify(withoutBookkeeping(shown), { aliasDuplicateObjects: false }),
+        }),
+      );
     },
     async logs({ start }) {
       const namespace = await readNamespace(cluster);

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
-import type { LiveFinding } from '../../evidence/live';
+import type { Statement } from '../../findings/live';
 import { nfLabel } from '../../flows/nf';
 import { elementNamed } from '../../logs/writers';
 import { unique } from '../../wording';
@@ -37,13 +37,16 @@ interface Unit {
   readonly line: string | undefined;
 }
 
-function stateOf({ unit, nf, line = `${unit} is not loaded` }: Unit, command: string): LiveFinding {
+function stateOf({ unit, nf, line = `${unit} is not loaded` }: Unit, command: string): Statement {
   const [, active = 'inactive', sub = 'dead'] = /^\S+ +loaded +(\S+) +(\S+)/.exec(line) ?? [];
   const isBroken = active === 'failed' || sub === 'auto-restart';
+  const [what, state] = [`unit ${unit}`, `${active} (${sub})`];
   return {
-    signal: isBroken || active === 'inactive' ? 'stopped' : 'state',
-    about: nf,
-    entry: `The ${nfLabel(nf)}'s unit ${unit} is ${active} (${sub})`,
+    what:
+      isBroken || active === 'inactive'
+        ? { signal: 'stopped', about: nf, what, state }
+        : { signal: 'state', about: nf },
+    entry: `The ${nfLabel(nf)}'s ${what} is ${state}`,
     command,
     text: line,
     deliberate: !isBroken,

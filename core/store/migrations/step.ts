@@ -8,6 +8,7 @@ export type Stored = any;
 export interface Exported {
   incident: Stored;
   exhibits: Stored;
+  members: Stored;
   readonly masked: boolean;
 }
 

@@ -1,4 +1,5 @@
 import type { Step } from '../step';
+import { formCohortsOfFindings } from './form-cohorts';
 import { judgeJournal } from './judge-journal';
 import { listChanges } from './list-changes';
 import { listProposals } from './list-proposals';
@@ -23,4 +24,6 @@ export const FORMAT_2: readonly Step[] = [
   mendStatuses,
   // An export lists every proposal.
   listProposals,
+  // Findings have typed fields, and name subscribers by cohort.
+  formCohortsOfFindings,
 ];

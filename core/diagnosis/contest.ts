@@ -1,0 +1,120 @@
+// Each symptom goes to the hypothesis with the best claim on it.
+import { mayBeSameRequest } from '../findings/request';
+import { endOf, overlap, startOf } from '../findings/spans';
+import { dependsOn, depthOf } from '../flows/nf';
+import { confidenceOf, FOR, firmnessOf, isCredible } from './grounds';
+import type { Hypothesis } from './hypothesis';
+import { type Item, packetsFirst, type Scene } from './scene';
+
+/** A failure can surface this long after its cause, when a timer has to run out first. */
+const LAG_SECONDS = 20;
+
+/** What ties a symptom to a hypothesis, the closest first. */
+const TIES = [
+  /** The hypothesis names it, or one of its findings happened within this very procedure. */
+  'exact',
+  /** The failed procedure needs what the hypothesis breaks. */
+  'dependency',
+] as const;
+
+interface Claim {
+  readonly hypothesis: Hypothesis;
+  readonly tie: (typeof TIES)[number];
+}
+
+export function contest(scene: Scene, hypotheses: readonly Hypothesis[]): Map<Item, Hypothesis> {
+  const winners = new Map<Item, Hypothesis>();
+  for (const symptom of scene.items.filter(({ alarm }) => alarm)) {
+    const claims = hypotheses.flatMap((hypothesis) => {
+      const tie = tieOf(scene, symptom, hypothesis);
+      return tie ? { hypothesis, tie } : [];
+    });
+    const winner = bestOf(claims);
+    if (winner) winners.set(symptom, winner);
+  }
+  return withEchoes(scene, winners);
+}
+
+function keepLeast<Each>(all: readonly Each[], measure: (each: Each) => number): Each[] {
+  const least = Math.min(...all.map(measure));
+  return all.filter((each) => measure(each) === least);
+}
+
+/** Credible, then a mere position, then refuted. */
+function standingOf({ grounds }: Hypothesis): number {
+  return Number(!isCredible(grounds)) + Number(firmnessOf(grounds) === FOR.length);
+}
+
+/** Each step keeps the claims that are best by it, and the next decides among those. */
+function bestOf(claims: readonly Claim[]): Hypothesis | undefined {
+  const standing = keepLeast(claims, ({ hypothesis }) => standingOf(hypothesis));
+  const closest = keepLeast(standing, ({ tie }) => TIES.indexOf(tie)).map(({ hypothesis }) => hypothesis);
+  const deepest = keepLeast(closest, ({ category }) =>
+    Number(closest.some(({ supersedes }) => supersedes?.includes(category))),
+  );
+  const firmest = keepLeast(deepest, ({ grounds }) => firmnessOf(grounds));
+  const surest = keepLeast(firmest, ({ grounds, rivals = [] }) => Number(confidenceOf(grounds, rivals) !== 'high'));
+  const innermost = keepLeast(surest, ({ nf }) => -depthOf(nf));
+  return keepLeast(innermost, ({ causes }) => startOf(causes))[0];
+}
+
+function tieOf(scene: Scene, symptom: Item, hypothesis: Hypothesis): Claim['tie'] | undefined {
+  const { causes, explains = [], breaks, forEveryone } = hypothesis;
+  const own = [...causes, ...explains];
+  if (own.some((item) => item === symptom || symptom.during.includes(item.id))) return 'exact';
+  const findsNoAmf = symptom.signal === 'no-cell' || (symptom.signal === 'slice-unserved' && symptom.about === 'gnb');
+  if (findsNoAmf) return breaks.includes('ng_setup') ? 'dependency' : undefined;
+  if (symptom.signal !== 'failed' || !symptom.procedure || !breaks.includes(symptom.procedure)) return undefined;
+  const near = own.filter((item) =>
+    overlap(item, symptom, item.source === 'pcap' && symptom.source === 'pcap' ? 1 : LAG_SECONDS),
+  );
+  // The packets would have shown it within the procedure. A log cannot.
+  if (scene.subscribers(near).someIn(symptom)) return symptom.source === 'pcap' ? 'dependency' : 'exact';
+  const holds = forEveryone ? lastedUntil(symptom, hypothesis) : mayBeSameSubscribers(scene, symptom, near, causes);
+  return holds ? 'dependency' : undefined;
+}
+
+function lastedUntil(symptom: Item, { causes, explains = [], healed, lingers = LAG_SECONDS }: Hypothesis): boolean {
+  const over = endOf([...causes, ...explains]) + (symptom.source === 'log' ? lingers : 1);
+  return symptom.end >= startOf(causes) - LAG_SECONDS && (!healed || symptom.start <= over);
+}
+
+/** Where either side lacks a SUPI, nothing says that they are different subscribers. */
+function mayBeSameSubscribers(scene: Scene, symptom: Item, near: readonly Item[], causes: readonly Item[]): boolean {
+  const isUnnamed = (item: Item): boolean => scene.supis([item]).count === 0;
+  const alike = near.filter((item) => symptom.procedure === 'registration' || mayBeSameRequest(item, symptom));
+  if (isUnnamed(symptom)) return alike.length > 0;
+  return alike.some(isUnnamed) && (symptom.source === 'log' || near.every(isUnnamed) || causes.some(isUnnamed));
+}
+
+/** One failure shows in the capture, the AMF's log and the UE's. Its weakly explained copies follow the best-explained one. */
+function withEchoes(scene: Scene, first: ReadonlyMap<Item, Hypothesis>): Map<Item, Hypothesis> {
+  const winners = new Map(first);
+  const better = ([a, ours]: [Item, Hypothesis], [b, theirs]: [Item, Hypothesis]): number =>
+    firmnessOf(ours.grounds) - firmnessOf(theirs.grounds) ||
+    Number(ours.nf === null) - Number(theirs.nf === null) ||
+    Number(ours.category === 'unexplained-failure') - Number(theirs.category === 'unexplained-failure') ||
+    packetsFirst(a, b) ||
+    a.index - b.index;
+  const ranked = [...first].sort(better);
+  for (const [at, [symptom, { grounds }]] of ranked.entries()) {
+    if (isCredible(grounds)) continue;
+    const twin = ranked.slice(0, at).find(([other]) => echoes(scene, symptom, other, winners.get(other) as Hypothesis));
+    if (twin) winners.set(symptom, winners.get(twin[0]) as Hypothesis);
+  }
+  return winners;
+}
+
+function echoes(scene: Scene, symptom: Item, other: Item, { nf }: Hypothesis): boolean {
+  // An error is passed up by each element between the fault and the phone.
+  const isPassedUp =
+    symptom.signal === 'error-response' && (symptom.about === nf || dependsOn(symptom.about ?? 'amf', nf ?? ''));
+  const isOtherView =
+    symptom.signal === 'failed' &&
+    other.procedure === symptom.procedure &&
+    (other.source !== symptom.source || other.reporter !== symptom.reporter || other.plane !== symptom.plane);
+  const bothNamed = scene.supis([other]).count > 0 && scene.supis([symptom]).count > 0;
+  return (
+    (isPassedUp || isOtherView) && overlap(other, symptom) && (!bothNamed || scene.subscribers([other]).someIn(symptom))
+  );
+}

@@ -1,0 +1,136 @@
+// From what was read to the facts: sight, judge, select, collapse, and give the verdict.
+import type { Baseline } from '../flows/baseline';
+import type { Flows } from '../flows/flows';
+import { type Kpis, measure, NO_KPIS } from '../flows/kpis';
+import type { LogReading } from '../logs/reader';
+import { unique } from '../wording';
+import { sightCalls } from './captures/calls';
+import { captureNotes, describeHidden, describeTraffic, hiddenProcedures, isFourG } from './captures/notes';
+import { sightProcedures } from './captures/procedures';
+import { collapse, fold } from './collapse';
+import { type Judgement, judge } from './excuses/judge';
+import { againstBaseline, awayFromAlarms } from './excuses/proportion';
+import type { Element, Facts, Members, Source } from './facts';
+import { sightKpis } from './kpis';
+import { sightLogs } from './logs/sightings';
+import { PLANES } from './observation';
+import { alarmsToExamine, selectRelevant } from './relevance';
+import { resolves } from './resolution';
+import { Sighter } from './sighter';
+import type { Roster, Sighting } from './sighting';
+import { type Span, spanOf } from './spans';
+import { quietVerdict } from './verdict';
+
+export interface Material {
+  readonly flows: Flows | undefined;
+  readonly logs: readonly LogReading[];
+  readonly baseline: Baseline | null;
+  readonly window?: Span;
+  /** What was skipped before it could be read. A capture among it rules out `healthy`. */
+  readonly skipped: readonly { readonly note: string; readonly wasEvidence: boolean }[];
+}
+
+export function examine(material: Material): { facts: Facts; members: Members } {
+  const { flows: captured, logs, baseline, window, skipped } = material;
+  const flows = captured && isOfFiveG(captured) ? captured : undefined;
+  const sighter = new Sighter();
+  const roster = sighter.names;
+  const fromCaptures = flows ? [...sightProcedures(flows, sighter), ...sightCalls(flows, sighter)] : [];
+  const fromLogs = sightLogs(logs, flows, sighter);
+  const seen = fromCaptures.concat(fromLogs.sightings);
+  const alone = judge(seen, roster);
+
+  const captures = (captured?.captures ?? []).map(
+    ({ name, frames, start, end }): Source => ({ kind: 'capture', name, frames, start, end }),
+  );
+  const kpis = flows ? measureWithout(alone, flows, sighter) : NO_KPIS;
+  const measured = sightKpis(kpis, baseline, spanOf(captures));
+  const sightings = seen.concat(measured);
+  const inProportion = againstBaseline(alone, measured, kpis, baseline);
+  const { examined, notes } = alarmsToExamine([...inProportion.alarms], window);
+  const judgement = awayFromAlarms(inProportion, sightings, examined);
+
+  const [sources, plmns] = [[...captures, ...fromLogs.sources], plmnsOf(flows)];
+  const relevant = selectRelevant(sightings, examined, judgement, roster);
+  const { findings, cohorts, members } = collapse(relevant, judgement.alarms, roster, plmns);
+  const evidence = findings.filter(({ citations }) => resolves(citations, sources, kpis));
+
+  const hidden = flows ? hiddenProcedures(flows) : [];
+  const { verdict, reasons } = evidence.some(({ alarm }) => alarm)
+    ? { verdict: 'incident' as const, reasons: [] }
+    : quietVerdict({
+        captured,
+        flows,
+        sightings,
+        understoodLogs: logs.some(({ understood }) => understood > 0),
+        hasHidden: hidden.length > 0,
+        hasUnread: skipped.some(({ wasEvidence }) => wasEvidence) || evidence.length < findings.length,
+      });
+  const facts: Facts = {
+    verdict,
+    sources,
+    planes: PLANES.filter((plane) => flows?.messages[plane]),
+    elements: elementsOf(flows, fromLogs.elements),
+    plmns,
+    subscribers_seen: supisIn(sightings, roster),
+    kpis,
+    baseline,
+    evidence,
+    cohorts,
+    folded: fold(judgement.excused),
+    notes: [
+      ...reasons,
+      ...(hidden.length > 0 ? [describeHidden(hidden)] : []),
+      ...(captured && !flows && verdict !== 'no-signalling' && !captured.losses.tls ? [describeTraffic(captured)] : []),
+      ...(captured ? captureNotes(captured) : []),
+      ...fromLogs.notes,
+      ...notes,
+      ...skipped.map(({ note }) => note),
+    ],
+    dropped: findings.length - evidence.length,
+  };
+  return { facts, members };
+}
+
+function isOfFiveG(flows: Flows): boolean {
+  return (Object.values(flows.messages).some(Boolean) || flows.failedCalls.length > 0) && !isFourG(flows);
+}
+
+/** The KPIs, but for the failures that did no harm. */
+function measureWithout({ excused }: Judgement, flows: Flows, { names }: Sighter): Kpis {
+  const failures = [...excused.keys()].filter(({ what }) => what.signal === 'failed');
+  const harmless = new Set(failures.map(({ subscriber, start }) => `${subscriber} ${start}`));
+  return measure(
+    flows,
+    ({ failed, subscriber, start }) => !failed || !harmless.has(`${names.numberOf(subscriber?.name)} ${start.time}`),
+  );
+}
+
+function supisIn(sightings: readonly Sighting[], roster: Roster): number {
+  const isSeen = new Uint8Array(roster.size);
+  for (const { subscriber } of sightings) if (roster.hasSupi(subscriber)) isSeen[subscriber] = 1;
+  return isSeen.reduce((sum, each) => sum + each, 0);
+}
+
+function elementsOf(flows: Flows | undefined, fromLogs: readonly Element[]): Element[] {
+  const elements = new Map(fromLogs.map((element) => [element.nf, element]));
+  const found = [
+    ...(flows?.peers.all() ?? []).map(({ declared, endpoint }) => ({ nf: declared, address: endpoint.address })),
+    ...(flows?.offers ?? []),
+  ];
+  for (const { nf, address } of found) {
+    if (nf)
+      elements.set(nf, {
+        nf,
+        ...elements.get(nf),
+        addresses: unique([...(elements.get(nf)?.addresses ?? []), address]).filter(Boolean),
+      });
+  }
+  return [...elements.values()].sort((a, b) => a.nf.localeCompare(b.nf));
+}
+
+function plmnsOf(flows: Flows | undefined): string[] {
+  const announced =
+    flows?.offers.filter(({ nf }) => nf === 'amf').flatMap(({ served }) => served.map(({ plmn }) => plmn)) ?? [];
+  return unique([...announced, ...(flows?.procedures.flatMap(({ values }) => values?.plmn ?? []) ?? [])]);
+}

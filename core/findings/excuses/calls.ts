@@ -1,0 +1,140 @@
+// Trouble between elements, and on the radio, that cost no subscriber a procedure.
+import type { Signal } from '../../flows/signal';
+import { codeIn, isCause } from '../../protocols/causes';
+import { callOf, is, type Observation, wasReset } from '../observation';
+import { isSameSlice } from '../request';
+import { NOBODY, type Sighting } from '../sighting';
+import { endOf, overlap, type Span, startOf, Timeline } from '../spans';
+import { beingStopped } from './stopping';
+import { countOf, type Rule, type Surroundings } from './surroundings';
+
+const UNREACHABLE: readonly Signal[] = ['unanswered', 'undelivered', 'refused', 'not-registered', 'no-upf'];
+/** NFs that start together find each other within this time. */
+const START_UP_SECONDS = 120;
+const STRAY_ATTEMPTS = 3;
+/** PFCP's "Session context not found". */
+const NO_SESSION = 65;
+
+const routine: Rule = ({ what }) => what.signal === 'benign' && what.reason;
+
+const registeredSince: Rule = ({ what }) => callOf(what)?.registered_since && 'the NF registered afterwards';
+
+const isCellFound = ({ what }: Sighting): boolean => what.reporter === 'ue';
+
+function lastCellOfNobody(around: Surroundings): number {
+  const signs = [...around.of('alive'), ...around.of('completed')];
+  return lastOf(signs.filter((each) => each.subscriber === NOBODY && isCellFound(each)));
+}
+
+const lastOf = (spans: readonly Span[]): number => (spans.length === 0 ? Number.NEGATIVE_INFINITY : endOf(spans));
+
+const powerOnSearch: Rule = (sighting, around) => {
+  if (sighting.what.signal !== 'no-cell') return false;
+  const found =
+    sighting.subscriber === NOBODY
+      ? around.once(lastCellOfNobody, undefined)
+      : lastOf([...around.own(sighting, 'alive'), ...around.own(sighting, 'completed')].filter(isCellFound));
+  return found >= sighting.end && 'the UE found a cell afterwards';
+};
+
+/** From the first to the last time that the peer which was not reached is seen to answer. */
+function answering(around: Surroundings, unreached: Observation): Span {
+  const signs = around.of('alive').filter(({ what: sign }) => {
+    if (!is(sign, 'alive') || sign.how === 'active') return false;
+    if (sign.source === 'pcap')
+      return unreached.address ? sign.address === unreached.address : sign.about === unreached.about;
+    const throughPlumbing = sign.about === 'nrf' && (unreached.about === null || unreached.about === 'scp');
+    return sign.reporter === unreached.reporter && (sign.about === unreached.about || throughPlumbing);
+  });
+  return { start: startOf(signs), end: endOf(signs) };
+}
+
+const startUpRetry: Rule = (sighting, around) => {
+  const { what, start, end } = sighting;
+  if (!UNREACHABLE.includes(what.signal) || around.cost(sighting)) return false;
+  const answers = around.once(answering, what);
+  if (answers.end <= (what.source === 'log' ? end : start)) return false;
+  const justStarted = around
+    .of('started')
+    .some(
+      (begun) => begun.what.reporter === what.reporter && start >= begun.start && end <= begun.end + START_UP_SECONDS,
+    );
+  return (justStarted || answers.start >= start) && 'it was not up yet, and answered once it was';
+};
+
+function refusalsAt(around: Surroundings, address: string | undefined): { count: number; lastOfNew: number } {
+  const own = around.of('refused').filter(({ what }) => what.address === address);
+  const starts = own.filter(({ what }) => !wasReset(what)).map(({ start }) => ({ start, end: start }));
+  return { count: countOf(own), lastOfNew: lastOf(starts) };
+}
+
+const wentOnRegardless = (sighting: Sighting, around: Surroundings): boolean =>
+  !around.cost(sighting) && around.completesAfter(sighting);
+
+/** Servers close idle connections, and a request can be on its way when they do. A dead one refuses the next connection too. */
+const lostRace: Rule = (sighting, around) =>
+  wasReset(sighting.what) &&
+  wentOnRegardless(sighting, around) &&
+  around.once(refusalsAt, sighting.what.address).lastOfNew < sighting.start &&
+  'one connection was reset, and the procedures completed';
+
+const strayAttempt: Rule = (sighting, around) =>
+  sighting.what.signal === 'refused' &&
+  sighting.what.about === null &&
+  wentOnRegardless(sighting, around) &&
+  around.once(refusalsAt, sighting.what.address).count <= STRAY_ATTEMPTS &&
+  'it was soon given up, and no procedure needed it';
+
+const isOfSameRequest = (lookUp: Observation, { what }: Sighting): boolean =>
+  what.procedure === lookUp.procedure &&
+  (what.procedure === 'registration' ? !lookUp.slice : isSameSlice(what.slice, lookUp.slice));
+
+const completionsLike = (around: Surroundings, lookUp: Observation): Timeline =>
+  new Timeline(around.of('completed').filter((each) => isOfSameRequest(lookUp, each)));
+
+function wentOnWithout(lookUp: Sighting, around: Surroundings): boolean {
+  if (!lookUp.what.procedure) return around.completesAfter(lookUp);
+  if (lookUp.subscriber === NOBODY) return around.once(completionsLike, lookUp.what).overlaps(lookUp, 0);
+  return around.own(lookUp, 'completed').some((each) => isOfSameRequest(lookUp.what, each) && overlap(each, lookUp, 0));
+}
+
+const optionalLookUp: Rule = (sighting, around) =>
+  is(sighting.what, 'not-discovered', 'slice-unserved', 'subscriber-unknown') &&
+  (sighting.what.source === 'pcap' || sighting.count < 3) &&
+  !around.cost(sighting) &&
+  wentOnWithout(sighting, around) &&
+  'the procedures went on without it';
+
+/** A refusal of real work, and not only of something that is not there. */
+function isSevere({ what: { cause, source }, subscriber }: Sighting): boolean {
+  const isServerError = (codeIn(cause, 'HTTP') ?? 0) >= 500;
+  const isPfcpRefusal = cause?.protocol === 'PFCP' && !isCause(cause, 'PFCP', NO_SESSION);
+  return isServerError || isPfcpRefusal || (source === 'log' && subscriber !== NOBODY);
+}
+
+const costlessError: Rule = (sighting, around) => {
+  const { what } = sighting;
+  if (what.signal === 'error-response' && what.call?.incidental)
+    return 'it only tidies up or notifies, and no procedure waits on it';
+  if (!is(what, 'error-response', 'ue-protocol') || around.cost(sighting)) return false;
+  const isTrifle = what.signal === 'error-response' && what.source === 'pcap' && !isSevere(sighting);
+  return (isTrifle || around.completesAfter(sighting)) && 'no procedure failed for it';
+};
+
+/** With no outcome in view, a severe error has to count as a failure itself. */
+export function standsForFailure(sighting: Sighting, around: Surroundings): boolean {
+  return sighting.what.signal === 'error-response' && isSevere(sighting) && !around.cost(sighting);
+}
+
+/** The first that knows a reason gives it. */
+export const CALL_RULES: readonly Rule[] = [
+  routine,
+  registeredSince,
+  beingStopped,
+  powerOnSearch,
+  startUpRetry,
+  lostRace,
+  strayAttempt,
+  optionalLookUp,
+  costlessError,
+];

@@ -1,0 +1,45 @@
+// What goes wrong while elements are being stopped on purpose is no fault.
+import type { Signal } from '../../flows/signal';
+import type { Sighting } from '../sighting';
+import { endOf } from '../spans';
+import type { Rule, Surroundings } from './surroundings';
+
+/** How long a core takes to be stopped, one NF after another. */
+export const STOPPING_SECONDS = 30;
+/** How long one NF takes. */
+const EXITING_SECONDS = 5;
+const LEFT_BEHIND: readonly Signal[] = ['unanswered', 'undelivered', 'refused', 'not-registered', 'no-upf', 'dropped'];
+
+export const beingStopped: Rule = (sighting, around) => {
+  if (isDyingWord(sighting, around)) return 'it had been told to stop, and was shutting down';
+  return (allFellSilent(sighting, around) || severalLeft(sighting, around)) && 'the whole core was being stopped';
+};
+
+function isDyingWord({ what, start }: Sighting, around: Surroundings): boolean {
+  const told = ({ what: { source, about }, end }: Sighting): boolean =>
+    source === 'log' && about === what.about && start >= end && start - end < EXITING_SECONDS;
+  return what.signal === 'crash' && around.of('left').some(told);
+}
+
+const lastFailure = (around: Surroundings): number =>
+  endOf(around.of('failed').filter(({ what }) => what.source === 'pcap'));
+
+/** Every NF fell silent while the capture went on, and no subscriber failed for it. */
+function allFellSilent({ what, start }: Sighting, around: Surroundings): boolean {
+  const [silence] = around.of('all-silent');
+  if (!silence || what.source !== 'pcap' || what.signal === 'failed') return false;
+  const from = silence.start - STOPPING_SECONDS;
+  return start > from && around.once(lastFailure, undefined) <= from;
+}
+
+const lastStart = (around: Surroundings): number =>
+  around.of('completed').reduce((last, { start }) => Math.max(last, start), 0);
+
+/** The NFs that leave last find the others gone. */
+function severalLeft(sighting: Sighting, around: Surroundings): boolean {
+  const { what, start } = sighting;
+  if (!LEFT_BEHIND.includes(what.signal) || around.once(lastStart, undefined) > start || around.cost(sighting))
+    return false;
+  const leavers = around.of('left').filter((left) => left.start > start - STOPPING_SECONDS && left.start <= start + 1);
+  return new Set(leavers.map((left) => left.what.about ?? left.what.address)).size >= 2;
+}

@@ -1,0 +1,79 @@
+import type { Signal } from '../../flows/signal';
+import { BySubscriber } from '../by-subscriber';
+import type { Observation } from '../observation';
+import { NOBODY, type Roster, type Sighting } from '../sighting';
+import { endOf, overlap, Timeline } from '../spans';
+
+/** Why a sighting did no harm, if the rule knows. */
+export type Rule = (sighting: Sighting, around: Surroundings) => string | false | undefined;
+
+/** What else was seen, as the rules ask about it. An answer that many sightings share is worked out once. */
+export class Surroundings {
+  private readonly bySubscriber: BySubscriber;
+  private readonly bySignal: Map<Signal, Sighting[]>;
+  private readonly answers = new Map<unknown, Map<unknown, unknown>>();
+
+  constructor(
+    all: readonly Sighting[],
+    suspects: readonly Sighting[],
+    private readonly roster: Roster,
+    /** What earlier rules have excused. */
+    private readonly excused: ReadonlyMap<Sighting, string>,
+  ) {
+    this.bySubscriber = new BySubscriber(all, suspects);
+    this.bySignal = Map.groupBy(all, ({ what }) => what.signal);
+  }
+
+  /** `work` is done once for each key. */
+  once<Key, Answer>(work: (around: Surroundings, key: Key) => Answer, key: Key): Answer {
+    const known = this.answers.get(work) ?? new Map<unknown, unknown>();
+    if (!known.has(key)) this.answers.set(work, known.set(key, work(this, key)));
+    return known.get(key) as Answer;
+  }
+
+  of(signal: Signal): readonly Sighting[] {
+    return this.bySignal.get(signal) ?? [];
+  }
+
+  /** The same subscriber's, and none for a sighting that names nobody. */
+  own({ subscriber }: Sighting, signal: Signal): Sighting[] {
+    return this.bySubscriber.of(subscriber).filter((each) => each.what.signal === signal && !this.excused.has(each));
+  }
+
+  /** Whether a procedure failed that this could have had a part in. */
+  cost(sighting: Sighting): boolean {
+    const isNamed = this.roster.hasSupi(sighting.subscriber);
+    return (
+      this.once(Surroundings.failures, isNamed).overlaps(sighting) ||
+      (isNamed && this.own(sighting, 'failed').some((failure) => overlap(failure, sighting)))
+    );
+  }
+
+  /** Whether a procedure of its subscriber, or of anyone if it names none, completed from then on. */
+  completesAfter(sighting: Sighting): boolean {
+    const last =
+      sighting.subscriber === NOBODY
+        ? this.once(lastCompletion, undefined)
+        : lastOfSubscribers(this.own(sighting, 'completed'));
+    return last >= sighting.start - 1;
+  }
+
+  private static failures(around: Surroundings, onlyUnnamed: boolean): Timeline {
+    const counts = (failure: Sighting): boolean =>
+      !around.excused.has(failure) && !(onlyUnnamed && around.roster.hasSupi(failure.subscriber));
+    return new Timeline(around.of('failed').filter(counts));
+  }
+}
+
+const isOfSubscriber = ({ what }: { what: Observation }): boolean => what.procedure !== 'ng_setup';
+
+function lastOfSubscribers(completions: readonly Sighting[]): number {
+  const own = completions.filter(isOfSubscriber);
+  return own.length === 0 ? Number.NEGATIVE_INFINITY : endOf(own);
+}
+
+const lastCompletion = (around: Surroundings): number => lastOfSubscribers(around.of('completed'));
+
+export function countOf(sightings: readonly Sighting[]): number {
+  return sightings.reduce((sum, { count }) => sum + count, 0);
+}

@@ -1,0 +1,75 @@
+import * as z from 'zod';
+import { Baseline } from '../flows/baseline';
+import { Kpis, NO_KPIS } from '../flows/kpis';
+import { Cohort, Finding, Folded } from './finding';
+import { PLANES } from './observation';
+
+export const Source = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('capture'), name: z.string(), frames: z.int(), start: z.number(), end: z.number() }),
+  z.object({
+    kind: z.literal('log'),
+    name: z.string(),
+    lines: z.int(),
+    understood: z.number().min(0).max(1),
+    elements: z.array(z.string()),
+    software: z.array(z.string()),
+    /** Seconds that its clock is ahead of UTC. Null when nothing tells, and its times stand as written. */
+    offset: z.number().nullable(),
+    start: z.number(),
+    end: z.number(),
+  }),
+]);
+export type Source = z.infer<typeof Source>;
+
+export const Element = z.object({
+  nf: z.string(),
+  addresses: z.array(z.string()),
+  software: z.string().optional(),
+  /** The name of its configuration file. */
+  config: z.string().optional(),
+});
+export type Element = z.infer<typeof Element>;
+
+export const VERDICTS = ['incident', 'healthy', 'inconclusive', 'no-signalling'] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+/** All that was found in a trace. Correlation and diagnosis read nothing else, so they can be run again anywhere. */
+export const Facts = z.object({
+  verdict: z.enum(VERDICTS),
+  sources: z.array(Source),
+  planes: z.array(z.enum(PLANES)),
+  elements: z.array(Element),
+  /** The PLMNs that the network serves, as `999/70`. */
+  plmns: z.array(z.string()),
+  subscribers_seen: z.int(),
+  kpis: Kpis,
+  baseline: Baseline.nullable(),
+  evidence: z.array(Finding),
+  cohorts: z.array(Cohort),
+  folded: z.array(Folded),
+  /** What could not be read or was skipped. */
+  notes: z.array(z.string()),
+  /** Findings whose citations did not resolve. */
+  dropped: z.int(),
+});
+export type Facts = z.infer<typeof Facts>;
+
+export const NO_FACTS: Facts = {
+  verdict: 'inconclusive',
+  sources: [],
+  planes: [],
+  elements: [],
+  plmns: [],
+  subscribers_seen: 0,
+  kpis: NO_KPIS,
+  baseline: null,
+  evidence: [],
+  cohorts: [],
+  folded: [],
+  notes: [],
+  dropped: 0,
+};
+
+/** For each of the facts' cohorts, its names, one a line. They are kept apart from the facts, since they can be very many. */
+export const Members = z.array(z.string());
+export type Members = z.infer<typeof Members>;

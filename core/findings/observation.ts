@@ -1,0 +1,209 @@
+// What can be observed of a network, from packets, logs, KPIs or a target alike, apart from when and to whom.
+import * as z from 'zod';
+import { PROCEDURE_KINDS, STAGES } from '../flows/procedure';
+import type { Signal } from '../flows/signal';
+import { Cause } from '../protocols/causes';
+import { Request, Slice } from './request';
+
+export const SOURCES = ['pcap', 'log', 'kpi', 'live'] as const;
+export const PLANES = ['n2', 'n4', 'sbi'] as const;
+
+const text = z.string().optional();
+const flag = z.literal(true).optional();
+
+const Common = Request.extend({
+  source: z.enum(SOURCES),
+  /** The NF that made the call or wrote the line, and the NF that it is about. */
+  reporter: z.string().nullable(),
+  about: z.string().nullable(),
+  /** Which instance of `about`, where it says. */
+  address: text,
+  port: z.int().optional(),
+  plane: z.enum(PLANES).optional(),
+  procedure: z.enum(PROCEDURE_KINDS).optional(),
+  stage: z.enum(STAGES).optional(),
+  cause: Cause.optional(),
+  /** For a line: the program or file that it is from, where no NF is known for that. */
+  program: text,
+  /** For a line: the same for all that are worded alike. */
+  wording: text,
+});
+
+/** A request from one element to another that went wrong, as the packets show it. */
+export const Call = z.object({
+  failure: z.enum(['error', 'not-discovered', 'unanswered', 'undelivered', 'refused']),
+  /** Absent where the connection itself failed. */
+  operation: text,
+  /** The answer's own reason. */
+  detail: text,
+  /** The SCP or SEPP that answered on the other's behalf. */
+  relay: text,
+  /** It only tidies up or notifies: no procedure waits on it. */
+  incidental: flag,
+  /** It is the caller's registration with the NRF, or a heartbeat. */
+  registers: flag,
+  /** The NRF has accepted the caller since. */
+  registered_since: flag,
+});
+export type Call = z.infer<typeof Call>;
+
+/** What the packets show an element to do outside any call. */
+export const HAPPENINGS = [
+  'restarted',
+  'registered-anew',
+  'dropped-by-nrf',
+  'left-nrf',
+  'heartbeats-stopped',
+  'association-ended',
+  'error-indication',
+  'resynchronised',
+  'limited-session',
+  'released-by-network',
+] as const;
+
+const happening = z.enum(HAPPENINGS).optional();
+const SuciKey = z.object({ scheme: z.int(), id: z.int() });
+export type SuciKey = z.infer<typeof SuciKey>;
+/** The numbers of NIA and NEA. */
+const algorithms = { integrity: z.int().optional(), ciphering: z.int().optional() };
+/** In the system's words, and as the error number that they stand for where that decides the fix. */
+const systemError = { reason: text, errno: z.enum(['EADDRINUSE', 'EBUSY']).optional() };
+const workload = { workload: z.string(), kind: z.string() };
+const container = { ...workload, container: z.string() };
+
+function variant<const Signals extends readonly [Signal, ...Signal[]], Fields extends z.ZodRawShape>(
+  signals: Signals,
+  fields: Fields,
+) {
+  return Common.extend({ signal: z.enum(signals), ...fields });
+}
+
+export const Observation = z.discriminatedUnion('signal', [
+  variant(['failed'], {
+    unanswered: flag,
+    /** The message that ended it. */
+    ending: text,
+    /** What the UE said against the network's challenge. */
+    challenge: Cause.optional(),
+    /** A registration's slices, and the PLMN of its subscriber. */
+    requested: z.array(Slice).optional(),
+    home: text,
+    suci_key: SuciKey.optional(),
+    ...algorithms,
+    /** Whose NG Setup it was. */
+    gnb: text,
+  }),
+  /** `early`: it is logged before the last step, which may yet fail. */
+  variant(['completed'], { suci_key: SuciKey.optional(), early: flag }),
+  variant(['low-success'], { attempts: z.int(), failures: z.int(), baseline: z.number().nullable() }),
+  variant(['slow'], { leg: text, statistic: z.enum(['median_ms', 'p95_ms']), ms: z.number(), baseline_ms: z.number() }),
+
+  variant(
+    [
+      'unanswered',
+      'undelivered',
+      'refused',
+      'not-discovered',
+      'not-registered',
+      'error-response',
+      'subscriber-unknown',
+      'slice-unserved',
+      'suci-undecodable',
+    ],
+    /** `relayed`: it went through an SCP, so either that or `about` may be what failed. */
+    { call: Call.optional(), relayed: flag, happening },
+  ),
+  variant(['restarted', 'dropped', 'left', 'association-ended', 'error'], { happening }),
+  variant(['benign'], { happening, reason: z.string() }),
+  /** Its first or latest answer, or its latest word to anyone. A log's sign of life has no `how`. */
+  variant(['alive'], { how: z.enum(['first', 'answered', 'active']).optional() }),
+
+  variant(['key-mismatch'], { resync: flag }),
+  variant(['algorithm-refused'], algorithms),
+  variant(['slice-refused'], {
+    requested: z.array(Slice).optional(),
+    subscribed: z.array(Slice).optional(),
+    served: z.array(Slice).optional(),
+  }),
+  variant(['area-unserved'], { tac: z.int().optional() }),
+  variant(['plmn-foreign'], { plmn: text }),
+  /** `sessions` is absent where only the slices were seen. */
+  variant(['subscription'], { slices: z.array(Slice), sessions: z.array(Request).optional() }),
+  variant(['offer'], { plmns: z.array(z.string()), tacs: z.array(z.int()), slices: z.array(Slice), accepted: flag }),
+  /** One of a limit that is configured, or what the host has run out of. */
+  variant(['capacity-reached'], { limit: text, host_lacks: text }),
+
+  variant(['started', 'suci-key-invalid'], { file: text }),
+  /** `outdated`: the file lacks what this release demands. */
+  variant(['config-invalid'], { file: text, line: z.int().optional(), key: text, outdated: flag }),
+  variant(['bind-failed'], systemError),
+  variant(['device-failed'], { ...systemError, device: text, file: text }),
+  variant(['module-missing'], { module: text }),
+  /** `unexplained`: a fatal line that no phrase knows. */
+  variant(['crash'], { reason: text, unexplained: flag, unit: text }),
+  /** `unit` is the service or container that a manager's line is about. */
+  variant(['startup-failed'], { unit: text }),
+
+  /** `what` is the container or the unit. */
+  variant(['stopped'], { what: z.string(), state: z.string() }),
+  variant(['scaled-to-zero'], workload),
+  /** `revision` is an earlier one that does without it, and `pointer` where the reference stands in the object. */
+  variant(['config-missing'], { ...workload, configmap: z.string(), revision: z.int().optional(), pointer: text }),
+  variant(['bad-image'], { ...container, image: z.string(), before: text }),
+  variant(['out-of-memory'], { ...container, limit: text }),
+  variant(['crash-loop'], { ...container, revision: z.int().optional() }),
+  /** `policy` is the one without which the calls would pass. */
+  variant(['policy-blocks'], { path: z.string(), peers: z.array(z.string()), policy: text, has_scp: flag }),
+  /** `step` is the workflow's that read it. */
+  variant(['state'], { step: text }),
+
+  /** What a stub gives besides its entry. */
+  variant(['placeholder'], {
+    placeholder: z.literal(true),
+    kind: z.string(),
+    label: text,
+    endpoints: z.json().optional(),
+    line: text,
+  }),
+  variant(
+    [
+      'requested',
+      'discovered',
+      'no-upf',
+      'subscriber-incomplete',
+      'sqn-stuck',
+      'dnn-refused',
+      'no-subnet',
+      'pool-exhausted',
+      'no-cell',
+      'user-plane',
+      'ue-protocol',
+      'database-unreachable',
+      'ready',
+      'listening',
+      'all-silent',
+      'extracted',
+    ],
+    {},
+  ),
+]);
+export type Observation = z.infer<typeof Observation>;
+
+/** Those of `Of` that have one of the signals, with those signals' fields. */
+export type Signalling<Of, Signals extends Signal> = Of & { readonly signal: Signals };
+
+export function is<Of extends { readonly signal: Signal }, Signals extends Signal>(
+  observation: Of,
+  ...signals: readonly Signals[]
+): observation is Signalling<Of, Signals> {
+  return signals.some((signal) => signal === observation.signal);
+}
+
+export function callOf(observation: Observation): Call | undefined {
+  return 'call' in observation ? observation.call : undefined;
+}
+
+/** A connection that was already up broke under a request. One that is refused from the start has no operation. */
+export function wasReset(observation: Observation): boolean {
+  return observation.signal === 'refused' && observation.call?.operation !== undefined;
+}

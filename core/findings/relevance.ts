@@ -1,0 +1,147 @@
+// Which alarms are examined, and which of the other sightings bear on them.
+import { SIGNALS } from '../flows/signal';
+import { EPISODE_GAP_SECONDS } from '../logs/findings';
+import { counted } from '../wording';
+import { BySubscriber } from './by-subscriber';
+import { episodesOf } from './episodes';
+import type { Judgement } from './excuses/judge';
+import { NEAR_SECONDS } from './excuses/proportion';
+import { is, type Observation } from './observation';
+import type { Roster, Sighting } from './sighting';
+import { overlap, type Span, startOf, Timeline } from './spans';
+
+const MOST_EPISODES = 12;
+/** An SMF logs a session's address before it has asked the UPF, which can take this long to fail. */
+const UPF_WAIT_SECONDS = 10;
+
+/** The alarms inside the event's window, if it holds any, and of those the latest episodes. */
+export function alarmsToExamine(
+  all: readonly Sighting[],
+  window: Span | undefined,
+): { examined: Sighting[]; notes: string[] } {
+  const notes: string[] = [];
+  const inside = window ? all.filter((each) => overlap(each, window)) : all;
+  if (inside.length === 0 && all.length > 0)
+    notes.push("Nothing went wrong inside the event's time window, so the whole of the evidence was used.");
+  else if (inside.length < all.length)
+    notes.push(`${counted(all.length - inside.length, 'finding')} outside the event's time window were left out.`);
+  const alarms = inside.length > 0 ? inside : all;
+  const episodes = episodesOf(alarms);
+  if (episodes.length > MOST_EPISODES)
+    notes.push(
+      `The logs hold ${episodes.length} separate episodes of trouble. The latest ${MOST_EPISODES} were examined.`,
+    );
+  const latest = new Timeline(episodes.slice(0, MOST_EPISODES));
+  return { examined: alarms.filter((each) => latest.overlaps(each)), notes };
+}
+
+/** The examined alarms, the clues beside them, and the context that can tell one cause from another. */
+export function selectRelevant(
+  sightings: readonly Sighting[],
+  examined: readonly Sighting[],
+  { alarms, excused }: Judgement,
+  roster: Roster,
+): Sighting[] {
+  if (examined.length === 0) return [];
+  const [chosen, trouble, context] = [
+    new Set(examined),
+    new Timeline(examined),
+    new Context(sightings, examined, roster),
+  ];
+  return sightings.filter((sighting) => {
+    if (SIGNALS[sighting.what.signal] === 'context')
+      return trouble.overlaps(sighting, EPISODE_GAP_SECONDS) && context.matters(sighting);
+    if (alarms.has(sighting)) return chosen.has(sighting);
+    return !excused.has(sighting) && trouble.overlaps(sighting, NEAR_SECONDS);
+  });
+}
+
+interface Troubles {
+  readonly since: number;
+  readonly observations: readonly Observation[];
+}
+
+class Context {
+  /** By the element that they are about. */
+  private readonly troubles: ReadonlyMap<string | null, Troubles>;
+  private readonly failing: BySubscriber;
+  private readonly unnamedRefusals: Timeline;
+  /** The packets show completions, so a log's word of the same adds nothing. */
+  private readonly capturesComplete: boolean;
+  private readonly listeners: ReadonlySet<string | undefined>;
+  /** By DNN, the subscribers who got a session on it. */
+  private readonly served = new Map<string | undefined, Set<number>>();
+
+  constructor(sightings: readonly Sighting[], alarms: readonly Sighting[], roster: Roster) {
+    const byElement = Map.groupBy(
+      alarms.filter(({ what }) => what.signal !== 'failed'),
+      ({ what }) => what.about ?? what.reporter,
+    );
+    this.troubles = new Map(
+      [...byElement].map(([nf, own]) => [
+        nf,
+        { since: startOf(own), observations: [...new Set(own.map(({ what }) => what))] },
+      ]),
+    );
+    this.failing = new BySubscriber(alarms);
+    this.unnamedRefusals = new Timeline(
+      alarms.filter(({ what, subscriber }) => what.about === 'upf' && !roster.hasSupi(subscriber)),
+    );
+    this.capturesComplete = sightings.some(({ what }) => what.source === 'pcap' && what.signal === 'completed');
+    this.listeners = new Set(
+      sightings.filter(({ what }) => what.signal === 'listening').map(({ what }) => what.address),
+    );
+    if (this.capturesComplete) return;
+    for (const sighting of sightings) {
+      const { signal, dnn } = sighting.what;
+      if (signal === 'completed' && dnn && !this.mayHaveFailed(sighting))
+        this.served.set(dnn, (this.served.get(dnn) ?? new Set<number>()).add(sighting.subscriber));
+    }
+  }
+
+  matters(sighting: Sighting): boolean {
+    const { what, subscriber } = sighting;
+    switch (what.signal) {
+      case 'completed':
+        return what.source !== 'log' || (!this.capturesComplete && !this.mayHaveFailed(sighting));
+      case 'requested':
+        if (this.capturesComplete) return false;
+        return what.procedure === 'deregistration'
+          ? this.failing.of(subscriber).length > 0
+          : !this.served.get(what.dnn)?.has(subscriber);
+      case 'listening':
+        return this.isCalledElsewhere(what.about);
+      case 'started':
+      case 'ready':
+      case 'alive':
+      case 'discovered':
+        return this.tellsOfTrouble(sighting);
+      default:
+        return what.signal !== 'all-silent';
+    }
+  }
+
+  private mayHaveFailed({ what, subscriber, end }: Sighting): boolean {
+    if (!is(what, 'completed') || !what.early) return false;
+    const waiting = { start: end, end: end + UPF_WAIT_SECONDS };
+    return (
+      this.unnamedRefusals.overlaps(waiting, 0.1) ||
+      this.failing.of(subscriber).some((alarm) => alarm.what.signal !== 'dnn-refused' && overlap(alarm, waiting, 0.1))
+    );
+  }
+
+  private isCalledElsewhere(nf: string | null): boolean {
+    return this.troubles.get(nf)?.observations.some(({ address }) => address && !this.listeners.has(address)) ?? false;
+  }
+
+  /** A sign of an element's life matters if it came after its trouble began, or was its last answer before. */
+  private tellsOfTrouble({ what, end }: Sighting): boolean {
+    const [troubles, how] = [this.troubles.get(what.about), is(what, 'alive') && what.how];
+    if (!troubles || how === 'first') return false;
+    const isLastAnswer = how === 'answered' || what.signal === 'discovered';
+    const isOwnStart =
+      what.signal === 'started' &&
+      troubles.observations.some(({ reporter, about }) => reporter === (about ?? reporter));
+    return isLastAnswer || isOwnStart || troubles.since < end;
+  }
+}

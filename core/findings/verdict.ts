@@ -1,0 +1,59 @@
+// With no alarm, tells "healthy" from "I can't tell" and from "there is nothing of ours here".
+import type { Flows } from '../flows/flows';
+import { counted } from '../wording';
+import { describeTraffic } from './captures/notes';
+import type { Verdict } from './facts';
+import { is } from './observation';
+import type { Sighting } from './sighting';
+
+const ERROR_LINES_QUOTED = 5;
+const HEALTHY =
+  'Signalling is healthy. That says nothing of the user plane: if phones have no data, check routing, NAT and DNS beyond the UPF.';
+
+interface Quiet {
+  readonly captured: Flows | undefined;
+  /** The same, if it is of a 5G core. */
+  readonly flows: Flows | undefined;
+  readonly sightings: readonly Sighting[];
+  readonly understoodLogs: boolean;
+  /** The capture hides how some procedure ended. */
+  readonly hasHidden: boolean;
+  readonly hasUnread: boolean;
+}
+
+export function quietVerdict(quiet: Quiet): { verdict: Verdict; reasons: string[] } {
+  const { captured, flows, sightings, understoodLogs, hasHidden, hasUnread } = quiet;
+  if (hasHidden) return { verdict: 'inconclusive', reasons: [] };
+  if (hasUnread)
+    return { verdict: 'inconclusive', reasons: ['No failure was found, but some of the evidence could not be read.'] };
+  const errors = sightings.filter(({ what }) => what.source === 'log' && is(what, 'error', 'ue-protocol'));
+  if (isSeenToWork(quiet, errors)) return { verdict: 'healthy', reasons: [HEALTHY] };
+  const hasTls = captured?.losses.tls !== undefined;
+  if (captured && !flows && !hasTls && !understoodLogs)
+    return { verdict: 'no-signalling', reasons: [describeTraffic(captured)] };
+  const collect =
+    hasTls && !flows
+      ? "the NFs' logs, or N2 and N4, which TLS does not hide"
+      : "N2, SBI and N4, or the AMF's and SMF's logs, while a phone tries to attach";
+  return {
+    verdict: 'inconclusive',
+    reasons: [`No procedure is seen to complete or to fail. Collect ${collect}.`, ...quoted(errors)],
+  };
+}
+
+/** An NG Setup is proof enough only while no phone waits and no log complains. */
+function isSeenToWork({ flows, sightings }: Quiet, errors: readonly Sighting[]): boolean {
+  const completed = sightings.filter(({ what }) => what.signal === 'completed');
+  if (completed.some(({ what }) => what.procedure !== 'ng_setup')) return true;
+  const waiting = flows?.procedures.some(({ outcome }) => outcome === 'open' || outcome === 'abandoned');
+  return completed.length > 0 && !waiting && errors.length === 0;
+}
+
+function quoted(errors: readonly Sighting[]): string[] {
+  const lines = errors.slice(0, ERROR_LINES_QUOTED).flatMap((error) => {
+    const [first] = error.proof().citations;
+    return first && 'line' in first ? `Error in ${first.file} line ${first.line}: ${first.text.slice(0, 300)}` : [];
+  });
+  const more = errors.length - lines.length;
+  return more > 0 ? [...lines, `There are ${counted(more, 'more kind')} of error line.`] : lines;
+}

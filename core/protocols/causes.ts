@@ -1,0 +1,43 @@
+import * as z from 'zod';
+import { MM_CAUSES, SM_CAUSES } from './nas/names';
+import { PFCP_CAUSES } from './pfcp/names';
+
+const Coded = z.object({ protocol: z.enum(['5GMM', '5GSM', 'PFCP', 'HTTP']), code: z.int() });
+type Coded = z.infer<typeof Coded>;
+
+/** The reason that a message gives for a refusal. NGAP's is a name within a group. */
+export const Cause = z.union([Coded, z.object({ protocol: z.literal('NGAP'), group: z.string(), name: z.string() })]);
+export type Cause = z.infer<typeof Cause>;
+
+const NAMES: Readonly<Partial<Record<Coded['protocol'], Readonly<Record<number, string>>>>> = {
+  '5GMM': MM_CAUSES,
+  '5GSM': SM_CAUSES,
+  PFCP: PFCP_CAUSES,
+};
+
+/** Undefined for a cause of another protocol. */
+export function codeIn(cause: Cause | undefined, protocol: Coded['protocol']): number | undefined {
+  return cause?.protocol === protocol ? cause.code : undefined;
+}
+
+export function isCause(cause: Cause | undefined, protocol: Coded['protocol'], ...codes: readonly number[]): boolean {
+  return codes.includes(codeIn(cause, protocol) ?? -1);
+}
+
+/** `5GMM 90` or `NGAP misc/unspecified`, as KPIs and episodes name it. */
+export function causeLabel(cause: Cause): string {
+  return cause.protocol === 'NGAP' ? `NGAP ${cause.group}/${cause.name}` : `${cause.protocol} ${cause.code}`;
+}
+
+/** The reverse of `causeLabel`. */
+export function causeLabelled(label: string | undefined): Cause | undefined {
+  const [protocol, value = ''] = label?.split(' ') ?? [];
+  const [group = '', name = ''] = value.split('/');
+  return protocol === 'NGAP' ? { protocol, group, name } : Coded.safeParse({ protocol, code: Number(value) }).data;
+}
+
+export function describeCause(cause: Cause): string {
+  if (cause.protocol === 'NGAP') return causeLabel(cause);
+  const names = NAMES[cause.protocol];
+  return names ? `${cause.protocol} cause ${cause.code} (${names[cause.code] ?? 'not defined'})` : causeLabel(cause);
+}
