@@ -19,6 +19,18 @@ export function listEpisodes({ store }: Desk): Episode[] {
   );
 }
 
+/**
+ * The episodes that judge a change, newest first. An incident that was reopened keeps its earlier closing as unresolved,
+ * since rolling a fix back does not make it one that works.
+ */
+export function listJudgements({ store }: Desk): Episode[] {
+  return store.documents(
+    Episode,
+    `SELECT data FROM episodes JOIN (SELECT incident_id, max(id) AS last, min(id) AS first FROM episodes GROUP BY incident_id) USING (incident_id)
+     WHERE id = last OR data ->> 'outcome' = 'unresolved' ORDER BY first DESC, id DESC`,
+  );
+}
+
 /** Appends what the incident has come to. Call it in the transaction of each decision, and of the closing. */
 export function remember(file: CaseFile): void {
   const { status, target, outcome, outcome_evidence } = file.row;
@@ -78,7 +90,7 @@ function retractDraft(file: CaseFile, { changes }: Episode): void {
 /** The earlier incident that this change left unresolved, when it was made for the same root cause. */
 export function triedInVain(file: CaseFile, choice: Choice): Episode | undefined {
   const signature = signatureOf(file.need('diagnosis').root_cause, file.need('facts'), file.row.target);
-  const others = listEpisodes(file.desk).filter(({ incident_id }) => incident_id !== file.id);
+  const others = listJudgements(file.desk).filter(({ incident_id }) => incident_id !== file.id);
   return failedBefore(signature, others, choice);
 }
 

@@ -11,7 +11,7 @@ import { OutOfReach, Unfit } from '../remediation/target';
 import { manualTarget } from '../remediation/targets/manual';
 import { printable } from '../wording';
 import type { CaseFile, Checkpoint } from './case-file';
-import { listEpisodes, runbookShelves } from './memory';
+import { listEpisodes, listJudgements, runbookShelves } from './memory';
 import { targetNamed } from './targets';
 
 export interface Proposed {
@@ -37,7 +37,8 @@ export function settingOf(file: CaseFile, cause: number): Setting {
 export async function propose(file: CaseFile): Promise<Proposed> {
   const [facts, diagnosis] = [file.need('facts'), file.need('diagnosis')];
   const { shipped, operator } = runbookShelves(file.desk);
-  const episodes = listEpisodes(file.desk).filter(({ incident_id }) => incident_id !== file.id);
+  const isOther = ({ incident_id }: Episode): boolean => incident_id !== file.id;
+  const [episodes, judgements] = [listEpisodes(file.desk).filter(isOther), listJudgements(file.desk).filter(isOther)];
   const signatureFor = (cause: RootCause): Signature => signatureOf(cause, facts, file.row.target);
   const notes = [...shipped.problems, ...operator.problems].map(
     (problem) => `An invalid runbook was left out: ${problem}`,
@@ -56,7 +57,9 @@ export async function propose(file: CaseFile): Promise<Proposed> {
     notes.push(...passedOver(operator.runbooks, cause, signature));
     for (const intent of await intentsOf(facts, setting, signature, operator.runbooks, shipped.runbooks)) {
       try {
-        const proposal = await draftOrAdvise(file.id, withHistory(intent, cause, signature, episodes), setting);
+        const failed = failedBefore(signature, judgements, intent);
+        const informed = failed ? insteadOfFailed(cause, failed) : withHistory(intent, signature, episodes);
+        const proposal = await draftOrAdvise(file.id, informed, setting);
         const repeats = result.proposals.some(
           ({ proposal: { action, args } }) =>
             action === proposal.action && JSON.stringify(args) === JSON.stringify(proposal.args),
@@ -121,17 +124,17 @@ async function intentsOf(
   });
 }
 
-function withHistory(intent: Intent, cause: RootCause, signature: Signature, episodes: readonly Episode[]): Intent {
-  const failed = failedBefore(signature, episodes, intent);
-  if (failed) {
-    const reason = `The usual fix was already tried in ${failed.incident_id}, and left it unresolved, so it is not offered again.`;
-    const steps = [
-      `Read what happened in ${failed.incident_id}${failed.outcome_evidence ? `: ${failed.outcome_evidence}` : '.'}`,
-      ...cause.rivals.map(({ summary }) => `Rule out: ${summary}.`),
-      ...cause.collect.map((item) => `Collect: ${item}`),
-    ];
-    return observe(cause, steps, reason);
-  }
+function insteadOfFailed(cause: RootCause, failed: Episode): Intent {
+  const reason = `The usual fix was already tried in ${failed.incident_id}, and left it unresolved, so it is not offered again.`;
+  const steps = [
+    `Read what happened in ${failed.incident_id}${failed.outcome_evidence ? `: ${failed.outcome_evidence}` : '.'}`,
+    ...cause.rivals.map(({ summary }) => `Rule out: ${summary}.`),
+    ...cause.collect.map((item) => `Collect: ${item}`),
+  ];
+  return observe(cause, steps, reason);
+}
+
+function withHistory(intent: Intent, signature: Signature, episodes: readonly Episode[]): Intent {
   const [last] = recall(signature, episodes).seen_before;
   if (!last) return intent;
   return {

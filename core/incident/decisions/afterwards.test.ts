@@ -11,6 +11,7 @@ import { scratch } from '../../../e2e/support/scratch';
 import { eventually } from '../../../e2e/support/services';
 import { hashOf, Proposal } from '../../remediation/proposal';
 import { CaseFile } from '../case-file';
+import { followUp } from '../intake';
 import { restoreRecord } from '../record/record-file';
 import { exportIncident } from '../sharing/export';
 import { replay } from '../sharing/replay';
@@ -54,6 +55,28 @@ const declines = {
 };
 
 describe('a rollback', () => {
+  it('does not clear a fix that left the fault unresolved, until that fix is seen to work', async () => {
+    const { desk, network, id, pass } = await fixed();
+    const offered = async () => {
+      const path = join(network.dir, 'config/smf.yaml');
+      const text = readFileSync(path);
+      writeFileSync(path, BROKEN);
+      const { proposal } = await followUp(desk, id);
+      writeFileSync(path, text);
+      return proposal.action;
+    };
+    close(desk, id, 'unresolved');
+    await proposeRollback(desk, id);
+    await pass();
+    expect(await offered()).toBe('observe_only');
+    close(desk, id, 'resolved');
+    expect(await offered()).toBe('observe_only');
+    await proposeRollback(desk, id);
+    await pass();
+    close(desk, id, 'resolved');
+    expect(await offered()).toBe('revert_config');
+  });
+
   it('passes the gate after closing, and reopens the incident', async () => {
     const { desk, id, file, record, pass } = await fixed();
     expect(close(desk, id, 'resolved', 'A phone has data').incident.can_roll_back).toBe(true);
