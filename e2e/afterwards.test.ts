@@ -1,7 +1,7 @@
 // Stopping, checking and rolling back, through the built command line and the real window.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { drop } from './support/app';
@@ -71,6 +71,38 @@ it("stops the command line's hung command from the window", async () => {
   await page.getByLabel('Changes').getByText('May be in force').waitFor();
   expect(await exited).toBe(1);
   await ended();
+});
+
+it('shows that an approval or a rollback waits for its target, and stops the wait', async () => {
+  const { folder, home, network } = await lab();
+  const { page } = await opened(home, network.env);
+  const stopWaiting = async (begin, refusal) => {
+    network.program('realpath', 'sleep 100');
+    await begin();
+    await page.getByRole('status', { name: 'Progress' }).getByText('Reading lab…').waitFor();
+    await button(page, 'Stop').click();
+    await page.getByText(refusal).waitFor();
+    rmSync(join(folder, 'bin/realpath'));
+  };
+  const execute = async () => {
+    await button(page, 'Approve…').click();
+    await button(page, 'Approve and execute').click();
+  };
+  await stopWaiting(execute, 'Cancelled. Nothing was decided or executed.');
+  await status(page, 'Pending');
+  expect(network.calls().flat()).not.toContain('restart');
+  await execute();
+  await page.getByRole('status', { name: 'Last check' }).waitFor();
+  await stopWaiting(() => button(page, 'Roll back').click(), 'Cancelled. Nothing was proposed.');
+  await status(page, 'Executed');
+});
+
+it('says before a deletion that it takes Roll back with it', async () => {
+  const { home, network, cli, id } = await lab();
+  await cli('approve', id, '--execute');
+  const { page } = await opened(home, network.env);
+  await button(page, /^Delete/).click();
+  await page.getByText(/^“Revert .*” stays on the network, and Dispatch can then no longer roll it back/).waitFor();
 });
 
 it('shows the diff to approve, each check, what is in force after closing, and all of it in the replay', async () => {

@@ -42,6 +42,7 @@ import { type Handlers, notify } from './ipc';
 import { modelStatus, setModel } from './model';
 import type { AppRelay } from './relay';
 import { samplesIn } from './samples';
+import { Waits } from './waits';
 
 interface Surroundings {
   readonly desk: Desk;
@@ -59,6 +60,7 @@ export function preferencesOf(desk: Desk): Preferences {
 }
 
 export function handlersFor({ desk, window, root, open, problems, relay }: Surroundings): Handlers {
+  const waits = new Waits();
   const jobs = new Map<number, AbortController>();
   const asJob = async <Result>(job: number, work: (watch: Required<Watch>) => Promise<Result>): Promise<Result> => {
     const cancel = new AbortController();
@@ -137,12 +139,15 @@ export function handlersFor({ desk, window, root, open, problems, relay }: Surro
     actions: ({ id }) => actionForms(targetNamed(desk, CaseFile.open(desk, id).row.target).cluster !== undefined),
     check: ({ id, paths }) => checkAgain(desk, id, paths),
     cancel: ({ job }) => void jobs.get(job)?.abort(),
-    approve: async ({ id, ...approval }) =>
-      (await approve(desk, id, approval, (text) => notify(window, { kind: 'output', id, text }))).incident,
+    approve: ({ id, ...approval }) =>
+      waits.during(id, async (signal, onTaken) => {
+        const onOutput = (text: string): void => notify(window, { kind: 'output', id, text });
+        return (await approve(desk, id, { ...approval, signal, onTaken }, onOutput)).incident;
+      }),
     reject: ({ id, ...rejection }) => reject(desk, id, rejection),
-    choose: ({ id, choice }) => choose(desk, id, choice),
-    rollBack: ({ id, hash }) => proposeRollback(desk, id, hash),
-    stop: ({ id }) => stop(desk, id),
+    choose: ({ id, choice }) => waits.during(id, (signal) => choose(desk, id, choice, signal)),
+    rollBack: ({ id, hash }) => waits.during(id, (signal) => proposeRollback(desk, id, hash, signal)),
+    stop: ({ id }) => (waits.stop(id) ? viewOf(CaseFile.open(desk, id)) : stop(desk, id)),
     close: ({ id, outcome, evidence }) => close(desk, id, outcome, evidence),
     followUp: ({ id, target }) => followUp(desk, id, target).then(consulted),
     restore: ({ id }) => void restoreRecord(CaseFile.open(desk, id)),

@@ -28,7 +28,8 @@ export function FollowUpDialog(): JSX.Element {
 }
 
 export function DeleteDialog(): JSX.Element {
-  const { incident_id: id, root_cause } = useOpenedOn();
+  const { incident_id: id, root_cause, proposals } = useOpenedOn();
+  const undoables = proposals.filter(({ standing, undoes, can_undo }) => can_undo && standing && undoes === null);
   return (
     <FormDialog
       title={`Delete “${root_cause?.title ?? id}”?`}
@@ -39,6 +40,11 @@ export function DeleteDialog(): JSX.Element {
         Its record, journal and episode go with it, and so does Dispatch's copy of its files. Your own files are not
         touched. This cannot be undone.
       </p>
+      {undoables.map(({ hash, title }) => (
+        <p key={hash}>
+          <strong>{`“${title}” stays on the network, and Dispatch can then no longer roll it back.`}</strong>
+        </p>
+      ))}
     </FormDialog>
   );
 }

@@ -7,6 +7,7 @@ import type { Incident } from '../../core/incident/view';
 import { ask, messageOf, Refusal } from '../shell/bridge';
 import { isSameCitation } from '../shell/labels';
 import { attempt, showDialog, showPage, toast, useShell } from '../shell/store';
+import { waitingOnTarget } from './waiting';
 
 export const TABS = [
   { id: 'summary', label: 'Summary', key: '1' },
@@ -198,8 +199,10 @@ export async function decide(id: string, work: () => Promise<Incident>): Promise
 
 /** Of the change with that hash, or else of the latest one in force. */
 export function rollBack(hash?: string): void {
-  const id = liveIncident()?.incident_id ?? '';
-  void decide(id, () => ask('rollBack', { id, hash }));
+  const incident = liveIncident();
+  if (!incident) return;
+  const id = incident.incident_id;
+  void decide(id, () => waitingOnTarget(incident, ask('rollBack', { id, hash })));
 }
 
 export function stop(): void {

@@ -3,6 +3,7 @@ import type { JSX } from 'react';
 import type { JournalEntry, Result } from '../../core/incident/states';
 import { stop, useIncident } from '../incident/store';
 import type { ViewProps } from '../incident/view-props';
+import { useIsWaiting } from '../incident/waiting';
 import { keyed } from '../shell/parts';
 import { Time } from '../shell/time';
 
@@ -72,11 +73,18 @@ export function Activity({ incident: { journal, status } }: ViewProps): JSX.Elem
   );
 }
 
+function describeWork({ status, is_checking, target }: ViewProps['incident'], isWaiting: boolean): string | undefined {
+  if (isWaiting) return `Reading ${target}…`;
+  if (status === 'executing') return 'Running the commands…';
+  return is_checking ? 'Running the check…' : undefined;
+}
+
 /** Stays in view above the buttons: what is running, or else how the last check came out. */
-export function Progress({ incident: { status, is_checking, journal } }: ViewProps): JSX.Element | null {
-  if (status === 'executing' || is_checking) {
+export function Progress({ incident }: ViewProps): JSX.Element | null {
+  const { status, journal } = incident;
+  const doing = describeWork(incident, useIsWaiting(incident));
+  if (doing) {
     const isStopping = journal.at(-1)?.kind === 'stop-asked';
-    const doing = status === 'executing' ? 'Running the commands…' : 'Running the check…';
     return (
       <div className="progress">
         <LoaderCircle className="spin tone-busy" />

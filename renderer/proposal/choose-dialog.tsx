@@ -2,6 +2,7 @@ import { type JSX, useEffect, useState } from 'react';
 import type { ActionForm } from '../../core/remediation/actions';
 import { useOpenedOn } from '../incident/dialogs';
 import { update } from '../incident/store';
+import { waitingOnTarget } from '../incident/waiting';
 import { ask } from '../shell/bridge';
 import { Field, FormDialog } from '../shell/dialog';
 import { attempt } from '../shell/store';
@@ -18,7 +19,8 @@ const ARGS: Readonly<Record<string, readonly [label: string, hint?: string]>> = 
 };
 
 export function ChooseDialog(): JSX.Element {
-  const { incident_id: id, elements, evidence, root_cause } = useOpenedOn();
+  const incident = useOpenedOn();
+  const { incident_id: id, elements, evidence, root_cause } = incident;
   const [action, setAction] = useState('restart_nf');
   const [forms, setForms] = useState<readonly ActionForm[]>([]);
   useEffect(() => void attempt(async () => setForms(await ask('actions', { id }))), [id]);
@@ -29,13 +31,10 @@ export function ChooseDialog(): JSX.Element {
     imsi: root_cause?.affected_sample.map((supi) => supi.replace('imsi-', '')) ?? [],
     deployment: evidence.flatMap((finding) => ('workload' in finding ? finding.workload : [])),
   };
-  const run = async (args: Record<string, string>): Promise<void> =>
-    update(
-      await ask('choose', {
-        id,
-        choice: { action, args: Object.fromEntries(Object.entries(args).filter(([, value]) => value)) },
-      }),
-    );
+  const run = async (typed: Record<string, string>): Promise<void> => {
+    const args = Object.fromEntries(Object.entries(typed).filter(([, value]) => value));
+    update(await waitingOnTarget(incident, ask('choose', { id, choice: { action, args } })));
+  };
   return (
     <FormDialog title="Choose another action" submits={[{ label: 'Propose', tone: 'primary', run }]}>
       <p>It becomes a new proposal with a new hash, and waits for approval like any other.</p>

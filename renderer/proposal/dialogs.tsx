@@ -2,6 +2,7 @@ import type { JSX } from 'react';
 import type { Proposal } from '../../core/remediation/proposal';
 import { useOpenedOn } from '../incident/dialogs';
 import { decide, update, useIncident } from '../incident/store';
+import { waitingOnTarget } from '../incident/waiting';
 import { ask } from '../shell/bridge';
 import { Field, FormDialog, Option, type Submit } from '../shell/dialog';
 import { Bullets, keyed, Scroll } from '../shell/parts';
@@ -17,7 +18,7 @@ export function ApproveDialog(): JSX.Element {
   const proposal = incident.proposal as Proposal;
   const { hash, title, commands, steps, diff, drops, undo } = proposal;
   const approve = (execute: boolean) => async (): Promise<void> =>
-    void decide(id, () => ask('approve', { id, hash, execute }));
+    void decide(id, () => waitingOnTarget(incident, ask('approve', { id, hash, execute })));
   const [label, explanation] =
     commands.length === 0
       ? ['Approve and carry on', 'Dispatch changes nothing. Approving records that these steps are yours to take:']

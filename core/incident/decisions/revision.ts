@@ -12,6 +12,7 @@ import { settingOf } from '../propose';
 import { writeRecord } from '../record/record-file';
 import { type Incident, viewOf } from '../view';
 import { undoableNow } from './ledger';
+import { stoppable } from './stopping';
 
 /** A rollback goes ahead of whatever else is waiting. */
 const ROLLBACK = -1;
@@ -21,9 +22,14 @@ async function draft(
   intent: Intent,
   cause: number,
   actions: ReadonlyMap<string, Action<unknown>>,
+  signal?: AbortSignal,
 ): Promise<Proposal> {
+  const setting = settingOf(CaseFile.open(stoppable(file.desk, signal), file.id), cause);
   try {
-    return await draftProposal(file.id, intent, settingOf(file, cause), actions);
+    // A read that was stopped says nothing of the target, whatever the action made of it.
+    return await draftProposal(file.id, intent, setting, actions).finally(() => {
+      if (signal?.aborted) throw new DispatchError('cancelled', 'Cancelled. Nothing was proposed.');
+    });
   } catch (error) {
     if (!(error instanceof Unfit)) throw error;
     const verdict = error instanceof Unanswered ? 'Nothing could be proposed' : 'There is no such proposal';
@@ -54,7 +60,7 @@ export async function redraft(file: CaseFile, queued: Queued, why: string): Prom
 }
 
 /** The analyst's own choice from the vocabulary takes the place of what was proposed for the same cause. */
-export async function choose(desk: Desk, id: string, choice: Choice): Promise<Incident> {
+export async function choose(desk: Desk, id: string, choice: Choice, signal?: AbortSignal): Promise<Incident> {
   const file = CaseFile.open(desk, id);
   const { status } = file.row;
   if (status !== 'pending')
@@ -66,7 +72,7 @@ export async function choose(desk: Desk, id: string, choice: Choice): Promise<In
   if (cause === ROLLBACK)
     throw new DispatchError('refused', `${id} waits on a rollback, which can only be approved or rejected.`);
   const justification = printable(`${settingOf(file, cause).cause.summary} This action was chosen by ${desk.actor}.`);
-  const proposal = await draft(file, { ...choice, justification }, cause, VOCABULARY);
+  const proposal = await draft(file, { ...choice, justification }, cause, VOCABULARY, signal);
   replace(
     file,
     waiting.filter((each) => each.cause === cause),
@@ -78,7 +84,7 @@ export async function choose(desk: Desk, id: string, choice: Choice): Promise<In
 }
 
 /** Of the change whose hash begins with `hash`, or else of the latest one that can be undone. A closed incident too. */
-export async function proposeRollback(desk: Desk, id: string, hash = ''): Promise<Incident> {
+export async function proposeRollback(desk: Desk, id: string, hash = '', signal?: AbortSignal): Promise<Incident> {
   const file = CaseFile.open(desk, id);
   const undone = (): Queued['proposal'] & { rollback: Choice } => {
     const changes = undoableNow(file.proposals, file.journal).map(({ proposal }) => proposal);
@@ -98,6 +104,7 @@ export async function proposeRollback(desk: Desk, id: string, hash = ''): Promis
     { ...rollback, justification: `This undoes “${title}”, by putting back what that replaced.` },
     ROLLBACK,
     ALL_ACTIONS,
+    signal,
   );
   desk.store.atomically(() => {
     if (undone().hash !== intended) throw new DispatchError('refused', `${id} has changed in the meantime.`);
