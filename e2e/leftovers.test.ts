@@ -105,6 +105,18 @@ describe('the command line', () => {
     });
   });
 
+  it('clears what a killed decode left at the next one, which opens no data folder', async () => {
+    const place = await machine();
+    const { child, exited } = await stuckDecode(place);
+    process.kill(-child.pid, 'SIGKILL');
+    await exited;
+    expect(filesIn(place.tmp)).toContain('1');
+    await soon(async () => {
+      await place.cli('decode', join(FAULT, 'n4.pcap'));
+      expect(readdirSync(place.tmp)).toEqual([]);
+    });
+  });
+
   it('never takes what a living process is using, even from one that is suspended', async () => {
     const place = await machine();
     await stuckDecode(place);

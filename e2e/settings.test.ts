@@ -76,6 +76,10 @@ it("keeps the model's key for its own server, and says at the next start that it
   await saveAndTest('API key', 'second-key', other);
   await app.close();
 
+  const isOff = expect.stringMatching(/The model another at .* is off/);
+  expect(await cliAt(home)('triage', recording('udr_down'))).toMatchObject({ code: 0, stderr: isOff });
+  expect(await cliAt(home)('model', 'test')).toMatchObject({ code: 1, stderr: isOff });
+
   const again = await opened(home);
   const warnings = again.page.getByRole('alert').filter({ hasText: /The model another at .* is off/ });
   await warnings.waitFor();
@@ -101,6 +105,13 @@ it('shows a new baseline at once, and asks before it replaces one', async () => 
   await button(page, 'Replace the baseline').click();
   await page.getByText('This is the baseline of manual.').waitFor();
   expect(await stored()).not.toEqual(first);
+});
+
+it('says on the command line that a baseline was replaced', async () => {
+  const cli = cliAt(scratch());
+  const store = async () => (await cli('baseline', recording('golden'), '--target', 'manual')).stderr;
+  expect(await store()).not.toContain('in place of');
+  expect(await store()).toContain('in place of the one that it had');
 });
 
 it('withdraws a runbook, and discards a draft at the second click', async () => {

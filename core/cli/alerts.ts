@@ -4,6 +4,7 @@ import type { Command } from 'commander';
 import { DispatchError } from '../errors';
 import { seeThrough, waitingAlerts } from '../incident/alerts/alert-work';
 import { acceptText } from '../incident/alerts/alerts';
+import { whyModelIsOff } from '../incident/model/consultation';
 import { serveDesk } from '../incident/service';
 import { viewOf } from '../incident/view';
 import { counted } from '../wording';
@@ -31,6 +32,8 @@ export function alertCommands(root: Command, host: Host): void {
       const token = process.env.DISPATCH_RELAY_TOKEN?.trim();
       if (!token) throw new DispatchError('input', 'The relay needs a secret. Set DISPATCH_RELAY_TOKEN.');
       const [desk, { startRelay }] = await Promise.all([host.desk(), import('../connectors/relay')]);
+      const whyOff = whyModelIsOff(desk);
+      if (whyOff) note(`Note: ${whyOff}`);
       await host.cancellable(async (signal) => {
         const relay = await startRelay({ ...place, token, store: (body, from) => acceptText(desk, body, from) });
         signal.addEventListener('abort', relay.close);

@@ -63,8 +63,10 @@ export function evidenceCommands(root: Command, host: Host): void {
       const baseline = await measureBaseline(host.gather, paths);
       printJson(baseline);
       if (target === undefined) return;
-      baselines(await host.desk()).set(target, baseline);
-      note(`Stored as the baseline of ${target}.`);
+      const stored = baselines(await host.desk());
+      const replacing = stored.get(target) ? ', in place of the one that it had' : '';
+      stored.set(target, baseline);
+      note(`Stored as the baseline of ${target}${replacing}.`);
     });
 
   root

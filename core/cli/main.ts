@@ -1,7 +1,9 @@
+import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { CommanderError } from 'commander';
-import { toFault } from '../errors';
+import { messageOf, toFault } from '../errors';
 import { gatherInWorker } from '../incident/gathering/gather-host';
+import { sweepAbandoned } from '../incident/gathering/owned-folders';
 import { Host } from './host';
 import { program } from './program';
 import { note } from './terminal';
@@ -24,6 +26,9 @@ if (DISPATCH_LAUNCHER) {
 process.stdout.on('error', () => {});
 // Nor must a terminal that has been closed cut the tidying up short.
 process.stderr.on('error', () => {});
+
+// The other sweeps need the store, which `decode`, `baseline` and `detect-kpi` unpack captures without.
+await Promise.try(sweepAbandoned, tmpdir()).catch((error) => note(`dispatch: ${messageOf(error)}`));
 
 const host = new Host(dirname(import.meta.dirname), gatherInWorker(join(import.meta.dirname, 'worker.js')));
 try {

@@ -5,7 +5,7 @@ import { CaseFile } from '../incident/case-file';
 import { writeWhole } from '../incident/gathering/whole-files';
 import { diagnose } from '../incident/intake';
 import { diagnoseFurther } from '../incident/model/cluster-diagnosis';
-import { needModel, testModel } from '../incident/model/consultation';
+import { needModel, testModel, whyModelIsOff } from '../incident/model/consultation';
 import { consult, previewRequests } from '../incident/model/second-opinion';
 import { published } from '../incident/published';
 import { type Incident, viewOf } from '../incident/view';
@@ -25,6 +25,8 @@ function printSequel(before: Incident | null, after: Incident | null): void {
 export async function presentIncident(host: Host, incident: Incident, asJson: boolean | undefined): Promise<Incident> {
   const desk = await host.desk();
   if (!asJson) print(describeIncident(incident));
+  const whyOff = whyModelIsOff(desk);
+  if (whyOff) note(`Note: ${whyOff}`);
   if (!desk.model() || incident.opinion) return incident;
   await host.cancellable((signal) => consult(desk, incident.incident_id, signal));
   const after = viewOf(CaseFile.open(desk, incident.incident_id));

@@ -84,12 +84,19 @@ export function chatWith(access: ModelAccess, mask: Mask, patience: Patience, ex
   };
 }
 
+/** For the command line, which has no keyring: why the model of Settings is not asked. */
+export function whyModelIsOff(desk: Desk): string | undefined {
+  const setting = modelSettings(desk).get('model');
+  if (!setting || desk.model()) return undefined;
+  return `The model ${describeAccess(setting)} is off: its key was typed in Settings, and cannot be read here. Set it up in the environment, or give the key again in the window.`;
+}
+
 export function needModel(desk: Desk): ModelAccess {
   const access = desk.model();
   if (access) return access;
   throw new DispatchError(
     'refused',
-    'No model is set up. Set GROQ_API_KEY or DISPATCH_MODEL_BASE_URL, or use Settings.',
+    whyModelIsOff(desk) ?? 'No model is set up. Set GROQ_API_KEY or DISPATCH_MODEL_BASE_URL, or use Settings.',
   );
 }
 
