@@ -4,7 +4,7 @@ import { is, type Signalling } from '../findings/observation';
 import { endOf, overlap, type Span } from '../findings/spans';
 import type { ProcedureKind } from '../flows/procedure';
 import type { Signal } from '../flows/signal';
-import { EPISODE_GAP_SECONDS } from '../logs/findings';
+import { EPISODE_GAP_SECONDS } from '../logs/clock';
 import { distinctAddresses } from './instances';
 import { Subscribers } from './subscribers';
 

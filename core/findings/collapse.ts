@@ -1,5 +1,5 @@
 // From sightings to findings: one for each run of repeats.
-import { EPISODE_GAP_SECONDS } from '../logs/findings';
+import { EPISODE_GAP_SECONDS } from '../logs/clock';
 import { causeLabel } from '../protocols/causes';
 import { counted, printable, unique } from '../wording';
 import { type Citation, distinct } from './citation';
@@ -7,7 +7,7 @@ import { type Cohorts, cohortsOf } from './cohorts';
 import { whatRanDuring } from './concurrent';
 import { countOf } from './excuses/surroundings';
 import { type Finding, type Folded, idOf, type Key } from './finding';
-import { byVariant, type Variant } from './long-tail';
+import { ASSORTED, byVariant, type Variant } from './long-tail';
 import { describe } from './sentences';
 import type { Roster, Sighting } from './sighting';
 import { endOf, startOf } from './spans';
@@ -99,7 +99,8 @@ function byEpisode(sightings: readonly Sighting[]): Sighting[][] {
 
 /** The first sighting speaks for a long tail, whose own observation says too little. */
 function entryOf(variant: Variant, quote: string | undefined): string {
-  const more = variant.variants ? `, and ${counted(variant.variants - 1, 'variant')} of it` : '';
+  const others = variant.what.wording === ASSORTED ? 'other variants' : counted((variant.variants ?? 1) - 1, 'variant');
+  const more = variant.variants ? `, and ${others} of it` : '';
   return printable(`${describe(firstOf(variant).what, quote)}${more}`);
 }
 

@@ -1,4 +1,4 @@
-import { EPISODE_GAP_SECONDS } from '../logs/findings';
+import { EPISODE_GAP_SECONDS } from '../logs/clock';
 import { type Span, stretchesOf } from './spans';
 
 /** The stretches of trouble, the latest first. Quiet for an hour ends one. */

@@ -2,7 +2,7 @@
 import type { Baseline } from '../flows/baseline';
 import type { Flows } from '../flows/flows';
 import { type Kpis, measure, NO_KPIS } from '../flows/kpis';
-import type { LogReading } from '../logs/reader';
+import type { Logs } from '../logs/reader';
 import { unique } from '../wording';
 import { sightCalls } from './captures/calls';
 import { captureNotes, describeHidden, describeTraffic, hiddenProcedures, isFourG } from './captures/notes';
@@ -23,7 +23,7 @@ import { quietVerdict } from './verdict';
 
 export interface Material {
   readonly flows: Flows | undefined;
-  readonly logs: readonly LogReading[];
+  readonly logs: Logs;
   readonly baseline: Baseline | null;
   readonly window?: Span;
   /** What was skipped before it could be read. A capture among it rules out `healthy`. */
@@ -62,7 +62,7 @@ export function examine(material: Material): { facts: Facts; members: Members } 
         captured,
         flows,
         sightings,
-        understoodLogs: logs.some(({ understood }) => understood > 0),
+        understoodLogs: logs.all.some(({ understood }) => understood > 0),
         hasHidden: hidden.length > 0,
         hasUnread: skipped.some(({ wasEvidence }) => wasEvidence) || evidence.length < findings.length,
       });
@@ -72,7 +72,7 @@ export function examine(material: Material): { facts: Facts; members: Members } 
     planes: PLANES.filter((plane) => flows?.messages[plane]),
     elements: elementsOf(flows, fromLogs.elements),
     plmns,
-    subscribers_seen: supisIn(sightings, roster),
+    subscribers_seen: supisIn(sightings, roster) + fromLogs.bystanders,
     kpis,
     baseline,
     evidence,

@@ -1,5 +1,6 @@
 // What the window shows behind a citation. It is cut out of the files once, and stored with the incident.
 import * as z from 'zod';
+import { LogLine } from '../logs/queries/log-lines';
 
 const Fields = z.array(z.tuple([z.string(), z.string()]));
 export type Fields = z.infer<typeof Fields>;
@@ -40,18 +41,7 @@ export const Ladder = z.object({
 });
 export type Ladder = z.infer<typeof Ladder>;
 
-export const LogLine = z.object({
-  file: z.string(),
-  line: z.int(),
-  time: z.number(),
-  element: z.string().nullable(),
-  level: z.enum(['info', 'warning', 'error', 'fatal']),
-  subscriber: z.string().optional(),
-  text: z.string(),
-  /** Where the message begins in `text`, after the stamp and the wrappers. */
-  from: z.int(),
-});
-export type LogLine = z.infer<typeof LogLine>;
+export { LogLine };
 
 export const Exhibits = z.object({
   frames: z.array(FrameExhibit),

@@ -1,6 +1,6 @@
 // What a target says of itself now, beside what the files say of then.
 import { SIGNALS } from '../flows/signal';
-import { EPISODE_GAP_SECONDS } from '../logs/findings';
+import { EPISODE_GAP_SECONDS } from '../logs/clock';
 import { printable } from '../wording';
 import type { Facts } from './facts';
 import { type Finding, seenOnce } from './finding';

@@ -7,10 +7,13 @@ import type { Sighting } from './sighting';
 /** Of one sort of observation, this many variants stay apart. */
 const MOST_VARIANTS = 24;
 
+/** The `wording` of the lines that a log words in too many ways for them to be told apart. */
+export const ASSORTED = 'assorted';
+
 export interface Variant {
   readonly what: Observation;
   readonly sightings: readonly Sighting[];
-  /** How many rare observations it stands for. */
+  /** How many rare observations it stands for. Where its wording is `ASSORTED`, there may be many more. */
   readonly variants?: number;
 }
 
@@ -26,11 +29,12 @@ export function byVariant(sightings: readonly Sighting[]): Variant[] {
     count: countOf(own),
   }));
   return [...Map.groupBy(all, ({ what }) => sortOf(what)).values()].flatMap((sort): Variant[] => {
-    if (sort.length <= MOST_VARIANTS) return sort;
-    const commonestFirst = sort.toSorted((a, b) => b.count - a.count);
-    const rare = commonestFirst.splice(MOST_VARIANTS - 1);
+    const assorted = sort.filter(({ what }) => what.wording === ASSORTED);
+    if (sort.length <= MOST_VARIANTS && assorted.length === 0) return sort;
+    const commonestFirst = sort.filter(({ what }) => what.wording !== ASSORTED).sort((a, b) => b.count - a.count);
+    const rare = [...assorted, ...commonestFirst.splice(MOST_VARIANTS - 1)];
     const tail = {
-      what: sharedBy(rare.map(({ what }) => what)),
+      what: { ...sharedBy(rare.map(({ what }) => what)), ...(assorted.length > 0 && { wording: ASSORTED }) },
       sightings: rare.flatMap((each) => each.sightings),
       variants: rare.length,
     };

@@ -1,6 +1,6 @@
 // Which alarms are examined, and which of the other sightings bear on them.
 import { SIGNALS } from '../flows/signal';
-import { EPISODE_GAP_SECONDS } from '../logs/findings';
+import { EPISODE_GAP_SECONDS } from '../logs/clock';
 import { counted } from '../wording';
 import { BySubscriber } from './by-subscriber';
 import { episodesOf } from './episodes';

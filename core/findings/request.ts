@@ -1,10 +1,9 @@
 // What a subscriber asks for: a slice, and a data network on it.
 import * as z from 'zod';
 import { describeSlice, sliceOf } from '../protocols/identities';
+import { Slice } from '../protocols/slice';
 
-/** An S-NSSAI. SD 0 is a value, and not the same as none. */
-export const Slice = z.object({ sst: z.int(), sd: z.int().optional() });
-export type Slice = z.infer<typeof Slice>;
+export { Slice };
 
 export const Request = z.object({ dnn: z.string().optional(), slice: Slice.optional() });
 export type Request = z.infer<typeof Request>;

@@ -9,6 +9,9 @@ export interface Calendar {
   readonly latest: number;
 }
 
+/** Repeats further apart than this belong to different episodes. */
+export const EPISODE_GAP_SECONDS = 3600;
+
 const MONTHS = 'janfebmaraprmayjunjulaugsepoctnovdec';
 const STAMP =
   /^(?:(\d{4})[-/])?(?:(\d\d)[-/]|([a-z]{3}) +)(\d\d?)[T ](\d\d):(\d\d):(\d\d)(?:[.,](\d+))?(Z|[+-]\d\d:?\d\d)?/i;
@@ -19,13 +22,13 @@ export function readStamp(stamp: string, calendar: Calendar): Moment | undefined
   const [, year, number, name, day, hour, minute, second, fraction, zone] = match;
   const month = name === undefined ? Number(number) - 1 : MONTHS.indexOf(name.toLowerCase()) / 3;
   if (!Number.isInteger(month) || month < 0 || month > 11) return undefined;
-  const inYear = (each: number): number =>
-    Date.UTC(each, month, Number(day), Number(hour), Number(minute), Number(second)) / 1000 +
-    Number(`0.${fraction ?? 0}`);
-  if (year !== undefined) return { time: inYear(Number(year)) - offsetOf(zone), zoned: zone !== undefined };
+  const inYear = (each: number): number => Date.UTC(each, month, Number(day)) / 1000;
+  const from = (midnight: number): number =>
+    midnight + Number(hour) * 3600 + Number(minute) * 60 + Number(second) + Number(`0.${fraction ?? 0}`);
+  if (year !== undefined) return { time: from(inYear(Number(year)) - offsetOf(zone)), zoned: zone !== undefined };
   const thisYear = new Date(calendar.latest * 1000).getUTCFullYear();
-  const time = inYear(thisYear);
-  return { time: time <= calendar.latest ? time : inYear(thisYear - 1), zoned: false };
+  const midnight = inYear(thisYear);
+  return { time: from(midnight <= calendar.latest ? midnight : inYear(thisYear - 1)), zoned: false };
 }
 
 function offsetOf(zone: string | undefined): number {
@@ -41,22 +44,24 @@ const SAME_ATTEMPT = 60;
 
 /**
  * How far a log's clock is ahead of UTC. Each subscriber that both sides saw votes for the zone that would make the two
- * sightings coincide. Undefined when they share no subscriber.
+ * sightings coincide.
  */
-export function voteOnZone(
-  sightings: Iterable<readonly [subscriber: string, time: number]>,
-  reference: ReadonlyMap<string, readonly number[]>,
-): number | undefined {
-  const votes = new Map<number, number>();
-  for (const [subscriber, time] of sightings) {
-    for (const known of reference.get(subscriber) ?? []) {
+export class ZoneVote {
+  private readonly votes = new Map<number, number>();
+
+  add(time: number, reference: readonly number[]): void {
+    for (const known of reference) {
       const zone = Math.round((time - known) / ZONE_STEP) * ZONE_STEP + 0;
       const miss = Math.abs(time - known - zone);
       if (Math.abs(zone) <= LARGEST_ZONE && miss < SAME_ATTEMPT)
-        votes.set(zone, (votes.get(zone) ?? 0) + 1 / (1 + miss));
+        this.votes.set(zone, (this.votes.get(zone) ?? 0) + 1 / (1 + miss));
     }
   }
-  return [...votes].sort((a, b) => b[1] - a[1] || Math.abs(a[0]) - Math.abs(b[0]))[0]?.[0];
+
+  /** Undefined when they share no subscriber. */
+  get winner(): number | undefined {
+    return [...this.votes].sort((a, b) => b[1] - a[1] || Math.abs(a[0]) - Math.abs(b[0]))[0]?.[0];
+  }
 }
 
 /** With no subscriber in common: the one zone, if there is only one, in which the log covers the capture's time. */

@@ -1,12 +1,12 @@
 import type { ProcedureKind, Stage } from '../flows/procedure';
 import type { Signal } from '../flows/signal';
-
-export type Level = 'info' | 'warning' | 'error' | 'fatal';
+import type { Cause } from '../protocols/causes';
+import type { Slice } from '../protocols/slice';
+import type { Level } from '../trace/lines';
 
 /** One line, as its program wrote it. */
 export interface Entry {
   readonly stamp: string | undefined;
-  /** Debug and trace count as info. */
   readonly level: Level;
   readonly text: string;
   /** The NF that wrote it, if the line itself says. */
@@ -24,7 +24,7 @@ export interface Entry {
 export interface Phrase {
   readonly match: RegExp;
   readonly signal: Signal;
-  /** It is printed at info level or below. These are tried on every line, so keep them few. */
+  /** It is printed at info level or below. */
   readonly quiet?: true;
   /** Whom it is about: an NF, or `self` for the one that wrote it. */
   readonly about?: string;
@@ -32,16 +32,18 @@ export interface Phrase {
   readonly by?: string;
   readonly procedure?: ProcedureKind;
   readonly stage?: Stage;
-  readonly cause?: string;
+  readonly cause?: Cause;
   /** Values that the wording implies. For `benign`, `reason` says why. */
   readonly values?: Readonly<Record<string, string>>;
   /** Reads the indented lines that follow it. */
-  readonly more?: (text: string, values: Record<string, string>) => void;
+  readonly more?: (messages: readonly string[]) => SliceLists;
 }
+
+export type SliceLists = { [List in 'requested' | 'subscribed' | 'served']?: Slice[] };
 
 export interface LogFormat {
   readonly software: string;
-  /** Undefined if the line is not in this format. */
+  /** Undefined if the line is not in this format. It must not tell digits apart, bar one that follows a letter. */
   parse(line: string): Entry | undefined;
   /** The first that matches wins. */
   readonly phrases: readonly Phrase[];

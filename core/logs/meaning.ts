@@ -1,8 +1,10 @@
 import { CORE_NFS } from '../flows/nf';
-import { sliceOf, subscriberKey } from '../protocols/identities';
-import { causeIn } from './causes';
+import type { Cause } from '../protocols/causes';
+import type { Slice } from '../protocols/slice';
 import type { Entry, LogFormat, Phrase } from './format';
-import { SYSTEM_PHRASES } from './system-phrases';
+import { causeIn, type Groups, sliceIn } from './groups';
+import { subscriberIn } from './identities';
+import { phrasebookOf, UNKNOWN } from './phrasebook';
 import { elementNamed } from './writers';
 
 /** A phrase with the details of one line filled in. */
@@ -10,12 +12,13 @@ export interface Meaning {
   readonly phrase: Phrase;
   readonly about: string | undefined;
   readonly subscriber: string | undefined;
-  readonly cause: string | undefined;
-  readonly values: Record<string, string>;
+  readonly cause: Cause | undefined;
+  readonly slice: Slice | undefined;
+  readonly values: Groups;
 }
 
-const SUPI = /imsi-\d{5,15}/;
-const SUCI = /suci-0-\d{3}-\d{2,3}-\d+-\w-\d+-[0-9a-f]+/i;
+const VARYING = /\[?(?:imsi|suci)-[-0-9a-f:]+\]?|(?:0x)?[0-9a-f-]{6,}|\d+/gi;
+const LONGEST_TEMPLATE = 160;
 const SPECIAL_GROUPS: ReadonlySet<string> = new Set([
   'nf',
   'service',
@@ -29,57 +32,59 @@ const SPECIAL_GROUPS: ReadonlySet<string> = new Set([
   'sst',
   'sd',
 ]);
-const UNKNOWN: Readonly<Record<'error' | 'fatal', Phrase>> = {
-  error: { match: /./, signal: 'error' },
-  fatal: { match: /./, signal: 'crash', about: 'self', values: { unexplained: 'yes' } },
+
+/** One way to tell what a line means. */
+interface Interpreter {
+  meaningOf(entry: Entry, format: LogFormat | undefined): Meaning | undefined;
+  /** False if it gives the same for every text that differs from this one only in its digits, bar the subscriber. */
+  heedsDigits(entry: Pick<Entry, 'level' | 'text'>, format: LogFormat | undefined): boolean;
+}
+
+const byPhrase: Interpreter = {
+  meaningOf(entry, format) {
+    for (const phrase of phrasebookOf(format, entry.level).candidatesFor(entry.text)) {
+      const match = phrase.match.exec(entry.text);
+      if (match) return fill(phrase, match.groups ?? {}, entry);
+    }
+    return undefined;
+  },
+  heedsDigits: ({ level, text }, format) => phrasebookOf(format, level).mayKnow(text),
 };
 
-interface Phrasebook {
-  /** Whether any quiet phrase matches, in one pass. */
-  readonly anyQuiet: RegExp;
-  readonly quiet: readonly Phrase[];
-  readonly all: readonly Phrase[];
-}
+/** An error that nothing else knows still has a meaning: that it is an error. */
+const byLevel: Interpreter = {
+  meaningOf: (entry) =>
+    entry.level === 'error' || entry.level === 'fatal' ? fill(UNKNOWN[entry.level], {}, entry) : undefined,
+  heedsDigits: () => false,
+};
 
-const phrasebooks = new Map<LogFormat | undefined, Phrasebook>();
+/** The first that knows a line gives its meaning. */
+const INTERPRETERS: readonly Interpreter[] = [byPhrase, byLevel];
 
-function phrasebookOf(format: LogFormat | undefined): Phrasebook {
-  let book = phrasebooks.get(format);
-  if (!book) {
-    const all = [...(format?.phrases ?? []), ...SYSTEM_PHRASES];
-    const quiet = all.filter((phrase) => phrase.quiet);
-    const sources = quiet.map(({ match }) => match.source.replace(/\(\?<\w+>/g, '(?:'));
-    book = { anyQuiet: new RegExp(`^(?:${sources.join('|') || '(?!)'})`, 'i'), quiet, all };
-    phrasebooks.set(format, book);
-  }
-  return book;
-}
-
-/** Undefined for a routine line. An error that no phrase knows still has a meaning: that it is an error. */
+/** Undefined for a routine line. */
 export function meaningOf(entry: Entry, format: LogFormat | undefined): Meaning | undefined {
-  const { level, text } = entry;
-  const book = phrasebookOf(format);
-  if (level === 'info' && !book.anyQuiet.test(text)) return undefined;
-  for (const phrase of level === 'info' ? book.quiet : book.all) {
-    const match = phrase.match.exec(text);
-    if (match) return fill(phrase, match.groups ?? {}, entry);
+  for (const interpreter of INTERPRETERS) {
+    const meaning = interpreter.meaningOf(entry, format);
+    if (meaning) return meaning;
   }
-  return level === 'error' || level === 'fatal' ? fill(UNKNOWN[level], {}, entry) : undefined;
+  return undefined;
 }
 
-export function subscriberIn({ text, tags = '' }: Entry): string | undefined {
-  const identity = (SUPI.exec(text) ?? SUPI.exec(tags) ?? SUCI.exec(text) ?? SUCI.exec(tags))?.[0];
-  return identity && subscriberKey(identity);
+export const heedsDigits: Interpreter['heedsDigits'] = (entry, format) =>
+  INTERPRETERS.some((interpreter) => interpreter.heedsDigits(entry, format));
+
+/** What a line says, with what varies from one to the next taken out. */
+export function templateOf({ quiet, match }: Phrase, message: string): string {
+  return quiet ? match.source : message.replace(VARYING, '#').slice(0, LONGEST_TEMPLATE);
 }
 
-function fill(phrase: Phrase, groups: Readonly<Record<string, string | undefined>>, entry: Entry): Meaning {
+function fill(phrase: Phrase, groups: Groups, entry: Entry): Meaning {
   const values: Record<string, string> = { ...phrase.values };
   for (const name in groups) {
     const value = groups[name];
     if (value && !SPECIAL_GROUPS.has(name)) values[name] = name === 'dnn' ? value.toLowerCase() : value;
   }
-  const { nf, service, unit, supi, sst, sd } = groups;
-  if (sst) values.slice = sliceOf(Number(sst), sd ? Number.parseInt(sd, 16) : undefined);
+  const { nf, service, unit, supi } = groups;
   if (unit) values.unit = unit;
   const named = (nf ?? service?.replace(/^n|-.*/g, ''))?.toLowerCase();
   return {
@@ -87,6 +92,7 @@ function fill(phrase: Phrase, groups: Readonly<Record<string, string | undefined
     about: unit ? elementNamed(unit) : named && CORE_NFS.includes(named) ? named : phrase.about,
     subscriber: supi ? `imsi-${supi}` : subscriberIn(entry),
     cause: causeIn(groups) ?? phrase.cause,
+    slice: sliceIn(groups),
     values,
   };
 }

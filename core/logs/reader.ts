@@ -1,163 +1,141 @@
-import { basename } from 'node:path';
-import { type Calendar, type Moment, readStamp } from './clock';
-import { type Finding, Findings } from './findings';
-import type { Entry, LogFormat } from './format';
-import { FORMATS } from './formats';
-import { eachLine, withoutColours } from './lines';
-import { meaningOf } from './meaning';
-import { ALARMING_WORDS } from './system-phrases';
-import { unwrap } from './wrappers';
-import { Writer } from './writers';
+// Reads each log once: into the trace's folder, into its index of lines, and into statements.
+import { copyFileSync, mkdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { dirname, join } from 'node:path';
+import { LineIndex } from '../trace/line-index';
+import { LineWriter } from '../trace/line-writer';
+import { extractedPath } from '../trace/lines';
+import type { Calendar } from './clock';
+import { containedText } from './containers';
+import type { LogFile } from './files';
+import { Identities } from './identities';
+import { Log, type Sinks } from './log';
+import { type Range, RangeScanner, writeAt } from './scanning/ranges';
+import { ScanThread, scanInOrder } from './scanning/threads';
+import { Statements } from './statements';
 
-const MOST_WRAPPERS = 3;
-const MOST_WRITERS = 1000;
-const HEAD_LINES = 200;
-const LOOSE_STAMP = /\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?/;
-const UNDATED: Moment = { time: 0, zoned: true };
+const RANGE_BYTES = 1024 * 1024;
+/** Starting a thread takes about as long as scanning this much. */
+const BYTES_WORTH_A_THREAD = 8 * RANGE_BYTES;
+/** The thread that takes the batches in order cannot keep up with more. */
+const MOST_THREADS = 3;
 
-export interface LogFile {
+export interface ReadingPlan {
+  readonly calendar: Calendar;
+  /** The trace's folder. */
+  readonly trace: string;
+  /** Whether the files are to be copied into it. */
+  readonly keep: boolean;
+  readonly scratch: string;
+  /** The built `scan-worker.ts`. Without it, this thread does all the scanning. */
+  readonly scanner?: string;
+  readonly rangeBytes?: number;
+  readonly onProgress?: (name: string, bytesRead: number) => void;
+}
+
+/** How a log's times are put on the trace's clock. */
+export interface LogClock {
   readonly name: string;
-  readonly path: string;
+  readonly offset?: number | null;
+  readonly start: number;
 }
 
-export interface LogReading {
-  readonly name: string;
-  /** Not counting blank ones. */
-  readonly lines: number;
-  readonly understood: number;
-  readonly lastLine: number;
-  readonly start: Moment | undefined;
-  readonly end: Moment | undefined;
-  readonly findings: readonly Finding[];
-  readonly droppedFindings: number;
-  /** The software that each element in it runs. */
-  readonly formats: ReadonlyMap<Writer, LogFormat>;
-}
+/** All the logs of a trace, as they were read. */
+export class Logs implements Sinks {
+  readonly all: readonly Log[];
+  readonly index: LineWriter;
+  readonly identities = new Identities();
+  readonly statements: Statements;
 
-/** A line with its wrappers off. */
-export interface ParsedLine {
-  readonly entry: Entry | undefined;
-  readonly format: LogFormat | undefined;
-  readonly text: string;
-  readonly writer: string | undefined;
-  /** A wrapper's stamp is better if it has a zone. Otherwise the program's own is finer. */
-  readonly stamp: string | undefined;
-}
+  private constructor(
+    private readonly files: readonly LogFile[],
+    private readonly plan: ReadingPlan,
+  ) {
+    this.index = new LineWriter(plan.trace);
+    this.statements = new Statements(plan.scratch);
+    this.all = files.map(({ name, path }, id) => {
+      const text = extract(path, extractedPath(plan.trace, id));
+      return new Log(id, name, text, statSync(text).size, this);
+    });
+  }
 
-export class LineParser {
-  private format: LogFormat | undefined;
+  static async read(files: readonly LogFile[], plan: ReadingPlan): Promise<Logs> {
+    const logs = new Logs(files, plan);
+    await logs.scan();
+    return logs;
+  }
 
-  parse(line: string): ParsedLine {
-    // A terminal pads the lines that are copied from it.
-    let text = line.trimEnd();
-    let writer: string | undefined;
-    let outer: string | undefined;
-    for (let depth = 0; ; depth++) {
-      const entry = this.entryOf(text);
-      const layer = entry || depth === MOST_WRAPPERS ? undefined : unwrap(text);
-      if (!layer) {
-        const stamp = outer !== undefined && /(?:Z|[+-]\d\d:?\d\d)$/.test(outer) ? outer : (entry?.stamp ?? outer);
-        return { entry, format: entry && this.format, text, writer, stamp };
+  /** Completes the index, once it is known how each log's clock stands. */
+  publish(clocks: readonly LogClock[]): LineIndex {
+    const byName = new Map(clocks.map((clock) => [clock.name, clock]));
+    const files = this.all.map((log) => {
+      const { name, bytes, lines, elements } = log;
+      const { offset, start = 0 } = byName.get(name) ?? {};
+      return { name, extracted: this.isExtracted(log), bytes, lines, elements, offset: offset ?? 0, start };
+    });
+    this.index.publish(files, this.identities.codes);
+    const paths = this.all.map(({ path }) => path);
+    return new LineIndex(this.plan.trace, this.plan.keep ? undefined : paths);
+  }
+
+  private isExtracted({ id, path }: Log): boolean {
+    return path !== this.files[id]?.path;
+  }
+
+  private async scan(): Promise<void> {
+    const { calendar, scanner: script, onProgress } = this.plan;
+    const total = this.all.reduce((sum, { bytes }) => sum + bytes, 0);
+    const wanted = Math.min(MOST_THREADS, availableParallelism() - 1, Math.floor(total / BYTES_WORTH_A_THREAD));
+    const threads = script ? Array.from({ length: wanted }, () => new ScanThread(script, calendar)) : [];
+    const scanner = new RangeScanner(calendar);
+    let done = 0;
+    try {
+      for await (const { range, batch } of scanInOrder(this.ranges(), (each) => scanner.scan(each), threads)) {
+        const log = this.all[range.log] as Log;
+        log.push(log.follows(batch) ? batch : scanner.scan({ ...range, format: log.format }));
+        done += range.to - range.from;
+        onProgress?.(log.name, done);
       }
-      text = text.startsWith('{') ? withoutColours(layer.text) : layer.text;
-      writer = layer.writer ?? writer;
-      outer = layer.stamp ?? outer;
+    } finally {
+      await Promise.all(threads.map((thread) => thread.close()));
+    }
+    for (const log of this.plan.keep ? this.all : []) this.finishCopy(log);
+  }
+
+  private *ranges(): Generator<Range> {
+    const { keep, rangeBytes = RANGE_BYTES } = this.plan;
+    for (const log of this.all) {
+      const { id, name, path, bytes: size } = log;
+      if (keep) mkdirSync(dirname(this.copyOf(log)), { recursive: true, mode: 0o700 });
+      const copy = keep && !this.isExtracted(log) ? this.copyOf(log) : undefined;
+      for (let from = 0; from < size; from += rangeBytes)
+        yield { log: id, name, path, copy, from, to: Math.min(size, from + rangeBytes), size, format: log.format };
     }
   }
 
-  private entryOf(text: string): Entry | undefined {
-    const same = this.format?.parse(text);
-    if (same) return same;
-    for (const format of FORMATS) {
-      const entry = format === this.format ? undefined : format.parse(text);
-      if (entry) {
-        this.format = format;
-        return entry;
-      }
-    }
-    return undefined;
+  private copyOf({ name }: Log): string {
+    return join(this.plan.trace, name);
+  }
+
+  private finishCopy(log: Log): void {
+    const { path } = this.files[log.id] as LogFile;
+    if (this.isExtracted(log) || log.bytes === 0) copyFileSync(path, this.copyOf(log));
+    // A log's date gives the year to stamps that have none.
+    const { atime, mtime } = statSync(path);
+    utimesSync(this.copyOf(log), atime, mtime);
   }
 }
 
-export function readLog(file: LogFile, calendar: Calendar, onProgress?: (bytesRead: number) => void): LogReading {
-  const parser = new LineParser();
-  const findings = new Findings();
-  const own = new Writer(basename(file.name));
-  const writers = new Map<string, Writer>();
-  const formats = new Map<Writer, LogFormat>();
-  /** The finding that each writer's next line may go on from. */
-  const continued = new Map<Writer, Finding>();
-  let [lines, understood, lastLine] = [0, 0, 0];
-  let firstStamp: string | undefined;
-  let lastStamp: string | undefined;
-
-  const writerNamed = (name: string | undefined): Writer => {
-    if (name === undefined) return own;
-    if (!writers.has(name) && writers.size < MOST_WRITERS) writers.set(name, new Writer(structuredClone(name)));
-    return writers.get(name) ?? own;
-  };
-
-  const visit = (line: string, number: number): undefined => {
-    if (line === '') return;
-    const { entry, format, text, writer: name, stamp } = parser.parse(line);
-    if (!entry && text.trim() === '') return;
-    const writer = writerNamed(name);
-    lines++;
-    lastLine = number;
-    lastStamp = stamp ?? lastStamp;
-    firstStamp ??= stamp;
-    if (entry?.element) writer.signed.add(entry.element);
-    if (format && !formats.has(writer)) formats.set(writer, format);
-    const isKnown = formats.has(writer);
-    // Dumps and stack traces are part of the entry above them, and systemd's lines need no format.
-    if (isKnown || name === 'systemd') understood++;
-
-    const loose =
-      entry || !ALARMING_WORDS.test(text)
-        ? undefined
-        : ({ stamp, level: isKnown || name === 'systemd' ? 'warning' : 'error', text } as const);
-    const said = entry ?? loose;
-    const meaning = said && meaningOf(said, format);
-    const above = continued.size > 0 ? continued.get(writer) : undefined;
-    const goesOn = entry ? entry.level !== 'info' && entry.text.startsWith(' ') : isKnown;
-    if (above && goesOn && (!meaning || meaning.phrase.signal === 'error')) {
-      // A hex dump may hold a key.
-      if (entry || above.phrase.signal === 'crash') findings.extend(above, entry?.text ?? text, { number, text: line });
-      return;
-    }
-    if (above) continued.delete(writer);
-    if (!said || !meaning) return;
-    if (!entry && !isKnown) lastStamp = LOOSE_STAMP.exec(line)?.[0] ?? lastStamp;
-    const at = (lastStamp === undefined ? undefined : readStamp(lastStamp, calendar)) ?? UNDATED;
-    const begun = findings.add(meaning, writer, entry?.element, said.text, { number, text: line }, at);
-    if (begun && said.level !== 'info') continued.set(writer, begun);
-  };
-
-  eachLine(file.path, visit, onProgress);
-  const [start, end] = [firstStamp, lastStamp].map((stamp) =>
-    stamp === undefined ? undefined : readStamp(stamp, calendar),
-  );
-  return {
-    name: file.name,
-    lines,
-    understood,
-    lastLine,
-    start,
-    end,
-    findings: findings.all(),
-    droppedFindings: findings.dropped,
-    formats,
-  };
-}
-
-/** When a log begins, if its stamps have a year. */
-export function datedStart({ path }: LogFile): number | undefined {
-  const parser = new LineParser();
-  let found: number | undefined;
-  eachLine(path, (line, number) => {
-    const { stamp } = parser.parse(line);
-    if (stamp && /^\d{4}/.test(stamp)) found = readStamp(stamp, { latest: 0 })?.time;
-    return found === undefined && number < HEAD_LINES;
-  });
-  return found;
+/** The path of a file's text: its own, or `into` if that has to be taken out of a container. */
+function extract(path: string, into: string): string {
+  const text = containedText(path);
+  if (!text) return path;
+  writeFileSync(into, '', { mode: 0o600 });
+  let written = 0;
+  for (const piece of text) {
+    const bytes = Buffer.from(piece);
+    writeAt(into, written, bytes);
+    written += bytes.length;
+  }
+  return into;
 }

@@ -31,12 +31,16 @@ export const elementConfiguredBy = (name: string): string | undefined => element
 export class Writer {
   /** The NFs that its lines have named as their own. */
   readonly signed = new Set<string>();
+  /** The element in its name. */
+  readonly named: string | undefined;
 
-  constructor(readonly name: string) {}
+  constructor(readonly name: string) {
+    this.named = elementNamed(name);
+  }
 
   /** What the lines say outranks the name, which someone may have chosen freely. */
   get element(): string | undefined {
-    if (this.signed.size === 0) return elementNamed(this.name);
+    if (this.signed.size === 0) return this.named;
     return this.signed.size === 1 ? [...this.signed][0] : undefined;
   }
 }

@@ -1,9 +1,7 @@
 // Whether a Fault Signature fires on a router's log.
 import * as z from 'zod';
 import { type Calendar, readStamp } from '../logs/clock';
-import { detached } from '../logs/findings';
-import { eachLine } from '../logs/lines';
-import type { LogFile } from '../logs/reader';
+import { type LogFile, linesIn } from '../logs/files';
 import { parseExpression } from './conditions';
 import type { Signature, SignatureEvent } from './format';
 import { compilePattern, type Pattern } from './patterns';
@@ -53,10 +51,11 @@ export function firingsIn(file: LogFile, signatures: readonly Signature[], calen
     conditions.events.map(({ event }) => ({ event, matcher: matcherOf(event) })),
   );
   const matches: Match[] = [];
-  eachLine(file.path, (whole, line): undefined => {
+  for (const [whole, line] of linesIn(file)) {
     for (const { event, matcher } of watched) {
       if (!matcher?.(whole)) continue;
-      const text = detached(whole);
+      // A substring keeps its whole chunk of the file alive.
+      const text = structuredClone(whole);
       const groups = matcher(text) ?? [];
       const variables = Object.fromEntries(
         event.evaluation.parameters.map(({ name, source }) => [name, groups[Number(/\d+/.exec(source))] ?? '']),
@@ -65,7 +64,7 @@ export function firingsIn(file: LogFile, signatures: readonly Signature[], calen
       if (matches.push({ event, line, text, variables, time, host: HOST.exec(text)?.[1] }) > MOST_MATCHES)
         matches.shift();
     }
-  });
+  }
   const firings = signatures
     .flatMap((signature) => fired(signature, matches))
     .sort((a, b) => b.last.line - a.last.line)
@@ -79,10 +78,10 @@ export function firingsIn(file: LogFile, signatures: readonly Signature[], calen
   );
   const cleared = new Set<unknown>();
   if (open.size > 0)
-    eachLine(file.path, (text, line): undefined => {
+    for (const [text, line] of linesIn(file)) {
       for (const [each, clears] of open)
         if (line > each.last.line && HOST.exec(text)?.[1] === each.last.host && clears(text)) cleared.add(each);
-    });
+    }
   return firings.map((each) => {
     const { alert_def_id, variables, last, used } = each;
     return {

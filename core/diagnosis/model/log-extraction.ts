@@ -1,6 +1,6 @@
 // For lines that no parser understands. A finding has to quote a real line exactly.
 import * as z from 'zod';
-import { LineParser } from '../../logs/reader';
+import { LineParser } from '../../logs/line-parser';
 import { askFor, type Chat, fitting, UNTRUSTED } from './chat';
 import { type Dossier, fromLine, lineLabel, shownLine } from './dossier';
 

@@ -1,45 +1,32 @@
 import type { Flows } from '../../flows/flows';
-import { formatZone, voteOnZone, zoneByOverlap } from '../../logs/clock';
-import type { LogReading } from '../../logs/reader';
+import { formatZone, ZoneVote, zoneByOverlap } from '../../logs/clock';
+import { codeOf } from '../../logs/identities';
+import type { Log } from '../../logs/log';
+import type { Logs } from '../../logs/reader';
 import { listed } from '../../wording';
 
 const MOST_TIMES_PER_SUBSCRIBER = 20;
 
 export interface Alignment {
   /** By log: how far its zoneless stamps are ahead of UTC, where that could be worked out. */
-  readonly offsets: ReadonlyMap<LogReading, number>;
+  readonly offsets: ReadonlyMap<Log, number>;
   readonly notes: readonly string[];
 }
 
 /** Puts logs that have no time zone on the clock of the captures, or of the logs that have one. */
-export function alignClocks(
-  logs: readonly LogReading[],
-  flows: Flows | undefined,
-  supiOf: (identity: string) => string,
-): Alignment {
-  const reference = new Map<string, number[]>();
-  const note = (subscriber: string | undefined, time: number): void => {
-    if (subscriber === undefined || time === 0) return;
-    const times = reference.get(subscriber) ?? [];
-    if (times.length < MOST_TIMES_PER_SUBSCRIBER) reference.set(subscriber, [...times, time]);
-  };
-  const local = logs.filter(({ start, findings }) => start?.zoned === false || findings.some(({ zoned }) => !zoned));
+export function alignClocks(logs: Logs, flows: Flows | undefined): Alignment {
+  const speaking = new Set(logs.statements.topics.flatMap(({ zoned, log }) => (zoned ? [] : log)));
+  const local = logs.all.filter((log) => log.start?.zoned === false || speaking.has(log));
   if (local.length === 0) return { offsets: new Map(), notes: [] };
-  for (const { subscriber, last } of flows?.procedures ?? []) note(subscriber?.name, last.time);
-  for (const { subscriber, start, zoned } of logs.flatMap(({ findings }) => findings))
-    if (zoned) note(subscriber && supiOf(subscriber), start);
-
-  const offsets = new Map<LogReading, number>();
+  const votes = votesOn(logs, referenceTimes(logs, flows));
+  const offsets = new Map<Log, number>();
   for (const log of local) {
-    const sightings = log.findings.flatMap(({ subscriber, start, zoned }) =>
-      subscriber && !zoned ? [[supiOf(subscriber), start] as const] : [],
-    );
-    const offset = voteOnZone(sightings, reference);
+    const offset = votes.get(log)?.winner;
     if (offset !== undefined) offsets.set(log, offset);
   }
   const [commonest] =
     [...Map.groupBy(offsets.values(), (offset) => offset)].sort((a, b) => b[1].length - a[1].length)[0] ?? [];
-  const span = spanOf(flows, logs);
+  const span = spanOf(flows, logs.all);
   for (const log of local) {
     if (offsets.has(log)) continue;
     const byOverlap =
@@ -64,7 +51,34 @@ export function alignClocks(
   return { offsets, notes };
 }
 
-function spanOf(flows: Flows | undefined, logs: readonly LogReading[]): { start: number; end: number } | undefined {
+/** By the code of a subscriber, some times in UTC at which it was seen. */
+function referenceTimes({ statements, identities }: Logs, flows: Flows | undefined): Map<number, number[]> {
+  const reference = new Map<number, number[]>();
+  const note = (code: number, time: number): void => {
+    const times = reference.get(code) ?? [];
+    if (time !== 0 && times.length < MOST_TIMES_PER_SUBSCRIBER) reference.set(code, [...times, time]);
+  };
+  for (const { subscriber, last } of flows?.procedures ?? [])
+    if (subscriber?.name) note(codeOf(subscriber.name), last.time);
+  if (statements.topics.some(({ zoned }) => zoned))
+    statements.each(({ topic, subscriber, time }) => {
+      if (topic.zoned && subscriber !== 0) note(identities.codeAt(subscriber), time);
+    });
+  return reference;
+}
+
+function votesOn({ statements, identities }: Logs, reference: ReadonlyMap<number, number[]>): Map<Log, ZoneVote> {
+  const votes = new Map<Log, ZoneVote>();
+  if (reference.size === 0) return votes;
+  statements.each(({ topic: { log, zoned }, subscriber, time }) => {
+    const known = zoned || subscriber === 0 ? undefined : reference.get(identities.codeAt(subscriber));
+    if (known && !votes.has(log)) votes.set(log, new ZoneVote());
+    if (known) votes.get(log)?.add(time, known);
+  });
+  return votes;
+}
+
+function spanOf(flows: Flows | undefined, logs: readonly Log[]): { start: number; end: number } | undefined {
   const zoned = logs.flatMap(({ start, end }) => (start?.zoned && end ? [{ start: start.time, end: end.time }] : []));
   const spans = flows?.captures.filter(({ frames }) => frames > 0) ?? zoned;
   if (spans.length === 0) return undefined;

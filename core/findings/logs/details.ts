@@ -1,14 +1,8 @@
 // A phrase's named groups are text. This is where they become the typed fields of its signal.
 import type { Signal } from '../../flows/signal';
-import { type Slice, slicesKeyed } from '../request';
-
-type Groups = Readonly<Record<string, string | undefined>>;
-
-export const numberIn = (digits: string | undefined): number | undefined =>
-  digits && Number.isSafeInteger(Number(digits)) ? Number(digits) : undefined;
+import { type Groups, numberIn } from '../../logs/groups';
 
 const flagIn = (group: string | undefined): true | undefined => group !== undefined || undefined;
-const slicesIn = (keys: string | undefined): Slice[] | undefined => (keys ? slicesKeyed(keys.split(', ')) : undefined);
 
 /** `strerror`'s texts, which Go writes in lower case. */
 const ERRNOS = { EADDRINUSE: /in use/i, EBUSY: /busy/i } as const;
@@ -20,11 +14,6 @@ const DETAILS: Readonly<Partial<Record<Signal, (groups: Groups) => object>>> = {
   benign: ({ reason }) => ({ reason }),
   'key-mismatch': ({ resync }) => ({ resync: flagIn(resync) }),
   'algorithm-refused': ({ integrity }) => ({ integrity: numberIn(integrity) }),
-  'slice-refused': ({ requested, subscribed, gnb }) => ({
-    requested: slicesIn(requested),
-    subscribed: slicesIn(subscribed),
-    served: slicesIn(gnb),
-  }),
   'area-unserved': ({ tac }) => ({ tac: numberIn(tac) }),
   // TS 23.003, clause 28.2: a domain name pads a two-digit MNC with a zero.
   'plmn-foreign': ({ mcc, mnc }) => ({ plmn: mcc && `${mcc}/${mnc?.replace(/^0(?=\d\d)/, '')}` }),

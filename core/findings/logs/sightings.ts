@@ -1,29 +1,32 @@
 // What the logs say, on the clock and under the names of the captures.
 import { basename } from 'node:path';
 import type { Flows } from '../../flows/flows';
-import { type Finding, reporterOf } from '../../logs/findings';
-import type { LogReading } from '../../logs/reader';
+import { numberIn } from '../../logs/groups';
+import type { Log } from '../../logs/log';
+import type { Logs } from '../../logs/reader';
+import { reporterOf, type Statement } from '../../logs/statements';
 import { elementNamed } from '../../logs/writers';
-import { causeLabelled } from '../../protocols/causes';
 import { counted, unique } from '../../wording';
-import { distinct } from '../citation';
 import type { Element, Source } from '../facts';
 import { idOf } from '../finding';
+import { ASSORTED } from '../long-tail';
 import { Observation } from '../observation';
-import { withoutIdentities } from '../quotes';
-import { sliceKeyed } from '../request';
 import type { Sighter } from '../sighter';
-import type { Proof, Sighting } from '../sighting';
+import type { Sighting } from '../sighting';
+import { bystandersIn } from './bystanders';
 import { alignClocks } from './clocks';
-import { detailsOf, numberIn } from './details';
+import { detailsOf } from './details';
 import { Instances } from './instances';
+import type { Remark } from './remarks';
+import { Streaks } from './streaks';
 
-const LONGEST_QUOTE = 220;
 /** Below this share of lines in a known format, a log is mentioned in the notes. */
 const WELL_UNDERSTOOD = 0.9;
 
 export interface LogReport {
   readonly sightings: Sighting[];
+  /** How many more SUPIs they name, in statements that bear on nothing. */
+  readonly bystanders: number;
   readonly sources: Source[];
   readonly elements: Element[];
   readonly notes: string[];
@@ -31,44 +34,49 @@ export interface LogReport {
 
 type AddressBook = (address: string, port: string | undefined) => string | undefined;
 
-export function sightLogs(logs: readonly LogReading[], flows: Flows | undefined, sighter: Sighter): LogReport {
-  const revealed = logs.length > 0 ? flows?.subscribers.revealed() : undefined;
-  const supiOf = (identity: string): string => revealed?.get(identity) ?? identity;
-  const { offsets, notes } = alignClocks(logs, flows, supiOf);
-  const roleAt = addressBook(logs, flows);
-  const instances = new Instances(logs);
-  const sight = (finding: Finding, log: LogReading): Sighting => {
-    const { subscriber, start, end, count, zoned } = finding;
-    const offset = zoned ? 0 : (offsets.get(log) ?? 0);
-    return sighter.sight(
-      observe(finding, log.name, roleAt),
-      { subscriber: subscriber && supiOf(subscriber), start: start && start - offset, end: end && end - offset, count },
-      () => proofOf(finding, log.name),
-    );
-  };
+/** The captures' sightings have to be made first. */
+export function sightLogs(logs: Logs, flows: Flows | undefined, { names, observations }: Sighter): LogReport {
+  if (flows && logs.identities.size > 0) logs.identities.reveal(flows.subscribers.revealed());
+  const { offsets, notes } = alignClocks(logs, flows);
+  const shifts = logs.statements.topics.map(({ log, zoned }) => (zoned ? 0 : (offsets.get(log) ?? 0)));
+  const timeOf = ({ topic, time }: Statement): number => time && time - (shifts[topic.id] as number);
+
+  const spans = flows?.captures.filter(({ frames }) => frames > 0) ?? [];
+  const bystanders = bystandersIn(logs, timeOf, { subscribers: names, spans });
+  const found = new Streaks(logs.identities, names);
+  logs.statements.each((statement) => {
+    if (!bystanders.has(statement.subscriber)) found.add(statement, timeOf(statement));
+  });
+  const streaks = found.finish();
+
+  const remarks = unique(streaks.values().map(({ remark }) => remark));
+  const [roleAt, instances] = [addressBook(remarks, flows), new Instances(streaks)];
+  const observed = (remark: Remark): Observation => observations.of(observe(remark, roleAt));
+  const whats = new Map(remarks.map((remark) => [remark, observed(remark)]));
+  for (const streak of streaks) {
+    const what = whats.get(streak.remark) as Observation;
+    streak.what = what.signal === 'dropped' ? observed(instances.identify(streak)) : what;
+  }
   return {
-    sightings: logs.flatMap((log) =>
-      log.findings
-        .filter(({ values }) => !values.names)
-        .map((finding) => sight(finding.phrase.signal === 'dropped' ? instances.identify(finding) : finding, log)),
-    ),
-    sources: logs.map((log) => sourceOf(log, offsets.get(log))),
-    elements: elementsOf(logs),
-    notes: [...notes, ...logs.flatMap(notesOn)],
+    sightings: streaks.filter(({ remark }) => !remark.values.names),
+    bystanders: bystanders.supis,
+    sources: logs.all.map((log) => sourceOf(log, offsets.get(log))),
+    elements: elementsOf(logs.all, remarks),
+    notes: [...notes, ...logs.all.flatMap(notesOn)],
   };
 }
 
-function observe(finding: Finding, file: string, roleAt: AddressBook): Observation {
-  const { phrase, template, cause, values, writer } = finding;
+function observe({ topic, template, values, slice, lists }: Remark, roleAt: AddressBook): Observation {
+  const { phrase, about, cause, writer, log } = topic;
   const { signal, procedure, stage } = phrase;
-  const { address, port, dnn, slice } = values;
-  const reporter = reporterOf(finding);
+  const { address, port, dnn } = values;
+  const reporter = reporterOf(topic);
   const relative: Record<string, string | undefined> = {
     self: reporter,
     'pfcp-peer': reporter === 'upf' ? 'smf' : 'upf',
   };
-  const named = finding.about !== undefined && finding.about in relative ? relative[finding.about] : finding.about;
-  const listening = address === undefined || finding.about === 'self' ? undefined : roleAt(address, port);
+  const named = about !== undefined && about in relative ? relative[about] : about;
+  const listening = address === undefined || about === 'self' ? undefined : roleAt(address, port);
   // A request that dies on its way to an SCP names the service that it was for, and the SCP's address.
   const relayed = listening === 'scp' && named !== undefined && signal === 'unanswered';
   return Observation.parse({
@@ -78,30 +86,21 @@ function observe(finding: Finding, file: string, roleAt: AddressBook): Observati
     ...(relayed ? { about: named, relayed } : { about: listening ?? named ?? null, address, port: numberIn(port) }),
     procedure,
     stage,
-    cause: causeLabelled(cause),
+    cause,
     dnn,
-    slice: sliceKeyed(slice),
-    program: reporter ? undefined : writer.name || basename(file),
-    wording: idOf(template),
+    slice,
+    program: reporter ? undefined : writer.name || basename(log.name),
+    wording: template === undefined ? ASSORTED : idOf(template),
     ...detailsOf(signal, values),
+    ...lists,
   });
 }
 
-function proofOf({ message, lines, last }: Finding, file: string): Proof {
-  const bare = message.replace(/^\d{4}[-/][\d/-]+[T ][\d:.,+Z-]+ *| \(\.\.\/[\w./-]+:\d+\)$/g, '');
-  return {
-    citations: distinct([...lines, last].map(({ number, text }) => ({ file, line: number, text }))),
-    quote: withoutIdentities(bare).slice(0, LONGEST_QUOTE),
-  };
-}
-
 /** Who listens where: from the captures, from each NF's own start-up lines, or from a host's name. */
-function addressBook(logs: readonly LogReading[], flows: Flows | undefined): AddressBook {
+function addressBook(remarks: readonly Remark[], flows: Flows | undefined): AddressBook {
   const listeners = new Map<string, string | undefined>();
-  for (const finding of logs.flatMap(({ findings }) => findings)) {
-    const { address, port } = finding.values;
-    if (finding.phrase.signal === 'listening') listeners.set(`${address} ${port}`, reporterOf(finding));
-  }
+  for (const { topic, values } of remarks)
+    if (topic.phrase.signal === 'listening') listeners.set(`${values.address} ${values.port}`, reporterOf(topic));
   for (const { endpoint, declared } of flows?.peers.all() ?? []) {
     if (declared) listeners.set(`${endpoint.address} ${endpoint.port}`, declared);
   }
@@ -112,7 +111,7 @@ function addressBook(logs: readonly LogReading[], flows: Flows | undefined): Add
 }
 
 function sourceOf(
-  { name, lines, lastLine, understood, formats, start, end }: LogReading,
+  { name, written, lastLine, understood, formats, start, end }: Log,
   offset: number | undefined,
 ): Source {
   const shift = start?.zoned ? 0 : (offset ?? 0);
@@ -120,7 +119,7 @@ function sourceOf(
     kind: 'log',
     name,
     lines: lastLine,
-    understood: lines === 0 ? 1 : understood / lines,
+    understood: written === 0 ? 1 : understood / written,
     elements: unique(
       [...formats.keys()].flatMap((writer) => (writer.signed.size > 0 ? [...writer.signed] : (writer.element ?? []))),
     ).sort(),
@@ -131,40 +130,32 @@ function sourceOf(
   };
 }
 
-function elementsOf(logs: readonly LogReading[]): Element[] {
+function elementsOf(logs: readonly Log[], remarks: readonly Remark[]): Element[] {
   const elements = new Map<string, Element>();
-  for (const { formats, findings } of logs) {
+  for (const { formats } of logs) {
     for (const [writer, { software, configFile }] of formats) {
       for (const nf of writer.signed.size > 0 ? writer.signed : writer.element ? [writer.element] : []) {
         if (!elements.has(nf)) elements.set(nf, { nf, addresses: [], software, config: configFile(nf) });
       }
     }
-    for (const finding of findings) {
-      const element = elements.get(reporterOf(finding) ?? '');
-      const { file, address } = finding.values;
-      const name = basename(file ?? '');
-      const isConfig = finding.phrase.signal === 'started' || finding.phrase.signal === 'config-invalid';
-      if (element && isConfig && /^\w[\w.-]*\.(ya?ml|conf)$/.test(name)) element.config = name;
-      if (element && finding.phrase.signal === 'listening' && address)
-        element.addresses = unique([...element.addresses, address]);
-    }
+  }
+  for (const { topic, values } of remarks) {
+    const [element, { signal }] = [elements.get(reporterOf(topic) ?? ''), topic.phrase];
+    const name = basename(values.file ?? '');
+    const isConfig = signal === 'started' || signal === 'config-invalid';
+    if (element && isConfig && /^\w[\w.-]*\.(ya?ml|conf)$/.test(name)) element.config = name;
+    if (element && signal === 'listening' && values.address)
+      element.addresses = unique([...element.addresses, values.address]);
   }
   return [...elements.values()];
 }
 
-function notesOn({ name, lines, understood, droppedFindings }: LogReading): string[] {
-  const notes: string[] = [];
-  if (understood < lines * WELL_UNDERSTOOD) {
-    const share = Math.round((1 - understood / lines) * 100);
-    notes.push(
-      understood === 0
-        ? `${name} is neither a capture nor a log in a known format: 100% of its ${counted(lines, 'line')} were not understood, and were searched only for errors.`
-        : `${name}: ${share}% of its ${counted(lines, 'line')} are in no known format, and were searched only for errors.`,
-    );
-  }
-  if (droppedFindings > 0)
-    notes.push(
-      `${name} says so many different things that its ${counted(droppedFindings, 'oldest finding')} were left out.`,
-    );
-  return notes;
+function notesOn({ name, written, understood }: Log): string[] {
+  if (understood >= written * WELL_UNDERSTOOD) return [];
+  const [share, lines] = [Math.round((1 - understood / written) * 100), counted(written, 'line')];
+  return [
+    understood === 0
+      ? `${name} is neither a capture nor a log in a known format: 100% of its ${lines} were not understood, and were searched only for errors.`
+      : `${name}: ${share}% of its ${lines} are in no known format, and were searched only for errors.`,
+  ];
 }

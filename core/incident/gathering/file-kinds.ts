@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { isCapture } from '../../capture/capture-set';
-import { decoderFor } from '../../logs/lines';
+import { encodingOf } from '../../logs/lines';
 import { unwrap } from '../../logs/wrappers';
 
 const HEAD_BYTES = 8192;
@@ -41,9 +41,7 @@ export function kindOf(path: string, name: string): FileKind {
     };
 
   // A log that was truncated while its program held it open begins with zeros.
-  const text = decoderFor(head)
-    .decode(head)
-    .replace(LOG_NAME.test(name) ? /^\0+/ : /^/, '');
+  const text = new TextDecoder(encodingOf(head)).decode(head).replace(LOG_NAME.test(name) ? /^\0+/ : /^/, '');
   const isText =
     (text.match(/[^\P{Cc}\s]|\ufffd/gu)?.length ?? 0) <= text.length / 5 &&
     (LOG_NAME.test(name) || !text.includes('\0'));

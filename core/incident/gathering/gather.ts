@@ -1,19 +1,21 @@
 // The heavy part of a triage: reading the files and running the specialists. Hosts run it in a worker.
 import { createHash } from 'node:crypto';
-import { createReadStream, statSync } from 'node:fs';
+import { createReadStream, renameSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import * as z from 'zod';
 import { formatBytes, LIMITS } from '../../capture/limits';
 import { DispatchError } from '../../errors';
 import { examine } from '../../findings/examine';
+import { excerptLines } from '../../findings/excerpt-lines';
 import { exhibitFrames } from '../../findings/exhibit-frames';
-import { exhibitLines } from '../../findings/exhibit-lines';
 import { Exhibits } from '../../findings/exhibits';
 import { Facts, Members } from '../../findings/facts';
 import { Baseline } from '../../flows/baseline';
 import { type Flows, followCaptures } from '../../flows/flows';
 import type { Calendar } from '../../logs/clock';
-import { datedStart, readLog } from '../../logs/reader';
+import { datedStart } from '../../logs/files';
+import { Logs } from '../../logs/reader';
 import { Firing, firingsIn } from '../../workflows/firing';
 import { Signature } from '../../workflows/format';
 import { collectInputs, type Inputs } from './inputs';
@@ -59,10 +61,12 @@ export const cancelled = (): DispatchError => new DispatchError('cancelled', 'Ca
 
 export type Gather = (request: GatherRequest, watch?: Watch) => Promise<Gathered>;
 
+/** `scanner` is the built `scan-worker.ts`, with which other threads help to read logs. */
 export async function gather(
   request: GatherRequest,
   scratch: string,
   onProgress: (progress: Progress) => void,
+  scanner?: string,
 ): Promise<Gathered> {
   onProgress({ step: 'Opening the files', fraction: 0 });
   for (const path of request.captures ?? []) await requireCaptures([path], scratch);
@@ -77,10 +81,16 @@ export async function gather(
     inputs.captures.length > 0 ? followCaptures(inputs.captures, report('Decoding the captures')) : undefined;
   done = sizeOf(inputs.captures);
   const calendar = calendarOf(inputs, flows);
-  const logs = inputs.logs.map((file) => {
-    const reading = readLog(file, calendar, report(`Reading ${file.name}`));
-    done += sizeOf([file]);
-    return reading;
+  const { keep, signatures = [] } = request;
+  const keepsFiles = keep !== undefined && done <= LIMITS.keptBytes;
+  const trace = join(keepsFiles ? keep.folder : scratch, 'trace');
+  const logs = await Logs.read(inputs.logs, {
+    calendar,
+    trace,
+    keep: keepsFiles,
+    scratch,
+    scanner,
+    onProgress: (name, bytes) => report(`Reading ${name}`)(bytes),
   });
   onProgress({ step: 'Weighing the evidence', fraction: 1 });
   const { facts, members } = examine({
@@ -90,8 +100,7 @@ export async function gather(
     window: request.window,
     skipped: inputs.skipped,
   });
-  const { keep, signatures = [] } = request;
-  const foreign = inputs.logs.filter((_, at) => signatures.length > 0 && logs[at]?.understood === 0);
+  const foreign = inputs.logs.filter((_, at) => signatures.length > 0 && logs.all[at]?.understood === 0);
   const firings = foreign.flatMap((file) => firingsIn(file, signatures, calendar));
   if (facts.verdict !== 'incident' && !keep?.always) return { facts, members, digest: null, exhibits: null, firings };
   const digest = await digestOf(inputs);
@@ -99,12 +108,14 @@ export async function gather(
   onProgress({ step: 'Keeping the evidence', fraction: 1 });
   const exhibits = {
     ...exhibitFrames(inputs.captures, flows, facts),
-    lines: exhibitLines(inputs.logs, calendar, facts, flows?.subscribers.revealed()),
+    lines: excerptLines(logs.publish(facts.sources), facts),
   };
-  if (total <= LIMITS.keptBytes) stageFiles([...inputs.captures, ...inputs.logs], keep.folder, digest);
-  else
+  if (keepsFiles) {
+    renameSync(trace, join(keep.folder, digest));
+    stageFiles(inputs.captures, keep.folder, digest);
+  } else
     facts.notes.push(
-      `The files are over ${formatBytes(LIMITS.keptBytes)}, so only the cited frames and lines and their surroundings are kept with the incident.`,
+      `The captures are over ${formatBytes(LIMITS.keptBytes)}, so only the cited frames and lines and their surroundings are kept with the incident.`,
     );
   return { facts, members, digest, exhibits, firings };
 }

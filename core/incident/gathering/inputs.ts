@@ -3,7 +3,7 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import { type CaptureFile, peek } from '../../capture/capture-set';
 import { formatBytes, LIMITS } from '../../capture/limits';
 import { DispatchError, messageOf, unreadable } from '../../errors';
-import type { LogFile } from '../../logs/reader';
+import type { LogFile } from '../../logs/files';
 import { listed } from '../../wording';
 import { kindOf } from './file-kinds';
 import { TooLarge, Unpacker } from './unpack';

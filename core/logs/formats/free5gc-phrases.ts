@@ -131,9 +131,9 @@ export const FREE5GC_PHRASES: readonly Phrase[] = [
   },
   { match: /^Authentication Failure Cause: Mac Failure|^HRES\* Validation Failure/i, signal: 'key-mismatch' },
   { match: /^Re-Sync MAC failed/, signal: 'key-mismatch', values: { resync: 'yes' } },
-  { match: /^Authentication Failure Cause: Non-5G/i, signal: 'key-mismatch', cause: '5GMM 26' },
+  { match: /^Authentication Failure Cause: Non-5G/i, signal: 'key-mismatch', cause: { protocol: '5GMM', code: 26 } },
   { match: /consecutive Synch Failure/, signal: 'sqn-stuck' },
-  { match: /Cause: Synch Failure/, signal: 'ue-protocol', cause: '5GMM 21' },
+  { match: /Cause: Synch Failure/, signal: 'ue-protocol', cause: { protocol: '5GMM', code: 21 } },
   { match: /^suciToSupi error/, signal: 'suci-undecodable', by: 'udm' },
   { match: /^Select security algorithm failed/, signal: 'algorithm-refused' },
   {

@@ -1,21 +1,29 @@
 // Open5GS: `MM/DD HH:MM:SS.mmm: [domain] LEVEL: text (source:line)`, with no year and no zone.
 import { CORE_NFS } from '../../flows/nf';
-import { sliceOf } from '../../protocols/identities';
-import { benign, type LogFormat, levelOf, type Phrase } from '../format';
+import { benign, type LogFormat, levelOf, type Phrase, type SliceLists } from '../format';
+import { sliceIn } from '../groups';
 
 const LINE = /^(?:(\d\d\/\d\d \d\d:\d\d:\d\d\.\d+): )?\[[\w-]+\] (TRACE|DEBUG|INFO|WARNING|ERROR|FATAL): /;
 const SLICE = String.raw`SST:(?<sst>\d+) SD:0x(?<sd>\w+)`;
 const ROUTINE = 'Open5GS prints this in normal operation';
 const SESSION = 'pdu_session_establishment';
+const HEADINGS = [
+  ['subscribed', 'Number of Subscribed'],
+  ['requested', 'Number of Requested'],
+  ['served', '(gNB)'],
+] as const;
 
 /** The AMF lists the subscribed, the requested and the gNB's slices, each under its own heading. */
-function readSliceLists(text: string, values: Record<string, string>): void {
-  const heading = /Number of (Subscribed|Requested)|\((gNB)\)/.exec(text);
-  if (heading) values.list = (heading[1] ?? 'gnb').toLowerCase();
-  const [, sst, sd] = /S_NSSAI\[SST:(\d+) SD:0x(\w+)/.exec(text) ?? [];
-  if (!sst) return;
-  const list = values.list ?? 'requested';
-  values[list] = [values[list], sliceOf(Number(sst), Number.parseInt(sd ?? '', 16))].filter(Boolean).join(', ');
+function readSliceLists(messages: readonly string[]): SliceLists {
+  const lists: SliceLists = {};
+  let list: keyof SliceLists = 'requested';
+  for (const message of messages) {
+    list = HEADINGS.find(([, heading]) => message.includes(heading))?.[0] ?? list;
+    const [, sst, sd] = /S_NSSAI\[SST:(\d+) SD:0x(\w+)/.exec(message) ?? [];
+    const slice = sliceIn({ sst, sd });
+    if (slice) lists[list] = [...(lists[list] ?? []), slice];
+  }
+  return lists;
 }
 
 const LIFE: readonly Phrase[] = [
@@ -176,8 +184,16 @@ const SUBSCRIBERS: readonly Phrase[] = [
   { match: /Authentication failure ?(?:\(MAC failure\)|\[20\])|\] MAC failure/, signal: 'key-mismatch' },
   { match: /Re-synch MAC failed/, signal: 'key-mismatch', values: { resync: 'yes' } },
   { match: /Too many authentication synch failures/, signal: 'sqn-stuck' },
-  { match: /Authentication failure ?(?:\(Synch failure|\[21\])/, signal: 'ue-protocol', cause: '5GMM 21' },
-  { match: /Authentication failure ?(?:\(Non-5GS|\[26\])/, signal: 'key-mismatch', cause: '5GMM 26' },
+  {
+    match: /Authentication failure ?(?:\(Synch failure|\[21\])/,
+    signal: 'ue-protocol',
+    cause: { protocol: '5GMM', code: 21 },
+  },
+  {
+    match: /Authentication failure ?(?:\(Non-5GS|\[26\])/,
+    signal: 'key-mismatch',
+    cause: { protocol: '5GMM', code: 26 },
+  },
   {
     match:
       /^MAC-tag not matched|^(?:Invalid )?HNET PKI Value|^Scheme Not Matched|^parse_scheme_output|^No memory for udm_ue->supi/,

@@ -27,7 +27,12 @@ export const ueransim: LogFormat = {
       procedure: 'registration',
       values: { unanswered: 'yes' },
     },
-    { quiet: true, match: /^Sending Authentication Failure due to SQN/, signal: 'ue-protocol', cause: '5GMM 21' },
+    {
+      quiet: true,
+      match: /^Sending Authentication Failure due to SQN/,
+      signal: 'ue-protocol',
+      cause: { protocol: '5GMM', code: 21 },
+    },
     { match: /Registration failed \[(?<mm>[^\]]+)/, signal: 'failed', procedure: 'registration' },
     { match: /^Authentication Reject received/, signal: 'failed', procedure: 'registration', stage: 'authentication' },
     {
@@ -54,7 +59,7 @@ export const ueransim: LogFormat = {
       match: /MAC mismatch\. expected|^AT_MAC failure|^Sending Authentication Failure with cause \[MAC_FAILURE/,
       signal: 'key-mismatch',
     },
-    { match: /^AUTN validation SEP-BIT failure/, signal: 'key-mismatch', cause: '5GMM 26' },
+    { match: /^AUTN validation SEP-BIT failure/, signal: 'key-mismatch', cause: { protocol: '5GMM', code: 26 } },
     { match: /^Network failing the authentication check/, signal: 'sqn-stuck' },
     { match: /^\[IA0(?:, EA0)?\] cannot be accepted/, signal: 'algorithm-refused', values: { integrity: '0' } },
     {

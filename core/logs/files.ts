@@ -1,0 +1,33 @@
+// A log's file, for those who need only a plain walk through its lines.
+import { readStamp } from './clock';
+import { containedText, decoded } from './containers';
+import { LineParser } from './line-parser';
+import { LONGEST_LINE, textOf } from './lines';
+
+const HEAD_LINES = 200;
+
+export interface LogFile {
+  readonly name: string;
+  readonly path: string;
+}
+
+/** Each line, with its number from 1. */
+export function* linesIn({ path }: LogFile): Generator<[text: string, line: number], undefined> {
+  let [unfinished, number] = ['', 0];
+  for (const piece of containedText(path) ?? decoded(path)) {
+    const lines = (unfinished + piece).split('\n');
+    unfinished = (lines.pop() as string).slice(0, LONGEST_LINE.bytes);
+    for (const line of lines) yield [textOf(line), ++number];
+  }
+  if (unfinished !== '') yield [textOf(unfinished), ++number];
+}
+
+/** When a log begins, if its stamps have a year. */
+export function datedStart(file: LogFile): number | undefined {
+  const parser = new LineParser();
+  return linesIn(file)
+    .take(HEAD_LINES)
+    .map(([text]) => parser.parse(text).stamp ?? '')
+    .map((stamp) => (/^\d{4}/.test(stamp) ? readStamp(stamp, { latest: 0 })?.time : undefined))
+    .find((time) => time !== undefined);
+}

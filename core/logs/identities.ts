@@ -1,0 +1,64 @@
+// The subscribers that lines name. A log can name millions, so each is carried as one number.
+import { isConcealed, subscriberKey } from '../protocols/identities';
+import { NumberMap, withRoom } from '../trace/numbers';
+import type { Entry } from './format';
+import { hashOf } from './hash';
+
+const SUPI = /imsi-\d{5,15}/;
+export const SUCI = /suci-0-\d{3}-\d{2,3}-\d+-\w-\d+-[0-9a-f]+/i;
+const EITHER = /imsi-\d|suci-0/i;
+const IMSI = /^imsi-\d{1,15}$/;
+
+export function subscriberIn({ text, tags = '' }: Pick<Entry, 'text' | 'tags'>): string | undefined {
+  if (tags === '' && !EITHER.test(text)) return undefined;
+  const identity = (SUPI.exec(text) ?? SUPI.exec(tags) ?? SUCI.exec(text) ?? SUCI.exec(tags))?.[0];
+  return identity && subscriberKey(identity);
+}
+
+/** An IMSI's code is its digits after a 1, which keeps its leading zeros. Any other identity's is a hash, below 0. */
+export function codeOf(identity: string): number {
+  return IMSI.test(identity) ? Number(`1${identity.slice(5)}`) : -1 - hashOf(identity);
+}
+
+/** Undefined for an identity that only its line can give back. */
+export function identityCoded(code: number): string | undefined {
+  return code > 0 ? `imsi-${`${code}`.slice(1)}` : undefined;
+}
+
+/** Numbers identities from 1, as they are first named. */
+export class Identities {
+  size = 0;
+  private byNumber = new Float64Array(16);
+  private readonly numbers = new NumberMap();
+
+  /** From number 1. */
+  get codes(): Float64Array {
+    return this.byNumber.subarray(1, this.size + 1);
+  }
+
+  codeAt(number: number): number {
+    return this.byNumber[number] as number;
+  }
+
+  /** 0 if no line names it. */
+  find(code: number): number {
+    return this.numbers.get(code);
+  }
+
+  numberOf(code: number): number {
+    const known = this.numbers.get(code);
+    if (known !== 0) return known;
+    this.numbers.set(code, ++this.size);
+    this.byNumber = withRoom(this.byNumber, this.size);
+    this.byNumber[this.size] = code;
+    return this.size;
+  }
+
+  /** From now on, each concealed SUCI among these has the code of its SUPI. */
+  reveal(supis: ReadonlyMap<string, string>): void {
+    for (const [identity, supi] of supis) {
+      const number = isConcealed(identity) && IMSI.test(supi) ? this.find(codeOf(identity)) : 0;
+      if (number !== 0) this.byNumber[number] = codeOf(supi);
+    }
+  }
+}

@@ -1,0 +1,197 @@
+// One log, taking its lines as they come. Here a line gets what depends on those above it: its time if it has no stamp,
+// and the entry that it goes on from.
+import { basename } from 'node:path';
+import type { LineWriter } from '../trace/line-writer';
+import { TAG } from '../trace/lines';
+import type { Moment } from './clock';
+import type { LogFormat } from './format';
+import { FORMATS } from './formats';
+import type { Identities } from './identities';
+import { LineParser } from './line-parser';
+import { UNKNOWN } from './phrasebook';
+import { type Batch, type Gist, MARK, NO_FORMAT, type Voice } from './scanning/batch';
+import { placeOfFormat } from './scanning/scanner';
+import { GOES_ON, type Speaker, type Statements, type Topic } from './statements';
+import { Writer } from './writers';
+
+const MOST_WRITERS = 1000;
+
+/** Where the lines of all the logs of a trace go. */
+export interface Sinks {
+  readonly index: LineWriter;
+  readonly identities: Identities;
+  readonly statements: Statements;
+}
+
+/** Where a writer's lines have got to. */
+interface Pen {
+  readonly writer: Writer;
+  readonly author: number;
+  /** Dumps and stack traces are part of the entry above them, once a writer is known to have a format. */
+  hasFormat: boolean;
+  /** The topic of the entry that its next line may go on from. */
+  above: Topic | undefined;
+}
+
+/** A batch's voice, as this log knows it. */
+interface Cast {
+  readonly pen: Pen;
+  readonly voice: Voice;
+  readonly author: number;
+  /** systemd's lines need no format. */
+  readonly isSystemd: boolean;
+  /** By gist: for times without a zone, and with one. */
+  readonly topics: readonly [Topic[], Topic[]];
+}
+
+export class Log {
+  lines = 0;
+  /** Its lines that are not blank, how many of them are in a known format, and the number of the last. */
+  written = 0;
+  understood = 0;
+  lastLine = 0;
+  start: Moment | undefined;
+  /** The software that each writer runs. */
+  readonly formats = new Map<Writer, LogFormat>();
+  /** That of the last line that had one, as a place in `FORMATS`. */
+  format = NO_FORMAT;
+  /** In the index, a line's author is the NF that it names as its own, or else its writer. */
+  private readonly authors: (string | Writer)[] = [];
+  private readonly pens = new Map<string | undefined, Pen>();
+  private readonly speakers = new Map<string, Speaker>();
+  private time = 0;
+  private zoned: number = MARK.zoned;
+
+  constructor(
+    /** Its place among the trace's logs. */
+    readonly id: number,
+    readonly name: string,
+    /** Where its text is, and how much of that is read. */
+    readonly path: string,
+    readonly bytes: number,
+    private readonly sinks: Sinks,
+  ) {}
+
+  get end(): Moment | undefined {
+    return this.start && this.moment;
+  }
+
+  /** The element of each author. */
+  get elements(): (string | null)[] {
+    return this.authors.map((author) =>
+      typeof author === 'string' ? author : (author.element ?? author.named ?? null),
+    );
+  }
+
+  /** False if the batch was scanned after a wrong guess at `format`, and reads otherwise for it. */
+  follows({ opening }: Batch): boolean {
+    if (!opening) return true;
+    return placeOfFormat(new LineParser(FORMATS[this.format]).parse(opening.line).format) === opening.format;
+  }
+
+  push(batch: Batch): void {
+    const { index, identities } = this.sinks;
+    const casts: Cast[] = [];
+    let [lastCode, lastNumber] = [0, 0];
+    for (let at = 0; at < batch.start.length; at++) {
+      const voice = batch.voice[at] as number;
+      const cast = casts[voice] ?? this.cast(batch, voice, casts);
+      const marks = batch.marks[at] as number;
+      const code = batch.subscriber[at] as number;
+      if (code !== 0 && code !== lastCode) {
+        lastCode = code;
+        lastNumber = identities.numberOf(code);
+      }
+      const subscriber = code === 0 ? 0 : lastNumber;
+      this.lines++;
+      const level = marks & MARK.blank ? 0 : this.take(batch, at, cast, subscriber);
+      const tag = (cast.author << TAG.authorShift) | this.zoned | level;
+      index.add(this.id, this.lines, batch.offset + (batch.start[at] as number), this.time, tag, subscriber);
+      if (marks & MARK.splitWord) index.noteSplitWord();
+    }
+  }
+
+  private get moment(): Moment {
+    return { time: this.time, zoned: this.zoned !== 0 };
+  }
+
+  /** Takes a line that is not blank, and gives its level. */
+  private take(batch: Batch, at: number, cast: Cast, subscriber: number): number {
+    const { pen, voice } = cast;
+    const marks = batch.marks[at] as number;
+    const time = batch.time[at] as number;
+    this.written++;
+    this.lastLine = this.lines;
+    if (pen.hasFormat || cast.isSystemd) this.understood++;
+    if (!Number.isNaN(time) && !(marks & MARK.looseStamp && pen.hasFormat)) {
+      this.time = time;
+      this.zoned = marks & MARK.zoned;
+      this.start ??= this.moment;
+    }
+    const isStatement = (batch.gist[at] !== 0 || pen.above !== undefined) && this.hear(batch, at, cast, subscriber);
+    // An alarming word alone does not make an error of a line among known ones.
+    if (voice.format === NO_FORMAT) return isStatement ? marks & TAG.level : 0;
+    this.format = voice.format;
+    return marks & TAG.level;
+  }
+
+  /** Gives a line to the entry that it goes on from, or makes it a statement of its own. True for the latter. */
+  private hear(batch: Batch, at: number, cast: Cast, subscriber: number): boolean {
+    const { pen } = cast;
+    const { statements } = this.sinks;
+    const marks = batch.marks[at] as number;
+    const offset = batch.offset + (batch.start[at] as number);
+    const [isInfo, hasFormat] = [(marks & TAG.level) === 0, cast.voice.format !== NO_FORMAT];
+    const topic = this.topicOf(batch, batch.gist[at] as number, cast);
+    const goesOn = hasFormat ? !isInfo && (marks & MARK.indented) !== 0 : pen.hasFormat;
+    if (pen.above && goesOn && (!topic || topic.phrase.signal === 'error')) {
+      // A hex dump may hold a key.
+      if (hasFormat || pen.above.phrase.signal === 'crash')
+        statements.add(pen.above, GOES_ON, 0, this.time, this.lines, offset);
+      return false;
+    }
+    pen.above = isInfo ? undefined : topic;
+    if (topic) statements.add(topic, batch.wording[at] as number, subscriber, this.time, this.lines, offset);
+    return topic !== undefined;
+  }
+
+  private topicOf(batch: Batch, gist: number, cast: Cast): Topic | undefined {
+    if (gist === 0) return undefined;
+    const topics = cast.topics[this.zoned ? 1 : 0];
+    topics[gist] ??= this.sinks.statements.topicOf(this.speakerOf(cast), batch.gists[gist - 1] as Gist);
+    const isStray = cast.voice.format === NO_FORMAT && (cast.pen.hasFormat || cast.isSystemd);
+    return isStray && topics[gist].phrase === UNKNOWN.error ? undefined : topics[gist];
+  }
+
+  private speakerOf({ pen: { author, writer }, voice: { element, format } }: Cast): Speaker {
+    const { zoned } = this.moment;
+    const key = `${author} ${element} ${format} ${zoned}`;
+    const speaker = this.speakers.get(key) ?? { log: this, writer, element, format: FORMATS[format], zoned };
+    this.speakers.set(key, speaker);
+    return speaker;
+  }
+
+  private cast(batch: Batch, place: number, casts: Cast[]): Cast {
+    const voice = batch.voices[place] as Voice;
+    const [{ element }, pen, format] = [voice, this.penOf(voice.writer), FORMATS[voice.format]];
+    if (element) pen.writer.signed.add(element);
+    if (format && !pen.hasFormat) {
+      pen.hasFormat = true;
+      this.formats.set(pen.writer, format);
+    }
+    if (element && !this.authors.includes(element)) this.authors.push(element);
+    const author = element ? this.authors.indexOf(element) : pen.author;
+    casts[place] = { pen, voice, author, isSystemd: voice.writer === 'systemd', topics: [[], []] };
+    return casts[place];
+  }
+
+  private penOf(name: string | undefined): Pen {
+    const known = this.pens.get(name);
+    if (known) return known;
+    if (name !== undefined && this.pens.size >= MOST_WRITERS) return this.penOf(undefined);
+    const writer = new Writer(name ?? basename(this.name));
+    const pen = { writer, author: this.authors.push(writer) - 1, hasFormat: false, above: undefined };
+    this.pens.set(name, pen);
+    return pen;
+  }
+}

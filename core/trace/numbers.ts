@@ -1,0 +1,48 @@
+// Millions of numbers, held in typed arrays so that none is an object on the heap.
+
+type Numbers = Uint8Array | Uint32Array | Float64Array;
+
+/** The same array if it has a place `at`, else a longer one in its stead. The old one's memory is given back at once. */
+export function withRoom<Values extends Numbers>(values: Values, at: number): Values {
+  if (at < values.length) return values;
+  const buffer = (values.buffer as ArrayBuffer).transfer(Math.ceil((at + 16) * 1.5) * values.BYTES_PER_ELEMENT);
+  return new (values.constructor as new (buffer: ArrayBuffer) => Values)(buffer);
+}
+
+/** A map from whole numbers, up to 53 bits, to numbers from 1. A `Map` would box each key, and stops at 16 million. */
+export class NumberMap {
+  /** Each key, and then its value. */
+  private slots = new Float64Array(64);
+  private size = 0;
+
+  /** 0 if there is none. */
+  get(key: number): number {
+    return this.slots[this.placeOf(key) + 1] as number;
+  }
+
+  set(key: number, value: number): void {
+    const at = this.placeOf(key);
+    if (this.slots[at + 1] === 0) this.size++;
+    this.slots[at] = key;
+    this.slots[at + 1] = value;
+    if (this.size * 3 > this.slots.length) this.grow();
+  }
+
+  private placeOf(key: number): number {
+    const { slots } = this;
+    const mask = slots.length - 2;
+    const mixed = Math.imul((key | 0) ^ Math.imul((key / 2 ** 32) | 0, 0x85ebca6b), 0x9e3779b1);
+    let at = (mixed ^ (mixed >>> 15)) & mask;
+    while (slots[at + 1] !== 0 && slots[at] !== key) at = (at + 2) & mask;
+    return at;
+  }
+
+  private grow(): void {
+    const old = this.slots;
+    this.slots = new Float64Array(old.length * 2);
+    this.size = 0;
+    for (let at = 0; at < old.length; at += 2)
+      if (old[at + 1] !== 0) this.set(old[at] as number, old[at + 1] as number);
+    old.buffer.transfer(0);
+  }
+}
