@@ -2,6 +2,7 @@
 import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { splunk } from './support/alerts';
 import { drop } from './support/app';
 import { cliAt } from './support/cli';
 import { says, scriptedModel } from './support/model';
@@ -87,6 +88,18 @@ it("keeps the model's key for its own server, and says at the next start that it
   await expect.poll(() => warnings.count()).toBe(2);
   await button(again.page, 'Turn off').click();
   await again.page.getByText('None is set up').waitFor();
+});
+
+it("cancels the model's run that an alert began", async () => {
+  const [{ home, network }, model] = [await withLab(), await scriptedModel(() => new Promise(() => {}))];
+  const { page } = await opened(home, { ...network.env, ...model.env });
+  const text = JSON.stringify(splunk({ alert_def_id: 'AD900001', device_name: 'lab' }));
+  await page.evaluate(`window.dispatch.ask('alert', ${JSON.stringify({ text })})`);
+  await expect.poll(() => model.asked.length, { timeout: 20_000 }).toBe(1);
+  await page.getByRole('listbox').getByRole('option').click();
+  await page.getByRole('tab', { name: 'Model' }).click();
+  await button(page, 'Cancel').click();
+  await page.getByText('It was cancelled.').waitFor();
 });
 
 it('shows a new baseline at once, and asks before it replaces one', async () => {

@@ -116,6 +116,16 @@ describe('a rollback', () => {
     expect([reject(desk, id).status, changes()]).toEqual(['execution-failed', ['uncertain']]);
   });
 
+  it('cautions that it undoes later edits too, only if there are any', async () => {
+    const { desk, network, id, shown, pass, file } = await fixed();
+    expect((await proposeRollback(desk, id)).proposal.cautions).toEqual([]);
+    writeFileSync(join(network.dir, 'config/smf.yaml'), SMF_YAML.replace('1400', '1300'));
+    await expect(pass()).rejects.toThrow(/has changed since/);
+    expect(shown().proposal.cautions).toEqual([expect.stringContaining('also undoes every edit since')]);
+    await pass();
+    expect(file()).toBe(BROKEN);
+  });
+
   it('can itself be undone, which puts the change in force again', async () => {
     const { desk, id, file, pass, changes } = await fixed();
     for (const [text, standing] of [

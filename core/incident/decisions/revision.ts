@@ -3,7 +3,7 @@ import { DispatchError } from '../../errors';
 import type { Action } from '../../remediation/action';
 import { ALL_ACTIONS, VOCABULARY } from '../../remediation/actions';
 import { draftProposal, type Intent } from '../../remediation/draft';
-import type { Choice, Proposal } from '../../remediation/proposal';
+import { type Choice, hashOf, type Proposal } from '../../remediation/proposal';
 import { Unanswered, Unfit } from '../../remediation/target';
 import { printable } from '../../wording';
 import { CaseFile, type Queued, waitingIn } from '../case-file';
@@ -11,6 +11,7 @@ import type { Desk } from '../desk';
 import { settingOf } from '../propose';
 import { writeRecord } from '../record/record-file';
 import { type Incident, viewOf } from '../view';
+import { type Listed, undoneBy } from './changes';
 import { undoableNow } from './ledger';
 import { stoppable } from './stopping';
 
@@ -27,14 +28,26 @@ async function draft(
   const setting = settingOf(CaseFile.open(stoppable(file.desk, signal), file.id), cause);
   try {
     // A read that was stopped says nothing of the target, whatever the action made of it.
-    return await draftProposal(file.id, intent, setting, actions).finally(() => {
+    const proposal = await draftProposal(file.id, intent, setting, actions).finally(() => {
       if (signal?.aborted) throw new DispatchError('cancelled', 'Cancelled. Nothing was proposed.');
     });
+    return mindingLaterEdits(file, proposal);
   } catch (error) {
     if (!(error instanceof Unfit)) throw error;
     const verdict = error instanceof Unanswered ? 'Nothing could be proposed' : 'There is no such proposal';
     throw new DispatchError('refused', printable(`${verdict}: ${error.message}.`));
   }
+}
+
+/** A rollback writes the whole of the old file, perhaps weeks later. Its own rollback holds the file as it is now. */
+function mindingLaterEdits({ id, proposals }: CaseFile, proposal: Proposal): Proposal {
+  if (proposal.action !== 'restore_config') return proposal;
+  const change = undoneBy<Listed>({ position: proposals.length, state: 'waiting', proposal }, proposals);
+  const present = proposal.rollback?.args.text;
+  if (change?.proposal.operations.some((each) => 'argv' in each && each.input === present)) return proposal;
+  const caution = `${proposal.diff.subject} is no longer as that change left it. This also undoes every edit since, as the diff shows.`;
+  const cautioned = { ...proposal, cautions: [caution, ...proposal.cautions] };
+  return { ...cautioned, hash: hashOf(id, cautioned) };
 }
 
 function replace(file: CaseFile, old: readonly Queued[], proposal: Proposal, cause: number, why: string): void {
