@@ -5,6 +5,7 @@ import { ROOT } from './support/recordings';
 
 /** Each may import only from those before it. */
 const LAYERS = [
+  'masking',
   'capture',
   'protocols',
   'trace',

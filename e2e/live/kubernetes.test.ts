@@ -1,13 +1,19 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { strFromU8, unzipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { CaseFile } from '../../core/incident/case-file';
 import { approve } from '../../core/incident/decisions/gate';
 import { choose, proposeRollback } from '../../core/incident/decisions/revision';
 import { diagnose, triage } from '../../core/incident/intake';
+import { messagesFor } from '../../core/incident/sharing/chat-messages';
+import { exportIncident } from '../../core/incident/sharing/export';
 import { viewOf } from '../../core/incident/view';
 import { cliAt } from '../support/cli';
 import { only, policy } from '../support/cluster';
 import { useCluster } from '../support/cluster-desk';
 import { recording } from '../support/recordings';
+import { scratch } from '../support/scratch';
 import { eventually } from '../support/services';
 
 const deployed = useCluster();
@@ -225,4 +231,33 @@ it('reverts a ConfigMap to what was last applied', async () => {
   expect(incident.proposal).toMatchObject({ action: 'revert_config', args: { path: 'open5gs-smf/smf.yaml' } });
   await executed(desk, incident);
   expect(field(core, 'configmap/open5gs-smf', '.data')).toContain('mtu: 1400');
+});
+
+it("lets only the diff of a ConfigMap's file leave, though its patch and its rollback hold all of it", async () => {
+  const { core, desk } = await deployed();
+  const data = (mtu) => ({
+    'smf.yaml': `# the site's "own" header\na: 1\nb: 2\nc: 3\ndb_pass: swordfish\nmtu: ${mtu}\n`,
+  });
+  core.apply({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'open5gs-smf' }, data: data(1400) });
+  core.kubectl('scale', 'deployment/open5gs-upf', '--replicas=0');
+  const { incident_id: id } = await found(desk);
+  const args = { configmap: 'open5gs-smf', type: 'merge', patch: JSON.stringify({ data: data(1300) }) };
+  const chosen = await choose(desk, id, { action: 'patch_configmap', args });
+  const file = CaseFile.open(desk, id);
+  const chat = JSON.stringify(file.journal.flatMap((entry) => messagesFor(file, entry)));
+  await executed(desk, chosen);
+  await proposeRollback(desk, id);
+  const [masked, unmasked] = [true, false].map((isMasked) => {
+    const path = join(scratch(), 'x.dispatch');
+    exportIncident(desk, id, path, isMasked);
+    return Object.values(unzipSync(readFileSync(path)))
+      .map((bytes) => strFromU8(bytes))
+      .join();
+  });
+  const holds = (text) => ['mtu: 1300', ' header', 'swordfish'].map((part) => text.includes(part));
+  expect([unmasked, masked, chat].map(holds)).toEqual([
+    [true, true, true],
+    [true, false, false],
+    [true, false, false],
+  ]);
 });

@@ -88,9 +88,11 @@ export async function askFor<Schema extends z.ZodType>(
   );
 }
 
-/** Cuts between words, since half an identity or a key would no longer be recognised and masked. */
+/** Cuts between words, and not inside a number in groups, since half an identity or a key would no longer be recognised and masked. */
 export function clipped(text: string, most: number): string {
-  return text.length <= most ? text : `${text.slice(0, most).replace(/[\w+/=-]*$/, '')}…`;
+  if (text.length <= most) return text;
+  const words = text.slice(0, most).replace(/(?<![\w+/=-])[\w+/=-]+$/, '');
+  return `${words.replace(/(?<![\w.:])[+(]?\d[\d ()./-]{0,24}$/, '')}…`;
 }
 
 /** As many whole lines as fit. */

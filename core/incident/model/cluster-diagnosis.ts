@@ -6,6 +6,7 @@ import { type Conclusion, runToolLoop, type Turn } from '../../diagnosis/model/t
 import { NO_FACTS } from '../../findings/facts';
 import type { Finding } from '../../findings/finding';
 import { elementNamed } from '../../logs/writers';
+import type { Mask } from '../../masking/mask';
 import { type Classed, classify } from '../../remediation/kubectl-lines';
 import { type Choice, describeOperation, type Proposal } from '../../remediation/proposal';
 import { answerOf, type Cluster } from '../../remediation/target';
@@ -14,7 +15,7 @@ import { CaseFile } from '../case-file';
 import type { Desk } from '../desk';
 import { handle, humanEvent, type Triage } from '../intake';
 import { settingOf } from '../propose';
-import { maskFor } from '../sharing/masking';
+import { maskFor, maskOf } from '../sharing/masking';
 import { targetNamed } from '../targets';
 import { viewOf } from '../view';
 import { whileWanted } from './cancelling';
@@ -58,6 +59,7 @@ interface Session {
 async function converse(
   desk: Desk,
   cluster: Cluster,
+  mask: Mask,
   session: Session,
   { description, maxTurns, useTools, signal }: LoopOptions,
 ): Promise<void> {
@@ -65,7 +67,7 @@ async function converse(
   const onError = (attempt: number, error: string): number =>
     errors.push({ attempt, error, timestamp: new Date().toISOString() });
   const patience = { signal, deadline: opinion.deadline * 1000, retries: RETRIES, onError };
-  const chat = chatWith({ ...desk.model(), model: opinion.model }, maskFor(desk, [], []), patience, opinion.exchanges);
+  const chat = chatWith({ ...desk.model(), model: opinion.model }, mask, patience, opinion.exchanges);
   const brief = [
     `The deployment "${cluster.name}" is in the namespace ${cluster.namespace}.`,
     cluster.description,
@@ -80,6 +82,7 @@ async function converse(
     if (!args) throw new Error("only plain reading of this namespace's workloads is allowed, and never of Secrets");
     const command = cluster.kubectl(args, { seconds: TOOL_SECONDS });
     const text = answerOf(await cluster.run(command), cluster.name);
+    mask.learn(text);
     readings.push({ command: describeOperation(command), text: clipped(text, 8000) });
     return text;
   };
@@ -153,7 +156,8 @@ export async function diagnoseFurther(
   let file = triage.incident ? CaseFile.open(desk, triage.incident.incident_id) : undefined;
   let classed: (Classed & { line: string })[] = [];
   if (access && cluster) {
-    const talk = (signal: AbortSignal): Promise<void> => converse(desk, cluster, session, { ...options, signal });
+    const mask = file ? maskOf(file) : maskFor(desk);
+    const talk = (signal: AbortSignal): Promise<void> => converse(desk, cluster, mask, session, { ...options, signal });
     await (file && begin(file, opinion) ? whileWanted(file, opinion, options.signal, talk) : talk(options.signal));
     classed = (session.conclusion?.remediation_steps ?? [])
       .slice(0, MOST_STEPS)

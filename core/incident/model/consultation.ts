@@ -10,9 +10,9 @@ import {
 import type { Answer, Chat, Message, Question } from '../../diagnosis/model/chat';
 import type { Exchange } from '../../diagnosis/model/opinion';
 import { DispatchError, messageOf } from '../../errors';
+import type { Mask } from '../../masking/mask';
 import { Settings } from '../../store/settings';
 import type { Desk } from '../desk';
-import type { Mask } from '../sharing/masking';
 
 const TEST_SECONDS = 20;
 

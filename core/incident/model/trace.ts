@@ -1,6 +1,7 @@
 // What is posted when tracing is on: each stage's result, and each model call, masked.
 import type { Span } from '../../connectors/tracing';
 import type { Opinion } from '../../diagnosis/model/opinion';
+import type { Mask } from '../../masking/mask';
 import type { CaseFile } from '../case-file';
 import { maskOf } from '../sharing/masking';
 
@@ -12,14 +13,14 @@ export interface Timing {
   readonly end: number;
 }
 
-function post(file: CaseFile, name: string, children: readonly Span[]): Promise<void> | undefined {
+function post(file: CaseFile, mask: Mask, name: string, children: readonly Span[]): Promise<void> | undefined {
   const [start, end] = [children[0]?.start ?? Date.now(), Date.now()];
   const root: Span = {
     name,
     type: 'chain',
     start,
     end,
-    inputs: { incident_id: file.id, target: file.row.target },
+    inputs: mask.json({ incident_id: file.id, target: file.row.target }),
     outputs: { status: file.row.status },
   };
   return file.desk.tracer?.([root, ...children]);
@@ -30,7 +31,8 @@ export async function tracePipeline(file: CaseFile, timings: readonly Timing[]):
   const { evidence, verdict } = file.need('facts');
   const { nf, category, summary, confidence } = file.need('diagnosis').root_cause;
   const start = timings[0]?.start ?? Date.now();
-  const outputs = maskOf(file).json({
+  const mask = maskOf(file);
+  const outputs = mask.json({
     gather: { verdict, evidence: evidence.slice(0, MOST_ENTRIES).map(({ entry }) => entry) },
     correlate: { links: file.need('links').length },
     investigate: { nf, category, summary, confidence },
@@ -39,6 +41,7 @@ export async function tracePipeline(file: CaseFile, timings: readonly Timing[]):
   const stages = [{ name: 'gather', start, end: start } as const, ...timings];
   await post(
     file,
+    mask,
     'triage',
     stages.map((stage) => ({ ...stage, type: 'chain', inputs: {}, outputs: outputs[stage.name] })),
   );
@@ -61,5 +64,5 @@ export async function traceOpinion(file: CaseFile, { model, exchanges }: Opinion
       outputs: { choices: [{ message: reply }], usage_metadata },
     };
   });
-  await post(file, 'second opinion', calls);
+  await post(file, maskOf(file), 'second opinion', calls);
 }

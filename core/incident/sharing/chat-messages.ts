@@ -1,10 +1,12 @@
 // What the chat room is told of an entry in an incident's journal. All of it is masked.
+import type { Mask } from '../../masking/mask';
 import { canonical, type Proposal } from '../../remediation/proposal';
 import { Alert } from '../../workflows/alert';
-import { type CaseFile, waitingIn } from '../case-file';
+import { CaseFile, waitingIn } from '../case-file';
+import type { Desk } from '../desk';
 import { plain } from '../record/markdown';
 import type { JournalEntry } from '../states';
-import { type Mask, maskOf } from './masking';
+import { maskedId, maskOf } from './masking';
 
 export const KEYWORD = 'fault_approval';
 
@@ -12,6 +14,14 @@ export const KEYWORD = 'fault_approval';
 export function hashOnCard(proposal: Proposal, mask: Mask): string {
   const { hash, against: _, ...covered } = proposal;
   return canonical(mask.json(covered)) === canonical(covered) ? hash : mask.json({ hash }).hash;
+}
+
+/** The pending incident whose card carries that id, which is masked too. */
+export function incidentOnCard(desk: Desk, id: string): CaseFile | undefined {
+  return (
+    CaseFile.where(desk, 'id = ?', id)[0] ??
+    CaseFile.where(desk, "status = 'pending'").find((file) => maskedId(maskOf(file), file.id) === id)
+  );
 }
 
 function cardFor(file: CaseFile, proposal: Proposal, mask: Mask): object {
@@ -26,8 +36,8 @@ function cardFor(file: CaseFile, proposal: Proposal, mask: Mask): object {
   const alert_def_id = Alert.safeParse(file.need('event').alert).data?.alert_def_id ?? '';
   const data = {
     callback_keyword: KEYWORD,
-    alert_def_id,
-    incident_id: file.id,
+    alert_def_id: mask.text(alert_def_id),
+    incident_id: maskedId(mask, file.id),
     proposal_hash: hashOnCard(proposal, mask),
   };
   return {
@@ -60,7 +70,7 @@ export function messagesFor(
   if (['started', 'finished', 'confirmed', 'noted'].includes(kind)) return [];
   const mask = maskOf(file);
   const say = (heading: string, rest: string): string =>
-    `**${heading}** (${plain(mask.text(file.id))}): ${plain(mask.text(rest))}`;
+    `**${heading}** (${plain(maskedId(mask, file.id))}): ${plain(mask.text(rest))}`;
   if (kind === 'raised')
     return [
       {

@@ -11,8 +11,8 @@ import { withLease } from '../decisions/leases';
 import type { Desk } from '../desk';
 import { plain } from '../record/markdown';
 import { JournalEntry } from '../states';
-import { hashOnCard, KEYWORD, messagesFor } from './chat-messages';
-import { maskFor, maskOf } from './masking';
+import { hashOnCard, incidentOnCard, KEYWORD, messagesFor } from './chat-messages';
+import { maskedId, maskFor, maskOf } from './masking';
 
 const LOOK_EVERY_MS = 300;
 const RETRY_SECONDS = 3;
@@ -33,10 +33,13 @@ async function decide(
 ): Promise<void> {
   const { data } = Decision.safeParse(inputs);
   if (!data || roomId !== webex.access.room) return;
-  const { incident_id: id, proposal_hash, decision } = data;
-  const answer = (text: string): Promise<void> =>
-    webex.post(plain(maskFor(desk, [], []).text(`${id}: ${text}`))).catch(onProblem);
+  const { incident_id, proposal_hash, decision } = data;
   const approver = await webex.approver(personId);
+  const file = incidentOnCard(desk, incident_id);
+  const id = file?.id ?? incident_id;
+  const mask = maskFor(desk, { own: [approver ?? ''] });
+  const answer = (text: string): Promise<void> =>
+    webex.post(plain(`${maskedId(mask, id)}: ${mask.text(text)}`)).catch(onProblem);
   if (!approver) return answer('That click does not count, as it is not from an approver.');
   const theirs = { ...desk, actor: `${approver} (Webex)` };
   let isTaken = false;
@@ -45,9 +48,8 @@ async function decide(
     void answer(`Accepted: ${decision.toLowerCase()} by ${approver}.`);
   };
   try {
-    const file = CaseFile.open(desk, id);
-    const [waiting] = file.row.status === 'pending' ? waitingIn(file.proposals) : [];
-    if (!waiting || hashOnCard(waiting.proposal, maskOf(file)) !== proposal_hash)
+    const [waiting] = file?.row.status === 'pending' ? waitingIn(file.proposals) : [];
+    if (!file || !waiting || hashOnCard(waiting.proposal, maskOf(file)) !== proposal_hash)
       return answer('That proposal is already decided, or has been replaced.');
     const { hash } = waiting.proposal;
     if (decision === 'APPROVED') await approve(theirs, id, { hash, execute: true, onTaken });

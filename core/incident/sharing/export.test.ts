@@ -9,9 +9,9 @@ import { scratch } from '../../../e2e/support/scratch';
 import { digest } from '../../remediation/proposal';
 import { CaseFile } from '../case-file';
 import { deleteIncident } from '../decisions/closing';
+import { reject } from '../decisions/gate';
 import { addFiles, triage } from '../intake';
 import { exportIncident } from './export';
-import { Mask } from './masking';
 import { replay } from './replay';
 
 async function exported(name, masked, file = 'x.dispatch', desk = testDesk()) {
@@ -83,46 +83,19 @@ it('gives a subscriber the same pseudonym from one data folder, and another from
   expect([second === first, elsewhere === first]).toEqual([true, false]);
 });
 
-describe('the mask', () => {
-  const mask = new Mask('secret', ['001/01'], ['imsi-001010123456789']);
-  const msin = mask.text('imsi-001010123456789').slice(10);
-
-  it.each([
-    'imsi-001010123456789',
-    '[001010123456789|nas]',
-    'suci-0-001-01-0000-0-0-0123456789',
-    'MSIN 0123456789',
-    '/v1/001010123456789/am-data',
-    'supi%3Dimsi-001010123456789',
-  ])('gives %s the same pseudonym', (text) => {
-    expect(mask.text(text)).toBe(text.replace('0123456789', msin));
-  });
-
-  it.each([
-    ['"encPermanentKey": "465b5ce8b199b49faa5f0a2ee238a6bc"', '465b'],
-    ['    opc: E8ED289DEBA952E4283B54E88E6183CA', 'E8ED'],
-    ['db_uri: mongodb://admin:hunter2@db/open5gs', 'hunter2'],
-    ['authorization: Bearer abc.def.ghi-jkl', 'abc.def'],
-    ['Received SQN [000000003820]', '3820'],
-    ['Auts[6:]  [189 37 194 152 141 193 122 78]', '189 37'],
-    ['0000: 0100f110 00000000 10325476 98   ........', '10325476'],
-    ['7e 00 41 79 00 0d 01 00 f1 10 10 32 54 76 98', '32 54'],
-    ['pei: imeisv-4370816125816151, msisdn-491701234567', /4370816|1701234/],
-    ['neighbor 10.0.0.2 password 7 0822455D0A16', '0822455'],
-    ['snmp-server community s3cret RO', 's3cret'],
-  ])('leaves nothing of the secret in %s', (text, secret) => {
-    expect(mask.text(text)).not.toMatch(secret);
-  });
-
-  it.each([
-    '12/31 22:57:53.960: [smf] No Heartbeat from UPF [10.53.0.18]:8805',
-    'The key (K or OPc) is wrong',
-    '[91fcdd64-056d-41f2-9325-c52b5649a0da] NF registered',
-    'DNN "internet" on SST 1 SD 0000a1',
-    'inc-human-0a1b2c3d',
-  ])('leaves %s as it is', (text) => {
-    expect(mask.text(text)).toBe(text);
-  });
+it('knows every subscriber of a cohort, and lists their pseudonyms in an order of its own', async () => {
+  const [desk, path] = [testDesk(), join(scratch(), 'x.dispatch')];
+  const { incident_id: id } = await incidentFrom(desk, 'auth_failure');
+  const file = CaseFile.open(desk, id);
+  // Their MSINs would pass for times.
+  const more = Array.from({ length: 100 }, (_, at) => `imsi-99970${1739939500 + at}`);
+  file.save('members', [more.join('\n')]);
+  reject(desk, id, { reason: 'since 1739939599 and until 1739939600' });
+  exportIncident(desk, id, path, true);
+  const listed = replay(path).members[0].split('\n');
+  expect([new Set(listed).size, listed]).toEqual([100, listed.toSorted()]);
+  expect(textOf(path)).not.toMatch(/17399395\d\d/);
+  expect(listed).toContain(`imsi-99970${/since (\d+) and until 1739939600/.exec(textOf(path))[1]}`);
 });
 
 describe('a replay', () => {

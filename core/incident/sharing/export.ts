@@ -1,18 +1,17 @@
 // An incident as one file: a `.dispatch` to replay, or an HTML page for a ticket.
-import { basename } from 'node:path';
 import { strToU8, zipSync } from 'fflate';
 import * as z from 'zod';
 import { version } from '../../../package.json';
 import { writePcapng } from '../../capture/write';
-import { type Exhibits, type FrameExhibit, NO_EXHIBITS } from '../../findings/exhibits';
-import type { Members } from '../../findings/facts';
-import { digest, shownArgs } from '../../remediation/proposal';
+import { type FrameExhibit, NO_EXHIBITS } from '../../findings/exhibits';
+import { digest } from '../../remediation/proposal';
 import { CaseFile } from '../case-file';
 import type { Desk } from '../desk';
 import { writeWhole } from '../gathering/whole-files';
 import { renderRecord } from '../record/record';
-import { type Incident, viewOf } from '../view';
-import { type Mask, maskOf } from './masking';
+import { viewOf } from '../view';
+import { type Contents, maskedContents } from './masked-contents';
+import { maskOf } from './masking';
 import { reportPage } from './report-page';
 
 export const EXPORT_FORMAT = 2;
@@ -31,55 +30,22 @@ export type Manifest = z.infer<typeof Manifest>;
 export function exportIncident(desk: Desk, id: string, path: string, masked: boolean): void {
   const file = CaseFile.open(desk, id);
   file.need('diagnosis');
-  const whole = { incident: viewOf(file), exhibits: file.load('exhibits') ?? NO_EXHIBITS };
-  const { incident, exhibits } = masked ? withoutIdentities(maskOf(file), whole.incident, whole.exhibits) : whole;
-  const names = file.load('members') ?? [];
-  const record = renderRecord(incident);
+  const whole = {
+    incident: viewOf(file),
+    exhibits: file.load('exhibits') ?? NO_EXHIBITS,
+    members: file.load('members') ?? [],
+  };
+  const contents = masked ? maskedContents(maskOf(file), whole) : whole;
+  const record = renderRecord(contents.incident);
   const bytes = /\.html?$/i.test(path)
-    ? reportPage(incident, record, masked)
-    : bundle(desk, incident, exhibits, masked ? maskOf(file).json(names) : names, record, masked);
+    ? reportPage(contents.incident, record, masked)
+    : bundle(desk, contents, record, masked);
   writeWhole(desk, path, bytes);
-}
-
-function withoutIdentities(
-  mask: Mask,
-  incident: Incident,
-  exhibits: Exhibits,
-): { incident: Incident; exhibits: Exhibits } {
-  const { proposal } = incident;
-  // Whole configuration files stay behind. The diff shows what changed in them.
-  const bare = proposal && {
-    ...proposal,
-    args: shownArgs(proposal),
-    rollback: null,
-    operations: proposal.operations.map((each) =>
-      'argv' in each && each.input !== undefined ? { ...each, input: '' } : each,
-    ),
-  };
-  // A field's name and value are masked as one text, since the name is what shows the value to be a secret.
-  const maskField = ([name, value]: [string, string]): [string, string] => [
-    name,
-    mask.text(`${name}: ${value}`).slice(mask.text(`${name}: `).length),
-  ];
-  const frames = exhibits.frames.map(({ bytes: _, layers, ...frame }) => ({
-    ...mask.json(frame),
-    layers: layers.map(({ fields, ...layer }) => ({ ...mask.json(layer), fields: fields.map(maskField) })),
-  }));
-  const lines = exhibits.lines.map((line) => ({
-    ...mask.json(line),
-    from: mask.text(line.text.slice(0, line.from)).length,
-  }));
-  return {
-    incident: mask.json({ ...incident, proposal: bare, record_path: basename(incident.record_path) }),
-    exhibits: { ...mask.json({ ...exhibits, frames: [], lines: [] }), frames, lines },
-  };
 }
 
 function bundle(
   desk: Desk,
-  incident: Incident,
-  exhibits: Exhibits,
-  names: Members,
+  { incident, exhibits, members: names }: Contents,
   record: string,
   masked: boolean,
 ): Uint8Array {

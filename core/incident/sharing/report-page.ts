@@ -29,7 +29,7 @@ export function reportPage({ incident_id }: Incident, record: string, masked: bo
 <title>${markdown.utils.escapeHtml(incident_id)}</title>
 <style>${STYLE}</style>
 <main>${markdownToHtml(record)}</main>
-<footer>Exported from Dispatch. ${masked ? 'Subscriber identities and hashes are pseudonyms, and keys have been removed.' : 'Not masked: it holds real subscriber identities.'}</footer>
+<footer>Exported from Dispatch. ${masked ? 'Subscriber identities, hashes and long numbers of unknown meaning are pseudonyms. Keys and passwords have been removed.' : 'Not masked: it holds real subscriber identities.'}</footer>
 </html>
 `);
 }
