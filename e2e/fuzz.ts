@@ -6,7 +6,7 @@ import { isMainThread, parentPort, Worker, workerData } from 'node:worker_thread
 import { investigate } from '../core/diagnosis/investigator';
 import { DispatchError } from '../core/errors';
 import { correlate } from '../core/findings/correlate';
-import { Gathered, gather } from '../core/incident/gathering/gather';
+import { Gathered, gatherHere } from '../core/gathering/gather-job';
 import { mutated, randomness } from './support/mutation';
 import { saved } from './support/packets';
 import { RECORDINGS, ROOT, SHARED } from './support/recordings';
@@ -35,14 +35,14 @@ async function tryAll(first: number, folder: string): Promise<void> {
     parentPort?.postMessage(seed);
     const path = saved(folder, basename(sampleFor(seed)), mutated(readFileSync(sampleFor(seed)), seed));
     try {
-      const keep = seed % 8 === 0 ? { folder: join(folder, 'kept'), always: true } : undefined;
-      const { facts } = Gathered.parse(await gather({ paths: [path], baseline: null, keep }, folder, () => {}));
+      const keep = seed % 8 === 0 ? folder : undefined;
+      const { facts, kept } = Gathered.parse(await gatherHere({ paths: [path], baseline: null, keep }));
+      if (kept) rmSync(join(folder, kept), { recursive: true });
       correlate(facts, { start: 0, end: 1e11 });
       investigate(facts);
     } catch (error) {
       if (!(error instanceof DispatchError && error.kind === 'input')) throw error;
     }
-    rmSync(join(folder, 'kept'), { recursive: true, force: true });
   }
 }
 

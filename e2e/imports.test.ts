@@ -18,6 +18,8 @@ const LAYERS = [
   'workflows',
   'store',
   'connectors',
+  'work',
+  'gathering',
   'incident',
   'eval',
   'cli',
@@ -38,7 +40,8 @@ it('keeps imports running one way through the core', () => {
   expect(
     own.filter(
       ({ file, to }) =>
-        !/^(core\/|package\.json)/.test(to) || (layerOf(to) > layerOf(file) && to !== 'core/capture/limits'),
+        !/^(core\/|package\.json)/.test(to) ||
+        (layerOf(to) > layerOf(file) && file !== 'core/worker.ts' && to !== 'core/capture/limits'),
     ),
   ).toEqual([]);
 });

@@ -76,7 +76,7 @@ it.runIf(process.platform === 'linux').each([
   [
     'the size of an export',
     'replay',
-    (folder) => sparse(folder, 'x.dispatch', 'PK', LIMITS.keptBytes + 1),
+    (folder) => sparse(folder, 'x.dispatch', 'PK', LIMITS.exportBytes + 1),
     /x\.dispatch: .*limit of 256 MiB/,
   ],
 ])('refuses input past the limit on %s', (_, command, make, message) => {

@@ -4,7 +4,6 @@ import type { Fault } from '../core/errors';
 import type { Exhibits } from '../core/findings/exhibits';
 import { Kpis } from '../core/flows/kpis';
 import type { Accepted } from '../core/incident/alerts/alerts';
-import type { Progress } from '../core/incident/gathering/gather';
 import type { Triage } from '../core/incident/intake';
 import { type QueueEntry, QueueFilter } from '../core/incident/queue';
 import type { Replay } from '../core/incident/sharing/replay';
@@ -15,6 +14,7 @@ import type { Runbook } from '../core/memory/runbook';
 import type { ActionForm } from '../core/remediation/actions';
 import { Choice } from '../core/remediation/proposal';
 import type { TargetForm } from '../core/remediation/targets';
+import type { Progress } from '../core/work/job';
 
 export const Preferences = z.object({
   theme: z.enum(['system', 'dark', 'light']).default('system'),

@@ -18,7 +18,7 @@ import {
 } from '../../e2e/support/packets';
 import { recording } from '../../e2e/support/recordings';
 import { scratch } from '../../e2e/support/scratch';
-import { gatherHere } from '../incident/gathering/gather-host';
+import { gatherHere } from '../gathering/gather-job';
 
 const originals = capturesIn(recording('n4_upf_timeout'));
 const packets = ipPacketsOf(originals);

@@ -16,8 +16,8 @@ export const LIMITS = {
   messageBytes: 16 * MIB,
   /** Everything under reassembly at one moment, over all connections. */
   reassemblyBytes: 256 * MIB,
-  /** Up to this, an incident's files are copied into the data folder whole. */
-  keptBytes: 256 * MIB,
+  /** An export, packed or unpacked. */
+  exportBytes: 256 * MIB,
   /** What the worker may hold about subscribers and procedures. */
   heapBytes: 3 * GIB,
   /** Containers inside containers, in NAS and PFCP. */

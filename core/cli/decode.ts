@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import * as z from 'zod';
 import { DispatchError, FAULT_KINDS } from '../errors';
-import { requireCaptures } from '../incident/gathering/gather';
-import { withScratch } from '../incident/gathering/gather-host';
+import { requireCaptures } from '../gathering/gather';
+import { withScratch } from '../work/job';
 import type { Listing } from './decode-worker';
 import { note } from './terminal';
 

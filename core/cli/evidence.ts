@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import { detect, measureBaseline } from '../incident/detection';
 import { readEvent } from '../incident/event';
-import { handle, triage } from '../incident/intake';
+import { drop, handle } from '../incident/intake';
 import { published } from '../incident/published';
 import { readStub } from '../incident/stub';
 import { baselines, readBaseline, targetNamed } from '../incident/targets';
@@ -22,7 +22,7 @@ export function evidenceCommands(root: Command, host: Host): void {
     .addHelpText('after', '\nExample:\n  dispatch triage n2.pcap sbi.pcap n4.pcap logs/ --target lab')
     .action(async (paths: string[], options: { target: string; baseline?: string; json?: true }) => {
       const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline);
-      const result = await triage(await host.desk(), { paths, target: options.target, baseline });
+      const result = await drop(await host.desk(), { paths, target: options.target, baseline });
       const incident = result.incident && (await presentIncident(host, result.incident, options.json));
       if (options.json) printJson({ ...result, incident: incident && published(await host.desk(), incident) });
       else if (!incident) print(describeQuiet(result));

@@ -1,7 +1,8 @@
 import { messageOf } from '../errors';
+import type { Gather } from '../gathering/gather-job';
 import { recover } from '../incident/decisions/recovery';
 import { connected, type Desk, dataFolder, openDesk } from '../incident/desk';
-import type { Gather, Watch } from '../incident/gathering/gather';
+import type { Watch } from '../work/job';
 import { note } from './terminal';
 
 const CLEAR_LINE = '\r\x1b[K';

@@ -2,8 +2,9 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { CommanderError } from 'commander';
 import { messageOf, toFault } from '../errors';
-import { gatherInWorker } from '../incident/gathering/gather-host';
-import { sweepAbandoned } from '../incident/gathering/owned-folders';
+import { gatherBy } from '../gathering/gather-job';
+import { workInWorker } from '../work/in-worker';
+import { sweepAbandoned } from '../work/owned-folders';
 import { Host } from './host';
 import { program } from './program';
 import { note } from './terminal';
@@ -30,7 +31,7 @@ process.stderr.on('error', () => {});
 // The other sweeps need the store, which `decode`, `baseline` and `detect-kpi` unpack captures without.
 await Promise.try(sweepAbandoned, tmpdir()).catch((error) => note(`dispatch: ${messageOf(error)}`));
 
-const host = new Host(dirname(import.meta.dirname), gatherInWorker(join(import.meta.dirname, 'worker.js')));
+const host = new Host(dirname(import.meta.dirname), gatherBy(workInWorker(join(import.meta.dirname, 'worker.js'))));
 try {
   await program(host).parseAsync(process.argv.slice(2), { from: 'user' });
 } catch (error) {

@@ -2,13 +2,13 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { describeOpinion } from '../diagnosis/model/opinion';
 import { CaseFile } from '../incident/case-file';
-import { writeWhole } from '../incident/gathering/whole-files';
 import { diagnose } from '../incident/intake';
 import { diagnoseFurther } from '../incident/model/cluster-diagnosis';
 import { needModel, testModel, whyModelIsOff } from '../incident/model/consultation';
 import { consult, previewRequests } from '../incident/model/second-opinion';
 import { published } from '../incident/published';
 import { type Incident, viewOf } from '../incident/view';
+import { writeWhole } from '../incident/whole-files';
 import type { Host } from './host';
 import { describeIncident, describeQuiet } from './report';
 import { note, print, printJson } from './terminal';

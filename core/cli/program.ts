@@ -8,6 +8,7 @@ import { exportCommands } from './exports';
 import type { Host } from './host';
 import { incidentCommands } from './incidents';
 import { modelCommands } from './model';
+import { shelfCommands } from './shelf';
 import { targetCommands } from './targets';
 
 const EXAMPLES = `
@@ -29,6 +30,7 @@ export function program(host: Host): Command {
   for (const addTo of [
     evidenceCommands,
     incidentCommands,
+    shelfCommands,
     decisionCommands,
     exportCommands,
     targetCommands,

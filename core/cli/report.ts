@@ -3,9 +3,9 @@
 import type { RootCause } from '../diagnosis/diagnosis';
 import { describeCitation } from '../findings/citation';
 import { PROCEDURE_KINDS, PROCEDURES } from '../flows/procedure';
-import type { Triage } from '../incident/intake';
 import { describeChanges } from '../incident/record/proposals';
 import { describeScope } from '../incident/record/record';
+import type { Reading } from '../incident/traces/shelf';
 import type { Incident } from '../incident/view';
 import { describeEpisode } from '../memory/episode';
 import { counted, formatTime, listed } from '../wording';
@@ -112,7 +112,7 @@ export function describeIncident(incident: Incident): string {
   ].join('\n');
 }
 
-export function describeQuiet({ verdict, notes, kpis, folded }: Triage): string {
+export function describeQuiet({ verdict, trace_id, notes, kpis, folded }: Reading): string {
   const rows = PROCEDURE_KINDS.flatMap((kind) => {
     const kpi = kpis.procedures[kind];
     const latency = kpi?.latency ? `median ${kpi.latency.median_ms} ms, p95 ${kpi.latency.p95_ms} ms` : '';
@@ -129,5 +129,6 @@ export function describeQuiet({ verdict, notes, kpis, folded }: Triage): string 
       ...noise,
       ...(folded.length > noise.length ? [`and ${folded.length - noise.length} more`] : []),
     ]),
+    ...(trace_id ? ['', `Kept for seven days as ${trace_id}.`] : []),
   ].join('\n');
 }

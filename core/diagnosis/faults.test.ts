@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { ROOT } from '../../e2e/support/recordings';
-import { gatherHere } from '../incident/gathering/gather-host';
+import { gatherHere } from '../gathering/gather-job';
 import { investigate } from './investigator';
 
 const FAULTS = join(ROOT, 'e2e/faults');

@@ -7,8 +7,8 @@ import { capturesIn, ipPacketsOf, pcap, protocolOf, saved, TCP, transportOf } fr
 import { RECORDINGS, ROOT, recording, recordingNames, truthOf } from '../../e2e/support/recordings';
 import { scratch } from '../../e2e/support/scratch';
 import { evaluate } from '../eval/evaluate';
+import { gatherHere } from '../gathering/gather-job';
 import { measureBaseline } from '../incident/detection';
-import { gatherHere } from '../incident/gathering/gather-host';
 import { triage } from '../incident/intake';
 import { withSubscribers } from '../incident/published';
 import { withoutColours } from '../logs/lines';

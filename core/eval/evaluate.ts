@@ -3,12 +3,12 @@ import { basename, join } from 'node:path';
 import type { ModelAccess } from '../connectors/model';
 import { readJson } from '../documents';
 import { DispatchError, unreadable } from '../errors';
+import { kindOf } from '../gathering/file-kinds';
+import type { Gather } from '../gathering/gather-job';
 import { openDesk } from '../incident/desk';
-import { kindOf } from '../incident/gathering/file-kinds';
-import type { Gather } from '../incident/gathering/gather';
-import { withScratch } from '../incident/gathering/gather-host';
-import { triage } from '../incident/intake';
+import { drop } from '../incident/intake';
 import { published } from '../incident/published';
+import { withScratch } from '../work/job';
 import { judged, modelsAnswer } from './model-run';
 import { type Marks, type Score, score } from './score';
 import { Truth } from './truth';
@@ -66,7 +66,7 @@ export async function evaluate(
       const desk = { ...openDesk(join(scratch, 'home'), packageRoot, 'evaluation', gather), model: () => access };
       const began = performance.now();
       try {
-        const result = await triage(desk, { paths: [copy] }).catch((error) => {
+        const result = await drop(desk, { paths: [copy] }).catch((error) => {
           if (error instanceof DispatchError && error.kind === 'input')
             return { verdict: 'inconclusive', incident: null } as const;
           throw error;

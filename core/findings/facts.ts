@@ -49,10 +49,16 @@ export const Facts = z.object({
   folded: z.array(Folded),
   /** What could not be read or was skipped. */
   notes: z.array(z.string()),
+  /** Why the target did not give its state, if it was asked for it. */
+  unreached: z.string().optional(),
   /** Findings whose citations did not resolve. */
   dropped: z.int(),
 });
 export type Facts = z.infer<typeof Facts>;
+
+export function notesOf({ notes, unreached }: Facts): string[] {
+  return unreached ? [...notes, `Triage went on without the target's state, as ${unreached}.`] : notes;
+}
 
 export const NO_FACTS: Facts = {
   verdict: 'inconclusive',

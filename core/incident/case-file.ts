@@ -5,6 +5,7 @@ import { DispatchError } from '../errors';
 import { Link } from '../findings/correlate';
 import { Exhibits } from '../findings/exhibits';
 import { Facts, Members } from '../findings/facts';
+import type { Gathered } from '../gathering/gather-job';
 import { Recollection } from '../memory/matching';
 import { Proposal } from '../remediation/proposal';
 import { json } from '../store/store';
@@ -12,7 +13,6 @@ import { printable } from '../wording';
 import { Run } from '../workflows/run';
 import type { Desk } from './desk';
 import { AlarmEvent } from './event';
-import type { Gathered } from './gathering/gather';
 import { JournalEntry, Outcome, ProposalState, Status } from './states';
 
 /** Each stage's output, in the order of the pipeline. */
@@ -142,11 +142,11 @@ export class CaseFile {
     );
   }
 
-  keep({ facts, members, digest, exhibits }: Gathered): void {
+  keep({ facts, members, kept, exhibits }: Gathered): void {
     this.save('facts', facts);
     this.save('members', members);
     if (exhibits) this.save('exhibits', exhibits);
-    this.set({ kept: digest });
+    this.set({ kept });
   }
 
   forget(...stages: readonly Stage[]): void {

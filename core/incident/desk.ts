@@ -3,10 +3,11 @@ import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import type { ModelAccess } from '../connectors/model';
 import { type Tracer, tracerFromEnvironment } from '../connectors/tracing';
+import type { Gather } from '../gathering/gather-job';
 import { type Run, run } from '../remediation/commands';
 import { Store } from '../store/store';
-import type { Gather } from './gathering/gather';
-import { type ModelSetting, modelAccess } from './model/consultation';
+import { type Work, workHere } from '../work/job';
+import { type ModelSetting, modelAccess } from './model-setting';
 
 /** What every operation on incidents works with. A host opens one, and the tests pass their own edges. */
 export interface Desk {
@@ -18,6 +19,8 @@ export interface Desk {
   /** Who is at it, for the journal. */
   readonly actor: string;
   readonly gather: Gather;
+  /** For the other heavy jobs. A host with a window to keep alive does them in a worker. */
+  readonly work: Work;
   readonly run: Run;
   /** Undefined while none is set up. */
   model(): ModelAccess | undefined;
@@ -39,6 +42,7 @@ export function openDesk(home: string, packageRoot: string, host: string, gather
     shippedRunbooks: join(packageRoot, 'runbooks'),
     actor,
     gather,
+    work: workHere,
     run,
     model: () => undefined,
     now: () => Date.now() / 1000,

@@ -3,9 +3,10 @@ import { resolve } from 'node:path';
 import { DispatchError } from '../errors';
 import { spanOf } from '../findings/spans';
 import { type Baseline, baselineOf } from '../flows/baseline';
+import type { Gather } from '../gathering/gather-job';
 import { digest } from '../remediation/proposal';
+import type { Watch } from '../work/job';
 import type { AlarmEvent } from './event';
-import type { Gather, Watch } from './gathering/gather';
 
 export interface Detection {
   /** Null when the captures are healthy. */
@@ -21,11 +22,8 @@ export async function detect(
   watch?: Watch,
 ): Promise<Detection> {
   const paths = Object.values(planes);
-  const { facts, digest: contents } = await gather(
-    { paths, captures: paths, baseline: baseline?.value ?? null },
-    watch,
-  );
-  if (facts.verdict === 'healthy') return { event: null, notes: facts.notes.slice(1) };
+  const { facts, contents } = await gather({ paths, captures: paths, baseline: baseline?.value ?? null }, watch);
+  if (facts.verdict === 'healthy') return { event: null, notes: [] };
   if (facts.verdict !== 'incident')
     throw new DispatchError('failed', [`${paths.join(', ')}: ${facts.verdict}.`, ...facts.notes].join('\n'));
   const alarms = facts.evidence.filter(({ alarm }) => alarm);

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import type { Episode } from '../memory/episode';
 import { Settings } from '../store/settings';
+import { namesIn, removePath } from '../work/owned-folders';
 import { CaseFile } from './case-file';
 import type { Desk } from './desk';
-import { namesIn, removePath } from './gathering/owned-folders';
 import { writeRecord } from './record/record-file';
 
 const deleted = ({ store }: Desk): Settings<true> => new Settings(store, 'deleted', z.literal(true));

@@ -1,7 +1,5 @@
-import { setImmediate } from 'node:timers/promises';
-import { investigate } from '../diagnosis/investigator';
-import { correlate } from '../findings/correlate';
-import type { CaseFile, Checkpoint, Stage } from './case-file';
+import type { CaseFile } from './case-file';
+import { JUDGE } from './judge-job';
 import { type Timing, tracePipeline } from './model/trace';
 import { propose } from './propose';
 import { indexInQueue } from './queue';
@@ -12,29 +10,33 @@ import { writeRecord } from './record/record-file';
  * the ones before it, and only the first to finish the last stage queues its proposals.
  */
 export async function advance(file: CaseFile): Promise<void> {
-  const timings: Timing[] = [];
-  const timed = async <Result>(name: Timing['name'], work: () => Result | Promise<Result>): Promise<Result> => {
-    // The window's main process runs this, and has to answer between stages.
-    await setImmediate();
-    const start = Date.now();
-    const result = await work();
-    timings.push({ name, start, end: Date.now() });
-    return result;
-  };
-  const stage = <Name extends Stage>(name: Name, make: () => Checkpoint<Name>): void => {
-    if (file.load(name) === undefined) file.save(name, make());
-  };
-  await timed('correlate', () => stage('links', () => correlate(file.need('facts'), file.need('event').time_window)));
-  await timed('investigate', () => stage('diagnosis', () => investigate(file.need('facts'))));
-  const { advice, proposals } = await timed('propose', () => propose(file));
-  file.desk.store.atomically(() => {
-    if (file.row.status !== 'investigating') return;
+  const { store } = file.desk;
+  const [start, { kept }] = [Date.now(), file.row];
+  // Another process may finish first, and files may be added then.
+  const isDue = (): boolean => file.row.status === 'investigating' && file.row.kept === kept;
+  const question = { facts: file.need('facts'), window: file.need('event').time_window };
+  const { links, diagnosis, correlated_at } = await file.desk.work(JUDGE, question);
+  const judged = Date.now();
+  store.atomically(() => {
+    if (!isDue() || file.load('diagnosis')) return;
+    file.save('links', links);
+    file.save('diagnosis', diagnosis);
+  });
+  if (!isDue()) return;
+  const { advice, proposals } = await propose(file);
+  store.atomically(() => {
+    if (!isDue()) return;
     file.save('advice', advice);
     for (const { proposal, cause } of proposals) file.enqueue(proposal, cause);
     indexInQueue(file);
     file.set({ status: 'pending' });
   });
   writeRecord(file);
+  const timings: Timing[] = [
+    { name: 'correlate', start, end: correlated_at },
+    { name: 'investigate', start: correlated_at, end: judged },
+    { name: 'propose', start: judged, end: Date.now() },
+  ];
   // The answer does not wait for a tracing server.
   void tracePipeline(file, timings).catch(() => {});
 }

@@ -1,9 +1,13 @@
 // What a host that stays up does in the background: `dispatch serve`, and the window.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { webexFromEnvironment } from '../connectors/webex';
 import { messageOf } from '../errors';
 import { workOnAlerts } from './alerts/alert-work';
 import type { Desk } from './desk';
 import { serveChat } from './sharing/chat';
+import { expireShelved } from './traces/shelf';
+
+const HOUR_MS = 3_600_000;
 
 /** Until `signal`. A problem that goes on is reported once. */
 export async function serveDesk(desk: Desk, signal: AbortSignal, report: (problem: string) => void): Promise<void> {
@@ -17,6 +21,17 @@ export async function serveDesk(desk: Desk, signal: AbortSignal, report: (proble
   const webex = webexFromEnvironment(process.env);
   await Promise.all([
     workOnAlerts(desk, signal, reporter('')),
+    expireHourly(desk, signal, reporter('')),
     webex && serveChat(desk, webex, signal, reporter('Webex: ')),
   ]);
+}
+
+async function expireHourly(desk: Desk, signal: AbortSignal, onProblem: (error: unknown) => void): Promise<void> {
+  while (await sleep(HOUR_MS, true, { signal }).catch(() => false)) {
+    try {
+      expireShelved(desk);
+    } catch (error) {
+      onProblem(error);
+    }
+  }
 }

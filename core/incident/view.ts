@@ -4,7 +4,7 @@ import { RootCause } from '../diagnosis/diagnosis';
 import { causalLinks } from '../diagnosis/investigator';
 import { Opinion } from '../diagnosis/model/opinion';
 import { Link, sortLinks } from '../findings/correlate';
-import { Facts, NO_FACTS } from '../findings/facts';
+import { Facts, NO_FACTS, notesOf } from '../findings/facts';
 import { Recollection } from '../memory/matching';
 import { Choice, Proposal, shownArgs } from '../remediation/proposal';
 import { Run } from '../workflows/run';
@@ -13,12 +13,15 @@ import { isLeased } from './decisions/leases';
 import { executedIn, LedgerEntry, leadingIn, ledgerOf } from './decisions/ledger';
 import { AlarmEvent } from './event';
 import { JournalEntry, Outcome, ProposalState, Status, wasExecuted } from './states';
+import { traceIdOf } from './traces/kept-files';
 
 const GRACE_SECONDS = 60;
 
 /** All that is known of an incident: what `show --json` prints, the window draws and an export holds. */
 export const Incident = z.object({
   incident_id: z.string(),
+  /** Null if it has no captures or logs, or they were not kept. */
+  trace_id: z.string().nullable(),
   status: Status,
   record_path: z.string(),
   target: z.string(),
@@ -97,7 +100,7 @@ function opinionOf(file: CaseFile): Opinion | null {
 
 export function viewOf(file: CaseFile): Incident {
   return file.desk.store.consistently(() => {
-    const { status, target, created_at, follows, outcome, outcome_evidence } = file.row;
+    const { status, target, created_at, follows, kept, outcome, outcome_evidence } = file.row;
     const facts = file.load('facts') ?? NO_FACTS;
     const diagnosis = file.load('diagnosis');
     const advice = file.load('advice');
@@ -107,6 +110,7 @@ export function viewOf(file: CaseFile): Incident {
     const causal = diagnosis ? causalLinks(diagnosis, facts) : [];
     return {
       incident_id: file.id,
+      trace_id: traceIdOf(kept),
       status,
       record_path: recordPath(file),
       target,
@@ -141,7 +145,7 @@ export function viewOf(file: CaseFile): Incident {
       similar: advice?.similar ?? [],
       seen_before: advice?.seen_before ?? [],
       ...facts,
-      notes: [...facts.notes, ...(advice?.notes ?? [])],
+      notes: [...notesOf(facts), ...(advice?.notes ?? [])],
       links: sortLinks([...(file.load('links') ?? []), ...causal]),
       journal,
       outcome,

@@ -8,7 +8,7 @@ import { recording } from '../../e2e/support/recordings';
 import { scratch } from '../../e2e/support/scratch';
 import { investigate } from '../diagnosis/investigator';
 import { Facts } from '../findings/facts';
-import { gatherHere } from '../incident/gathering/gather-host';
+import { gatherHere } from '../gathering/gather-job';
 import { readStamp } from './clock';
 import { withoutColours } from './lines';
 

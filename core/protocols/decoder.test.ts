@@ -23,7 +23,7 @@ import { scratch } from '../../e2e/support/scratch';
 import { investigate } from '../diagnosis/investigator';
 import { DispatchError } from '../errors';
 import { Facts } from '../findings/facts';
-import { gatherHere } from '../incident/gathering/gather-host';
+import { gatherHere } from '../gathering/gather-job';
 
 const SEED = 20_270_101;
 const packets = ipPacketsOf(capturesIn(recording('pdu_session_reject_other')));

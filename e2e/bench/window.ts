@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { _electron } from 'playwright';
+import { gatherHere } from '../../core/gathering/gather-job';
 import { openDesk } from '../../core/incident/desk';
-import { gatherHere } from '../../core/incident/gathering/gather-host';
 import { triage } from '../../core/incident/intake';
 import { electronBinary } from '../../electron/launcher/runtime';
 import { windowArguments } from '../../electron/launcher/window';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { gatherHere } from '../../core/incident/gathering/gather-host';
+import { gatherHere } from '../../core/gathering/gather-job';
 import { publicFiles } from '../support/public';
 
 it.each(publicFiles().filter(({ verdict }) => verdict))(

@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { describe, expect, it } from 'vitest';
-import { requireCaptures } from '../../core/incident/gathering/gather';
+import { requireCaptures } from '../../core/gathering/gather';
 import { decoded } from '../support/packets';
 import { publicFiles } from '../support/public';
 import { recording, recordingNames, truthOf } from '../support/recordings';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { gatherHere } from '../../core/gathering/gather-job';
 import { type Desk, openDesk } from '../../core/incident/desk';
-import { gatherHere } from '../../core/incident/gathering/gather-host';
 import { triage } from '../../core/incident/intake';
 import { addTarget } from '../../core/incident/targets';
 import type { Incident } from '../../core/incident/view';

@@ -3,10 +3,10 @@ import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import Sqlite from 'better-sqlite3';
+import { gatherHere } from '../../core/gathering/gather-job';
 import { close } from '../../core/incident/decisions/closing';
 import { approve } from '../../core/incident/decisions/gate';
 import { type Desk, openDesk } from '../../core/incident/desk';
-import { gatherHere } from '../../core/incident/gathering/gather-host';
 import { triage } from '../../core/incident/intake';
 
 const [home = '', root = '', files = '', fatal, delay] = process.argv.slice(2);

@@ -12,9 +12,7 @@ import { approve, reject } from '../../core/incident/decisions/gate';
 import { choose, proposeRollback } from '../../core/incident/decisions/revision';
 import { stop } from '../../core/incident/decisions/stopping';
 import type { Desk } from '../../core/incident/desk';
-import type { Watch } from '../../core/incident/gathering/gather';
-import { keptPath } from '../../core/incident/gathering/kept-files';
-import { addFiles, diagnose, followUp, raiseByHand, triage } from '../../core/incident/intake';
+import { addFiles, diagnose, drop, followUp, raiseByHand } from '../../core/incident/intake';
 import { ownRunbooks, runbookShelves } from '../../core/incident/memory';
 import { cancelModel } from '../../core/incident/model/cancelling';
 import { diagnoseFurther } from '../../core/incident/model/cluster-diagnosis';
@@ -32,11 +30,13 @@ import {
   removeTarget,
   targetNamed,
 } from '../../core/incident/targets';
+import { keptPath } from '../../core/incident/traces/kept-files';
 import { type Incident, viewOf } from '../../core/incident/view';
 import { discard, promote, withdraw } from '../../core/memory/drafts';
 import { actionForms } from '../../core/remediation/actions';
 import { TARGET_FORMS } from '../../core/remediation/targets';
 import { Settings } from '../../core/store/settings';
+import type { Watch } from '../../core/work/job';
 import { Preferences } from '../contract';
 import { type Handlers, notify } from './ipc';
 import { modelStatus, setModel } from './model';
@@ -117,7 +117,7 @@ export function handlersFor({ desk, window, root, open, problems, relay }: Surro
       return (await dialog.showOpenDialog(window, { filters, properties: [...properties] })).filePaths;
     },
     async triage({ job, ...request }) {
-      const result = await asJob(job, (watch) => triage(desk, request, watch));
+      const result = await asJob(job, (watch) => drop(desk, request, watch));
       return { ...result, incident: result.incident && consulted(result.incident) };
     },
     raise: ({ job, ...report }) => asJob(job, (watch) => raiseByHand(desk, report, watch)).then(consulted),

@@ -2,10 +2,11 @@ import { mkdirSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { app, dialog, nativeTheme } from 'electron';
 import { messageOf } from '../../core/errors';
+import { gatherBy } from '../../core/gathering/gather-job';
 import { recover } from '../../core/incident/decisions/recovery';
 import { connected, dataFolder, openDesk } from '../../core/incident/desk';
-import { gatherInWorker } from '../../core/incident/gathering/gather-host';
 import { serveDesk } from '../../core/incident/service';
+import { workInWorker } from '../../core/work/in-worker';
 import { handlersFor, preferencesOf } from './handlers';
 import { notify, serve } from './ipc';
 import { installMenu } from './menu';
@@ -36,7 +37,8 @@ let openPaths = (paths: string[]): unknown => toOpen.push(...paths);
 app.on('open-file', (_, path) => openPaths([path]));
 
 async function start(): Promise<void> {
-  const desk = connected(openDesk(home, root, 'window', gatherInWorker(join(import.meta.dirname, 'worker.js'))), keyOf);
+  const work = workInWorker(join(import.meta.dirname, 'worker.js'));
+  const desk = connected({ ...openDesk(home, root, 'window', gatherBy(work)), work }, keyOf);
   const problems: string[] = [];
   await Promise.all([app.whenReady(), recover(desk, (error) => problems.push(messageOf(error)))]);
   problems.push(...[modelProblem(desk)].filter(Boolean));

@@ -30,7 +30,7 @@ const BUNDLES: readonly BuildOptions[] = [
     splitting: true,
     entryPoints: {
       cli: 'core/cli/main.ts',
-      worker: 'core/incident/gathering/gather-worker.ts',
+      worker: 'core/worker.ts',
       scanner: 'core/logs/scanning/scan-worker.ts',
       decoder: 'core/cli/decode-worker.ts',
       main: 'electron/main/main.ts',

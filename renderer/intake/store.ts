@@ -1,6 +1,6 @@
 import { create } from 'zustand';
-import type { Progress } from '../../core/incident/gathering/gather';
 import type { Report } from '../../core/incident/intake';
+import type { Progress } from '../../core/work/job';
 import { liveIncident, showIncident, showReplay } from '../incident/store';
 import { ask, messageOf, Refusal } from '../shell/bridge';
 import { fileName, plural } from '../shell/labels';

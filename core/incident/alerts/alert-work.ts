@@ -8,12 +8,12 @@ import { CaseFile, ITSELF } from '../case-file';
 import { markInterrupted } from '../decisions/execution';
 import { withLease } from '../decisions/leases';
 import type { Desk } from '../desk';
-import { adoptStaged, withStaging } from '../gathering/kept-files';
-import { gatherFor } from '../gathering/survey';
+import { gatherFor } from '../intake/survey';
 import { consult } from '../model/second-opinion';
 import { advance } from '../pipeline';
 import { writeRecord } from '../record/record-file';
 import { targetNamed } from '../targets';
+import { adoptStaged, withStaging } from '../traces/kept-files';
 import { newRun } from './workflow-context';
 import { driveWorkflow } from './workflow-run';
 
@@ -30,7 +30,7 @@ async function triageCore(file: CaseFile): Promise<void> {
       .need('facts')
       .evidence.slice(-1)
       .map((item) => ({ ...item, about: null, alarm: false }));
-    adoptStaged(file.desk, staging, gathered.digest, () =>
+    adoptStaged(file.desk, staging, gathered.kept, () =>
       file.keep({ ...gathered, facts: { ...facts, evidence: [...facts.evidence, ...reported] } }),
     );
   });

@@ -3,11 +3,11 @@ import type { Draft } from '../../memory/drafts';
 import { CaseFile } from '../case-file';
 import type { Desk } from '../desk';
 import { eraseDeleted, markDeleted } from '../erasing';
-import { releaseFiles } from '../gathering/kept-files';
 import { draftLesson } from '../lessons';
 import { remember } from '../memory';
 import { writeRecord } from '../record/record-file';
 import type { Outcome, Status } from '../states';
+import { unshelve } from '../traces/shelf';
 import { canClose, type Incident, viewOf } from '../view';
 
 const WHY_NOT: Readonly<Partial<Record<Status, string>>> = {
@@ -53,6 +53,6 @@ export function deleteIncident(desk: Desk, id: string): void {
     desk.store.change('DELETE FROM journal WHERE incident_id = ?', file.id);
     markDeleted(desk, file.id);
   });
-  releaseFiles(desk, kept);
+  unshelve(desk, kept);
   eraseDeleted(desk);
 }

@@ -1,6 +1,6 @@
 import { CaseFile } from '../case-file';
 import type { Desk } from '../desk';
-import { SWEEPS } from '../gathering/leftovers';
+import { SWEEPS } from '../leftovers';
 import { advance } from '../pipeline';
 import { writeRecord } from '../record/record-file';
 import { markInterrupted } from './execution';

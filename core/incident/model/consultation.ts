@@ -1,45 +1,13 @@
 // One conversation with a model. Everything passes the mask on the way out, and every exchange is kept.
-import * as z from 'zod';
-import {
-  accessFromEnvironment,
-  complete,
-  DEFAULT_MODEL,
-  type ModelAccess,
-  type Patience,
-} from '../../connectors/model';
+import { complete, type ModelAccess, type Patience } from '../../connectors/model';
 import type { Answer, Chat, Message, Question } from '../../diagnosis/model/chat';
 import type { Exchange } from '../../diagnosis/model/opinion';
 import { DispatchError, messageOf } from '../../errors';
 import type { Mask } from '../../masking/mask';
-import { Settings } from '../../store/settings';
 import type { Desk } from '../desk';
+import { modelSettings } from '../model-setting';
 
 const TEST_SECONDS = 20;
-
-/** As set up in the window. The key is sealed by the system's keyring, so only the window can use it. */
-export const ModelSetting = z.object({
-  model: z.string().min(1).default(DEFAULT_MODEL),
-  baseUrl: z.url({ protocol: /^https?$/, error: 'expected an address such as http://127.0.0.1:8080/v1' }).optional(),
-  needsKey: z.boolean(),
-  sealedKey: z.string().optional(),
-});
-export type ModelSetting = z.output<typeof ModelSetting>;
-
-export const modelSettings = ({ store }: Pick<Desk, 'store'>): Settings<ModelSetting> =>
-  new Settings(store, 'connector', ModelSetting);
-
-/** The environment outranks Settings. */
-export function modelAccess(
-  desk: Pick<Desk, 'store'>,
-  keyOf?: (setting: ModelSetting) => string | undefined,
-): ModelAccess | undefined {
-  const setting = modelSettings(desk).get('model');
-  const key = setting?.needsKey ? keyOf?.(setting) : undefined;
-  return (
-    accessFromEnvironment(process.env) ??
-    (setting && (key || !setting.needsKey) ? { model: setting.model, baseUrl: setting.baseUrl, key } : undefined)
-  );
-}
 
 function mapTexts(message: Message, change: (text: string) => string): Message {
   const tool_calls = message.tool_calls?.map((call) => ({

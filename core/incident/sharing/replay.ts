@@ -84,10 +84,10 @@ export function replay(path: string): Replay {
 }
 
 function unzip(path: string): Record<string, Uint8Array> {
-  const tooLarge = new Error(`it is larger than the limit of ${formatBytes(LIMITS.keptBytes)} for an export`);
+  const tooLarge = new Error(`it is larger than the limit of ${formatBytes(LIMITS.exportBytes)} for an export`);
   let bytes: Buffer;
   try {
-    if (statSync(path).size > LIMITS.keptBytes) throw tooLarge;
+    if (statSync(path).size > LIMITS.exportBytes) throw tooLarge;
     bytes = readFileSync(path);
   } catch (error) {
     throw unreadable(path, error);
@@ -97,7 +97,7 @@ function unzip(path: string): Record<string, Uint8Array> {
     return unzipSync(bytes, {
       filter({ name, originalSize }) {
         total += originalSize;
-        if (total > LIMITS.keptBytes) throw tooLarge;
+        if (total > LIMITS.exportBytes) throw tooLarge;
         return !name.endsWith('/');
       },
     });

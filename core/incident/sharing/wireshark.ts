@@ -2,9 +2,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DispatchError } from '../../errors';
 import type { Exhibits } from '../../findings/exhibits';
+import { type OwnedFolder, ownFolder } from '../../work/owned-folders';
 import type { Desk } from '../desk';
-import { keptFolder } from '../gathering/kept-files';
-import { type OwnedFolder, ownFolder } from '../gathering/owned-folders';
+import { keptFolder } from '../traces/kept-files';
 import { trimmedCapture } from './export';
 
 /** Wireshark reads the file for as long as it shows it, so the last one stays until the next, or until Dispatch ends. */

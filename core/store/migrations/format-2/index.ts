@@ -6,7 +6,9 @@ import { listProposals } from './list-proposals';
 import { markDrops } from './mark-drops';
 import { mendStatuses } from './mend-statuses';
 import { nameRunners } from './name-runners';
+import { nameUnreached } from './name-unreached';
 import { sealProposals } from './seal-proposals';
+import { shelveTraces } from './shelve-traces';
 
 /** In order: each step finds what the ones before it left. */
 export const FORMAT_2: readonly Step[] = [
@@ -26,4 +28,8 @@ export const FORMAT_2: readonly Step[] = [
   listProposals,
   // Findings have typed fields, and name subscribers by cohort.
   formCohortsOfFindings,
+  // Traces that made no incident are kept too.
+  shelveTraces,
+  // That a target did not give its state is a fact, and not only a note.
+  nameUnreached,
 ];

@@ -3,8 +3,8 @@
 import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onExit } from 'signal-exit';
-import { codeOf, DispatchError, messageOf } from '../../errors';
-import { holdLock, isLocked } from '../../store/process-lock';
+import { codeOf, DispatchError, messageOf } from '../errors';
+import { holdLock, isLocked } from '../store/process-lock';
 
 const PREFIX = 'dispatch-work-';
 /** What each holds, in the order of their making. Until `TAKEN` is there, a free lock only means that it is new. */

@@ -1,16 +1,16 @@
 import { readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { type CaptureFile, peek } from '../../capture/capture-set';
-import { formatBytes, LIMITS } from '../../capture/limits';
-import { DispatchError, messageOf, unreadable } from '../../errors';
-import type { LogFile } from '../../logs/files';
-import { listed } from '../../wording';
+import { peek } from '../capture/capture-set';
+import { formatBytes, LIMITS } from '../capture/limits';
+import { DispatchError, messageOf, unreadable } from '../errors';
+import { listed } from '../wording';
 import { kindOf } from './file-kinds';
+import type { InputFile } from './holdings';
 import { TooLarge, Unpacker } from './unpack';
 
 export interface Inputs {
-  readonly captures: CaptureFile[];
-  readonly logs: LogFile[];
+  readonly captures: InputFile[];
+  readonly logs: InputFile[];
   readonly skipped: { readonly note: string; readonly wasEvidence: boolean }[];
   /** When the newest of them was written, in epoch seconds. */
   modified: number;
@@ -20,12 +20,17 @@ export interface Inputs {
  * Finds the captures and logs in files, folders and archives. A file that was named and cannot be read is an error. One
  * that was only found is skipped, with a note. Citations call each by its path from the folder that holds them all.
  */
-export async function collectInputs(paths: readonly string[], scratch: string, alongside?: string): Promise<Inputs> {
+export async function collectInputs(
+  paths: readonly string[],
+  scratch: string,
+  { onto, fetched }: { onto?: string; fetched?: string } = {},
+): Promise<Inputs> {
   const absolute = paths.map((path) => resolve(path));
   const folders = absolute.map((path, at) => (statOf(path, paths[at] ?? path).isDirectory() ? path : dirname(path)));
   const collector = new Collector(new Unpacker(scratch));
   const base = commonFolder(folders);
-  if (alongside) await collector.add(alongside, '');
+  if (onto) await collector.addFolder(onto, 'kept');
+  if (fetched) await collector.addFolder(fetched, 'fetched');
   for (const [at, path] of absolute.entries())
     await collector.add(path, relative(base, path).split(sep).join('/'), paths[at]);
   return collector.finish(paths);
@@ -51,8 +56,16 @@ class Collector {
   private readonly ignored: string[] = [];
   private readonly names = new Set<string>();
   private readonly visited = new Set<string>();
+  private origin: InputFile['origin'] = 'given';
 
   constructor(private readonly unpacker: Unpacker) {}
+
+  /** Its files keep the names that they have in it. */
+  async addFolder(path: string, origin: InputFile['origin']): Promise<void> {
+    this.origin = origin;
+    await this.add(path, '', path);
+    this.origin = 'given';
+  }
 
   /** `given` is the path as the analyst wrote it, for a file that they named themselves. */
   async add(path: string, name: string, given?: string, nesting = 0): Promise<void> {
@@ -103,20 +116,21 @@ class Collector {
       const { frames, ending } = peek({ name, path });
       if (frames === 0 && ending !== 'end')
         throw new Error(`the capture is ${ending === 'cut' ? 'truncated' : 'damaged'} before its first whole packet`);
-      this.inputs.captures.push({ name: this.unused(name), path });
+      this.inputs.captures.push(this.fileAt(path, name));
     } else if (found.kind === 'unreadable') {
       if (given !== undefined || found.lost) throw new Error(found.cause);
       this.ignored.push(name);
-    } else if (found.kind === 'text') this.inputs.logs.push({ name: this.unused(name), path });
+    } else if (found.kind === 'text') this.inputs.logs.push(this.fileAt(path, name));
     else this.ignored.push(name);
   }
 
-  /** A citation has to name one file. */
-  private unused(name: string): string {
+  /** A citation has to name one file. In a trace's folder, a name that begins with a dot is the trace's own. */
+  private fileAt(path: string, found: string): InputFile {
+    const name = found.replace(/(^|\/)\./g, '$1_');
     let free = name;
     for (let copy = 2; this.names.has(free); copy++) free = `${copy}/${name}`;
     this.names.add(free);
-    return free;
+    return { name: free, path, origin: this.origin };
   }
 
   private async unpack(

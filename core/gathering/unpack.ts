@@ -5,7 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
 import { constants, createGunzip } from 'node:zlib';
 import type { Entry, Options, ZipFile } from 'yauzl';
-import { formatBytes, LIMITS } from '../../capture/limits';
+import { formatBytes, LIMITS } from '../capture/limits';
 
 export class TooLarge extends Error {}
 

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import { isCapture } from '../../capture/capture-set';
-import { encodingOf } from '../../logs/lines';
-import { unwrap } from '../../logs/wrappers';
+import { isCapture } from '../capture/capture-set';
+import { encodingOf } from '../logs/lines';
+import { unwrap } from '../logs/wrappers';
 
 const HEAD_BYTES = 8192;
 const CAPTURE_NAME = /\.(pcap|pcapng|cap)\d*(\.gz)?$/i;

@@ -4,11 +4,11 @@ import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { pack } from 'tar-stream';
 import { expect, it } from 'vitest';
-import { testDesk } from '../../../e2e/support/desk';
-import { saved } from '../../../e2e/support/packets';
-import { recording } from '../../../e2e/support/recordings';
-import { scratch } from '../../../e2e/support/scratch';
-import { triage } from '../intake';
+import { testDesk } from '../../e2e/support/desk';
+import { saved } from '../../e2e/support/packets';
+import { recording } from '../../e2e/support/recordings';
+import { scratch } from '../../e2e/support/scratch';
+import { triage } from '../incident/intake';
 import { Unpacker } from './unpack';
 
 const [n4, log] = ['n4.pcap', 'logs/smf.log'].map((name) => readFileSync(recording('n4_upf_timeout', name)));

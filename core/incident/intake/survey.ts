@@ -8,37 +8,31 @@ import { NO_FACTS } from '../../findings/facts';
 import { withLive } from '../../findings/live';
 import type { Span } from '../../findings/spans';
 import { spanOf } from '../../findings/spans';
+import type { Gathered, GatherRequest } from '../../gathering/gather-job';
 import { unwrap } from '../../logs/wrappers';
 import { elementNamed } from '../../logs/writers';
 import type { Target } from '../../remediation/target';
 import { MANUAL } from '../../remediation/targets/manual';
 import { printable } from '../../wording';
+import { cancelled, type Watch, withScratch } from '../../work/job';
 import type { Desk } from '../desk';
 import { type AlarmEvent, capturesOf } from '../event';
 import { baselines, readBaseline, targetNamed } from '../targets';
-import { cancelled, type Gathered, type GatherRequest, type Watch } from './gather';
-import { withScratch } from './gather-host';
 
 /** What broke a procedure may have been logged a little before it. */
 const LEAD_SECONDS = 120;
 /** How far back a target's logs are read when nothing says when the trouble was. */
 const LATELY_SECONDS = 600;
 
-const UNREACHED = 'Triage went on without';
-
-const unreached = (what: string, error: unknown): string =>
-  printable(`${UNREACHED} the target's ${what}, as ${messageOf(error)}.`);
-
-export const wasUnreached = (note: string): boolean => note.startsWith(`${UNREACHED} the target's state`);
+const reasonOf = (error: unknown): string => printable(messageOf(error));
 
 /** Adds the target's state now to the facts, in place of any earlier reading of it. */
 export async function withState(desk: Desk, { witness }: Target, facts: Facts): Promise<Facts> {
-  const notes = facts.notes.filter((note) => !wasUnreached(note));
   if (!witness) return facts;
   try {
-    return withLive({ ...facts, notes }, await witness.state(), desk.now());
+    return withLive({ ...facts, unreached: undefined }, await witness.state(), desk.now());
   } catch (error) {
-    return { ...facts, notes: [...notes, unreached('state', error)] };
+    return { ...facts, unreached: reasonOf(error) };
   }
 }
 
@@ -54,13 +48,14 @@ export async function survey(
   if (!target.witness) return gathered;
   watch?.onProgress?.({ step: `Asking ${target.name}`, fraction: 1 });
   const notes: string[] = [];
+  let unreached: string | undefined;
   const answers = Promise.all([
     target.witness.logs({ start: window.start - LEAD_SECONDS, end: window.end + 1 }).catch((error) => {
-      notes.push(unreached('logs', error));
+      notes.push(`Triage went on without the target's logs, as ${reasonOf(error)}.`);
       return '';
     }),
     target.witness.state().catch((error) => {
-      notes.unshift(unreached('state', error));
+      unreached = reasonOf(error);
       return [];
     }),
   ]);
@@ -72,13 +67,13 @@ export async function survey(
   });
   let whole = gathered;
   if (lines.length > 0) {
-    const keep = request.keep && { ...request.keep, always: true };
     whole = await withScratch((folder) => {
       writeFileSync(join(folder, `from-${target.name}.log`), `${lines.join('\n')}\n`, { mode: 0o600 });
-      return desk.gather({ ...request, alongside: folder, keep }, watch);
+      return desk.gather({ ...request, fetched: folder }, watch);
     });
   }
-  return { ...whole, facts: withLive({ ...whole.facts, notes: [...whole.facts.notes, ...notes] }, state, desk.now()) };
+  const facts = { ...whole.facts, notes: [...whole.facts.notes, ...notes], unreached };
+  return { ...whole, facts: withLive(facts, state, desk.now()) };
 }
 
 /** A target may take a minute to answer, and a cancel does not wait for that. */
@@ -104,12 +99,12 @@ export async function gatherFor(
     captures,
     baseline,
     window,
-    keep: { folder: staging, always: true },
+    keep: staging,
   };
   const own =
     files.paths.length > 0
       ? await desk.gather(files, watch)
-      : { facts: NO_FACTS, members: [], digest: null, exhibits: null };
+      : { facts: NO_FACTS, members: [], contents: null, kept: null, exhibits: null };
   const lately = { start: desk.now() - LATELY_SECONDS, end: desk.now() };
   return survey(
     desk,

@@ -2,12 +2,13 @@
 import { lstatSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { DRAFTS } from '../../memory/drafts';
-import type { Desk } from '../desk';
-import { eraseDeleted } from '../erasing';
-import { ownRunbooks } from '../memory';
-import { keptFolder, sweepOwnerless } from './kept-files';
-import { isOwnFolder, namesIn, removePath, sweepAbandoned } from './owned-folders';
+import { DRAFTS } from '../memory/drafts';
+import { isOwnFolder, namesIn, removePath, sweepAbandoned } from '../work/owned-folders';
+import type { Desk } from './desk';
+import { eraseDeleted } from './erasing';
+import { ownRunbooks } from './memory';
+import { keptFolder, sweepOwnerless } from './traces/kept-files';
+import { expireShelved } from './traces/shelf';
 import { sweepUnfinished } from './whole-files';
 
 /** write-file-atomic adds a 32-bit number to the name. Fewer digits are more likely a person's `.md.1`. */
@@ -22,6 +23,7 @@ const UNOWNED_IDLE_MS = 3_600_000;
 export const SWEEPS: readonly ((desk: Desk) => void)[] = [
   sweepScratch,
   (desk) => sweepAbandoned(keptFolder(desk)),
+  expireShelved,
   sweepOwnerless,
   sweepHalfWritten,
   sweepUnfinished,

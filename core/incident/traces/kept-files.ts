@@ -1,17 +1,28 @@
-// An incident's own copy of its files, so that they can be moved or deleted. Incidents on the same files share one.
+// The folder of each trace, named by its digest, so that the originals can go. Incidents on the same files share one.
 // A copy is made in a folder that the process owns, and takes its place in the transaction that gives it an owner in the
 // store. So it is never without one, and whoever holds the store's write lock can tell what is left over.
-import { constants, copyFileSync, existsSync, mkdirSync, renameSync, statSync, utimesSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
 import * as z from 'zod';
-import { DispatchError, messageOf } from '../../errors';
+import { namesIn, removePath, withOwnedFolder } from '../../work/owned-folders';
 import type { Desk } from '../desk';
-import { namesIn, removePath, withOwnedFolder } from './owned-folders';
 
 /** Every folder in `evidence/` that something in the store owns. */
-const OWNED_IN_STORE = 'SELECT DISTINCT kept AS name FROM incidents WHERE kept IS NOT NULL';
+const OWNED_IN_STORE = 'SELECT kept AS name FROM incidents WHERE kept IS NOT NULL UNION SELECT kept FROM traces';
 /** What Dispatch puts there, with the temporary names of 0.1.0. Anything else is somebody's own. */
 const MADE_BY_DISPATCH = /^([0-9a-f]{64}|partial-\w{6}|opened\.pcapng)$/;
+
+const ID_DIGITS = 12;
+
+export function traceIdOf(digest: string): string;
+export function traceIdOf(digest: string | null): string | null;
+export function traceIdOf(digest: string | null): string | null {
+  return digest && `trc-${digest.slice(0, ID_DIGITS)}`;
+}
+
+export function digestsWithId(desk: Desk, id: string): string[] {
+  return [...ownedInStore(desk)].filter((digest) => traceIdOf(digest) === id.toLowerCase());
+}
 
 export function keptFolder({ home }: Pick<Desk, 'home'>): string {
   return join(home, 'evidence');
@@ -25,24 +36,6 @@ export function keptPath(desk: Desk, digest: string | null): string | undefined 
 /** A folder of this process, on the same file system as the kept files. */
 export function withStaging<Result>(desk: Desk, work: (staging: string) => Promise<Result>): Promise<Result> {
   return withOwnedFolder(keptFolder(desk), work);
-}
-
-export function stageFiles(files: readonly { name: string; path: string }[], staging: string, digest: string): void {
-  try {
-    for (const { name, path } of files) {
-      const copy = join(staging, digest, name);
-      mkdirSync(dirname(copy), { recursive: true, mode: 0o700 });
-      copyFileSync(path, copy, constants.COPYFILE_FICLONE);
-      // A log's date gives the year to stamps that have none.
-      const { atime, mtime } = statSync(path);
-      utimesSync(copy, atime, mtime);
-    }
-  } catch (error) {
-    throw new DispatchError(
-      'failed',
-      `The evidence could not be kept in the data folder (${messageOf(error)}). Nothing was stored.`,
-    );
-  }
 }
 
 /** Runs `own`, which writes the owner into the store, and puts the staged folder `name` in place, as one step. */

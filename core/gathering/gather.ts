@@ -1,0 +1,112 @@
+// Reads the files once, into the trace and the facts.
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { DispatchError } from '../errors';
+import { examine } from '../findings/examine';
+import { excerptLines } from '../findings/excerpt-lines';
+import { exhibitFrames } from '../findings/exhibit-frames';
+import { type Flows, followCaptures } from '../flows/flows';
+import type { Calendar } from '../logs/clock';
+import { datedStart } from '../logs/files';
+import { Logs } from '../logs/reader';
+import { listed } from '../wording';
+import type { Aid } from '../work/job';
+import { firingsIn } from '../workflows/firing';
+import type { Gathered, GatherRequest } from './gather-job';
+import { type Candidate, candidatesOf, digestOfAll, type InputFile, repeatsAmong, settled } from './holdings';
+import { collectInputs, type Inputs } from './inputs';
+import { beginTrace, copyInto, finishTrace, lackOfRoom } from './keeping';
+
+const HALF_A_YEAR = 183 * 86_400;
+const TWO_DAYS = 2 * 86_400;
+
+export async function gather(request: GatherRequest, aid: Aid): Promise<Gathered> {
+  const { onProgress, scratch } = aid;
+  onProgress({ step: 'Opening the files', fraction: 0 });
+  for (const path of request.captures ?? []) await requireCaptures([path], scratch);
+  const { inputs, candidates } = await distinctInputs(request, aid);
+  const total = sizeOf([...inputs.captures, ...inputs.logs]) || 1;
+  const noRoom = request.keep && lackOfRoom(request.keep, total);
+  /** Where the trace is written, if it is kept. */
+  const trace = request.keep && !noRoom ? beginTrace(request.keep) : undefined;
+  let done = 0;
+  const report = (step: string) => (bytes: number) => onProgress({ step, fraction: (done + bytes) / total });
+
+  const flows =
+    inputs.captures.length > 0 ? followCaptures(inputs.captures, report('Decoding the captures')) : undefined;
+  if (trace) copyInto(trace, inputs.captures);
+  done = sizeOf(inputs.captures);
+
+  const calendar = calendarOf(inputs, flows);
+  const logs = await Logs.read(inputs.logs, {
+    calendar,
+    trace: trace ?? join(scratch, 'trace'),
+    keep: trace !== undefined,
+    scratch,
+    scanner: aid.scripts && join(aid.scripts, 'scanner.js'),
+    onProgress: (name, bytes) => report(`Reading ${name}`)(bytes),
+  });
+
+  onProgress({ step: 'Weighing the evidence', fraction: 1 });
+  const { baseline, window, signatures = [] } = request;
+  const { facts, members } = examine({ flows, logs, baseline, window, skipped: inputs.skipped });
+  if (noRoom) facts.notes.push(noRoom);
+  const foreign = inputs.logs.filter((_, at) => signatures.length > 0 && logs.all[at]?.understood === 0);
+  const firings = foreign.flatMap((file) => firingsIn(file, signatures, calendar));
+  const exhibits = trace
+    ? {
+        ...exhibitFrames(inputs.captures, flows, facts),
+        lines: excerptLines(logs.publish(facts.sources), facts),
+      }
+    : null;
+
+  const holdings = await settled(candidates);
+  const given = holdings.filter(({ fetched }) => !fetched);
+  const contents = given.length > 0 ? digestOfAll(given) : null;
+  return { facts, members, contents, kept: trace ? finishTrace(trace, holdings) : null, exhibits, firings };
+}
+
+function sizeOf(files: readonly InputFile[]): number {
+  return files.reduce((sum, { path }) => sum + statSync(path).size, 0);
+}
+
+/** A file that is there twice would count everything in it twice. The one that the trace already holds stays. */
+async function distinctInputs(request: GatherRequest, aid: Aid): Promise<{ inputs: Inputs; candidates: Candidate[] }> {
+  const found = await collectInputs(request.paths, aid.scratch, request);
+  const files = [...found.captures, ...found.logs];
+  const keptFirst = files.toSorted((a, b) => Number(b.origin === 'kept') - Number(a.origin === 'kept'));
+  const candidates = candidatesOf(keptFirst, request.onto, aid);
+  const repeats = await repeatsAmong(candidates);
+  const isFirst = ({ name }: { name: string }): boolean => !repeats.has(name);
+  const copies = [...repeats].map(([copy, first]) => `${copy} (as ${first})`);
+  const note = `Left out, as the same as another file: ${listed(copies, 6)}.`;
+  return {
+    inputs: {
+      ...found,
+      captures: found.captures.filter(isFirst),
+      logs: found.logs.filter(isFirst),
+      skipped: repeats.size > 0 ? [...found.skipped, { note, wasEvidence: false }] : found.skipped,
+    },
+    candidates: candidates.filter(isFirst),
+  };
+}
+
+export async function requireCaptures(paths: readonly string[], scratch: string): Promise<Inputs> {
+  const inputs = await collectInputs(paths, scratch);
+  if (inputs.captures.length > 0) return inputs;
+  throw new DispatchError('input', `${paths.join(', ')}: not a pcap or pcapng capture: it holds text.`);
+}
+
+/** Stamps without a year take it from a capture, else from a log that has one, else from the files' own dates. */
+function calendarOf({ logs, modified }: Inputs, flows: Flows | undefined): Calendar {
+  const captured = flows?.captures.find(({ frames }) => frames > 0)?.start;
+  const dated =
+    captured ??
+    (logs.length > 1
+      ? logs
+          .values()
+          .map(datedStart)
+          .find((time) => time !== undefined)
+      : undefined);
+  return { latest: dated === undefined ? modified + TWO_DAYS : dated + HALF_A_YEAR };
+}

@@ -1,0 +1,59 @@
+// The folder in which a trace is written, until its digest is known and names it.
+import {
+  constants,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  renameSync,
+  statfsSync,
+  statSync,
+  utimesSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { formatBytes } from '../capture/limits';
+import { DispatchError, messageOf } from '../errors';
+import { removePath } from '../work/owned-folders';
+import { digestOfAll, type Holding, type InputFile, writeHoldings } from './holdings';
+
+/** The store has to be able to write too. */
+const SPARE_BYTES = 64 * 2 ** 20;
+
+/** Why a trace of that many bytes cannot be kept, if it cannot. The answer does not depend on keeping it. */
+export function lackOfRoom(staging: string, bytes: number): string | undefined {
+  const { bavail, bsize } = statfsSync(staging);
+  if (bytes + SPARE_BYTES <= bavail * bsize) return undefined;
+  return `The files take ${formatBytes(bytes)} and the data folder has ${formatBytes(bavail * bsize)} free, so they are not kept, and cannot be browsed.`;
+}
+
+export function beginTrace(staging: string): string {
+  return mkdtempSync(join(staging, 'new-'));
+}
+
+export function copyInto(trace: string, files: readonly InputFile[]): void {
+  try {
+    for (const { name, path } of files) {
+      const copy = join(trace, name);
+      mkdirSync(dirname(copy), { recursive: true, mode: 0o700 });
+      copyFileSync(path, copy, constants.COPYFILE_FICLONE);
+      // A log's date gives the year to stamps that have none.
+      const { atime, mtime } = statSync(path);
+      utimesSync(copy, atime, mtime);
+    }
+  } catch (error) {
+    throw new DispatchError(
+      'failed',
+      `The evidence could not be kept in the data folder (${messageOf(error)}). Nothing was stored.`,
+    );
+  }
+}
+
+/** Gives the digest, which is now the folder's name. It covers the files' names too, since citations use them. */
+export function finishTrace(trace: string, holdings: readonly Holding[]): string {
+  const digest = digestOfAll(holdings.map(({ name, digest: contents }) => ({ digest: `${contents} ${name}` })));
+  const named = join(dirname(trace), digest);
+  writeHoldings(trace, holdings);
+  if (existsSync(named)) removePath(named);
+  renameSync(trace, named);
+  return digest;
+}

@@ -1,0 +1,102 @@
+// A question put to files or to a target, whose answer is an incident only if something is wrong.
+import { resolve } from 'node:path';
+import { DispatchError } from '../../errors';
+import { NO_FACTS } from '../../findings/facts';
+import type { Baseline } from '../../flows/baseline';
+import type { Gathered } from '../../gathering/gather-job';
+import { MANUAL } from '../../remediation/targets/manual';
+import { listed } from '../../wording';
+import type { Watch } from '../../work/job';
+import type { Firing } from '../../workflows/firing';
+import type { Signature } from '../../workflows/format';
+import type { CaseFile } from '../case-file';
+import type { Desk } from '../desk';
+import type { AlarmEvent } from '../event';
+import { advance } from '../pipeline';
+import { baselines, targetNamed } from '../targets';
+import { withStaging } from '../traces/kept-files';
+import { type Reading, readingOf, shelve } from '../traces/shelf';
+import { type Incident, viewOf } from '../view';
+import { commit, fingerprintOf, humanEvent, incidentWith, raise, takeFingerprint } from './raising';
+import { gatherFor, survey } from './survey';
+
+export interface TriageRequest {
+  readonly paths: readonly string[];
+  readonly target?: string;
+  readonly baseline?: Baseline;
+}
+
+export interface Triage extends Reading {
+  readonly incident: Incident | null;
+  /** The same files had already made this incident. */
+  readonly reopened: boolean;
+}
+
+/** For a caller that also wants to know what the logs which no core wrote hold. */
+interface Lookout {
+  readonly signatures: Signature[];
+  onFirings(firings: readonly Firing[]): void;
+}
+
+export function triage(desk: Desk, request: TriageRequest, watch?: Watch, lookout?: Lookout): Promise<Triage> {
+  const target = targetNamed(desk, request.target ?? MANUAL);
+  const baseline = request.baseline ?? baselines(desk).get(target.name) ?? null;
+  return withStaging(desk, async (staging) => {
+    const files = { paths: [...request.paths], baseline, keep: staging };
+    const gathered = await desk.gather({ ...files, signatures: lookout?.signatures }, watch);
+    lookout?.onFirings(gathered.firings ?? []);
+    const reading = readingOf(gathered, target.name);
+    if (reading.verdict !== 'incident') {
+      commit(desk, staging, gathered, watch, () => shelve(desk, gathered.kept, reading));
+      return { ...reading, incident: null, reopened: false };
+    }
+    const known = (): CaseFile | undefined => incidentWith(desk, fingerprintOf(gathered, target.name));
+    const event = dropEvent(desk, request.paths, gathered);
+    const whole = known() ? gathered : await survey(desk, target, files, gathered, event.time_window, watch);
+    // Another process may have raised it while the target was being asked.
+    const [file, reopened] = desk.store.atomically((): [CaseFile, boolean] => {
+      const earlier = known();
+      if (earlier) return [earlier, true];
+      const raised = commit(desk, staging, whole, watch, () => raise(desk, event, whole, target.name));
+      takeFingerprint(raised, gathered);
+      return [raised, false];
+    });
+    return answerWith(file, reading, reopened);
+  });
+}
+
+function dropEvent(desk: Desk, paths: readonly string[], { facts }: Gathered): AlarmEvent {
+  const dropped = paths.map((path) => resolve(path));
+  return { ...humanEvent(desk, `Triage of ${listed(dropped, 3)}`, facts), from_drop: true };
+}
+
+async function answerWith(file: CaseFile, reading: Reading, reopened: boolean): Promise<Triage> {
+  if (file.row.status === 'investigating') await advance(file);
+  const incident = viewOf(file);
+  const again = reopened ? [`These files already made ${file.id}. For a fresh proposal, follow it up.`] : [];
+  return { ...reading, trace_id: incident.trace_id, incident, notes: [...again, ...incident.notes], reopened };
+}
+
+/** Looks at a target with no capture. */
+export async function diagnose(desk: Desk, target: string, description: string, watch?: Watch): Promise<Triage> {
+  if (!targetNamed(desk, target).witness)
+    throw new DispatchError(
+      'input',
+      `The target "${target}" cannot be asked for its state. Triage captures or logs from it instead.`,
+    );
+  return withStaging(desk, async (staging) => {
+    const asked = { ...humanEvent(desk, description, NO_FACTS), target };
+    const gathered = await gatherFor(desk, asked, undefined, staging, watch);
+    const { verdict, unreached } = gathered.facts;
+    const reading = readingOf(gathered, target);
+    if (verdict === 'incident') {
+      const event = { ...humanEvent(desk, description, gathered.facts), target };
+      const file = commit(desk, staging, gathered, watch, () => raise(desk, event, gathered, target));
+      return answerWith(file, reading, false);
+    }
+    if (unreached) throw new DispatchError('failed', `Nothing could be diagnosed, as ${unreached}.`);
+    const quiet = { ...reading, notes: [`No fault is found in the state of ${target}.`, ...reading.notes] };
+    commit(desk, staging, gathered, watch, () => shelve(desk, gathered.kept, quiet));
+    return { ...quiet, incident: null, reopened: false };
+  });
+}

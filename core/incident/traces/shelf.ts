@@ -1,0 +1,58 @@
+// The traces that made no incident. They are listed apart from the queue, and expire.
+import * as z from 'zod';
+import { Facts, notesOf } from '../../findings/facts';
+import type { Gathered } from '../../gathering/gather-job';
+import { json } from '../../store/store';
+import type { Desk } from '../desk';
+import { releaseFiles, traceIdOf } from './kept-files';
+
+const KEPT_SECONDS = 7 * 86_400;
+
+/** What a triage says of its files, whatever the verdict. */
+export const Reading = Facts.pick({
+  verdict: true,
+  kpis: true,
+  folded: true,
+  sources: true,
+  baseline: true,
+  subscribers_seen: true,
+  notes: true,
+}).extend({ trace_id: z.string().nullable(), target: z.string() });
+export type Reading = z.infer<typeof Reading>;
+
+export function readingOf({ facts, kept }: Gathered, target: string): Reading {
+  const { verdict, kpis, folded, sources, baseline, subscribers_seen } = facts;
+  const trace_id = traceIdOf(kept);
+  return { verdict, trace_id, target, kpis, folded, sources, baseline, subscribers_seen, notes: notesOf(facts) };
+}
+
+/** The same files again begin their seven days anew. */
+export function shelve(desk: Desk, kept: string | null, reading: Reading): void {
+  if (kept === null) return;
+  desk.store.change('INSERT OR REPLACE INTO traces VALUES (?, ?, ?)', kept, desk.now(), JSON.stringify(reading));
+}
+
+const Shelved = z
+  .object({ read_at: z.number(), data: json(Reading) })
+  .transform(({ read_at, data }) => ({ ...data, read_at, expires_at: read_at + KEPT_SECONDS }));
+export type Shelved = z.infer<typeof Shelved>;
+
+/** Newest first. */
+export function listShelved({ store }: Desk): Shelved[] {
+  return store.rows(
+    Shelved,
+    'SELECT * FROM traces WHERE kept NOT IN (SELECT kept FROM incidents WHERE kept IS NOT NULL) ORDER BY read_at DESC',
+  );
+}
+
+/** Its files go too, unless an incident has them. */
+export function unshelve(desk: Desk, kept: string | null): void {
+  desk.store.change('DELETE FROM traces WHERE kept = ?', kept);
+  releaseFiles(desk, kept);
+}
+
+export function expireShelved(desk: Desk): void {
+  const due = 'SELECT kept FROM traces WHERE read_at < ?';
+  for (const { kept } of desk.store.rows(z.object({ kept: z.string() }), due, desk.now() - KEPT_SECONDS))
+    unshelve(desk, kept);
+}

@@ -1,0 +1,58 @@
+// Runs each job in a worker of its own, which a cancel ends and which takes its memory with it.
+import { addAbortListener } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { LIMITS } from '../capture/limits';
+import { codeOf, DispatchError, toFault, unreadable } from '../errors';
+import { cancelled, digestOfFile, type Job, type Watch, type Work, withScratch } from './job';
+import { FromWorker, type Order, type ToWorker } from './messages';
+
+/** Nearly all that decoding allocates dies at once. A larger nursery costs 50 MB more, and is no faster. */
+const YOUNG_HEAP_MB = 12;
+
+/** `script` calls `serveJobs`. */
+export function workInWorker(script: string): Work {
+  return (job, request, watch = {}) =>
+    withScratch(async (scratch) => {
+      const worker = new Worker(script, {
+        workerData: { job: job.name, request, scratch } satisfies Order,
+        resourceLimits: { maxOldGenerationSizeMb: LIMITS.heapBytes / 2 ** 20, maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
+      });
+      const ended = new AbortController();
+      try {
+        return job.result.parse(await resultOf(worker, watch, ended.signal));
+      } catch (error) {
+        throw explained(error, job, request);
+      } finally {
+        ended.abort();
+        await worker.terminate();
+      }
+    });
+}
+
+async function resultOf(worker: Worker, { signal, onProgress }: Watch, ended: AbortSignal): Promise<unknown> {
+  const { promise, resolve, reject } = Promise.withResolvers<unknown>();
+  using _listening = signal && addAbortListener(signal, () => reject(cancelled()));
+  // One file at a time: a drop can hold more of them than a process may have open.
+  let hashing = Promise.resolve();
+  const hash = (path: string): Promise<void> =>
+    digestOfFile(path, ended).then(
+      (digest) => worker.postMessage({ path, digest } satisfies ToWorker),
+      (error) => reject(unreadable(path, error)),
+    );
+  worker.on('error', reject);
+  worker.on('exit', () => reject(new DispatchError('failed', 'The worker stopped without a result.')));
+  worker.on('message', (data) => {
+    const { data: message, error } = FromWorker.safeParse(data);
+    if (!message) reject(error);
+    else if (message.kind === 'progress') onProgress?.(message.progress);
+    else if (message.kind === 'hash') hashing = hashing.then(() => hash(message.path));
+    else if (message.kind === 'result') resolve(message.result);
+    else reject(new DispatchError(message.fault.kind, message.fault.message));
+  });
+  return await promise;
+}
+
+function explained<Request>(error: unknown, job: Job<Request>, request: Request): unknown {
+  if (codeOf(error) !== 'ERR_WORKER_OUT_OF_MEMORY') return error;
+  return new DispatchError('input', job.tooMuch?.(request) ?? toFault(error).message);
+}

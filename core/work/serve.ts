@@ -1,0 +1,44 @@
+// A worker's side: it does the one job that it was started for.
+import { parentPort, workerData } from 'node:worker_threads';
+import { toFault } from '../errors';
+import type { Aid, Job } from './job';
+import { type FromWorker, Order, ToWorker } from './messages';
+
+const PROGRESS_EVERY_MS = 50;
+
+const send = (message: FromWorker): void => parentPort?.postMessage(message);
+
+export async function serveJobs(jobs: readonly Job[], scripts: string): Promise<void> {
+  try {
+    const { job: name, request, scratch } = Order.parse(workerData);
+    const job = jobs.find((each) => each.name === name);
+    if (!job) throw new Error(`No worker knows the job "${name}".`);
+    const aid = { scratch, scripts, onProgress: sparingly(), digestOf: hashedByAsker() };
+    send({ kind: 'result', result: await job.run(job.request.parse(request), aid) });
+  } catch (error) {
+    send({ kind: 'fault', fault: toFault(error) });
+  }
+}
+
+function sparingly(): Aid['onProgress'] {
+  let [lastStep, lastSent] = ['', 0];
+  return (progress) => {
+    if (progress.step === lastStep && performance.now() - lastSent < PROGRESS_EVERY_MS) return;
+    [lastStep, lastSent] = [progress.step, performance.now()];
+    send({ kind: 'progress', progress });
+  };
+}
+
+function hashedByAsker(): Aid['digestOf'] {
+  const asked = new Map<string, PromiseWithResolvers<string>>();
+  parentPort?.on('message', (data) => {
+    const { path, digest } = ToWorker.parse(data);
+    asked.get(path)?.resolve(digest);
+  });
+  return (path) => {
+    const answer = asked.get(path) ?? Promise.withResolvers<string>();
+    if (!asked.has(path)) send({ kind: 'hash', path });
+    asked.set(path, answer);
+    return answer.promise;
+  };
+}

@@ -1,0 +1,6 @@
+// The script of every worker. A job loads its own code only when it runs.
+import { GATHER } from './gathering/gather-job';
+import { JUDGE } from './incident/judge-job';
+import { serveJobs } from './work/serve';
+
+await serveJobs([GATHER, JUDGE], import.meta.dirname);
