@@ -28,7 +28,9 @@ const FORMS = new RegExp(
     ),
     alone(`(?<!\\d[ /])${DAY}[-/.]${DAY}[-/.]${YEAR}(?![ /]\\d+(?![\\d:]))`),
     alone(`(?:${MONTH}/?${DAY} |\\d{1,2} |${YEAR}[ :])?(?<!\\b[\\da-f]{2}:)${CLOCK}(?: ${YEAR})?(?!:[\\da-f]{2}\\b)`),
-    alone(String.raw`(?<!\+\d{1,3} |\S\+)${OCTET}(?:\.${OCTET}){3}(?::${PORT}|/\d{1,2}(?!x))?`),
+    alone(
+      String.raw`(?<!\+\d{1,3} |\S\+|(?:msisdn|imsi|imei|\btel)[-_ :=]{1,2})${OCTET}(?:\.${OCTET}){3}(?::${PORT}|/\d{1,2}(?!x))?`,
+    ),
     String.raw`(?<=\]):${PORT}(?!\d)`,
     // A TEID or a code, and a pointer in a stack trace.
     String.raw`\b0x(?:[\da-f]{3,8}|(?:c0|7f|5[56])[\da-f]{8,10})\b(?![ ,]{1,2}0x[\da-f]{8}[ ,]{1,2}0x[\da-f]{8}\b)`,

@@ -50,6 +50,7 @@ describe('a text', () => {
     ["password: 'it''s swordfish'", 'swordfish'],
     ['\x1b[1mpassword\x1b[0m: swordfish', 'swordfish'],
     ['PIN 4821', '4821'],
+    ['msisdn 97.64.178.108', '64.178.108'],
     ['reach her at 2125550123, on line 98765432', /5550123|98765432/],
     ['{"gpsiRanges":[{"start":"752740000"}]}', '752740000'],
     ['duration 001019876543210', '9876543210'],

@@ -191,3 +191,28 @@ it.each(SEEDS.slice(0, 2))('lets nothing planted leave with an alert (seed %i)',
   expect(left.chat.some(({ card }) => card)).toBe(true);
   expectNothingIn({ export: left.export, report: left.report, chat: left.chat }, plant.plants, unmasked.join('\n'));
 });
+
+it('takes a click to its own incident, where their ids look like keys', async () => {
+  const { desk } = deskWithLab();
+  const ids = ['a1', 'b2'].map((part) => part.repeat(16));
+  const cards = [];
+  for (const incident_id of ids) {
+    const event = {
+      incident_id,
+      detected_at: 1,
+      source: 'alarm',
+      procedure: null,
+      description: '',
+      kpi: {},
+      target: 'lab',
+    };
+    await handle(
+      desk,
+      AlarmEvent.parse({ ...event, time_window: { start: 0, end: 4e9 }, logs: [recording('n4_upf_timeout')] }),
+    );
+    const file = CaseFile.open(desk, incident_id);
+    cards.push(file.journal.flatMap((entry) => messagesFor(file, entry)).find(({ card }) => card).card);
+  }
+  expect(cards.map(({ actions }) => incidentOnCard(desk, actions[0].data.incident_id).id)).toEqual(ids);
+  expect(JSON.stringify(cards)).not.toMatch(ids[0]);
+});

@@ -3,12 +3,17 @@ import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
 import type { LogLine } from '../../findings/exhibits';
 import { Mask, type Network } from '../../masking/mask';
+import { REMOVED } from '../../masking/redaction';
+import { digest } from '../../remediation/proposal';
 import { Settings } from '../../store/settings';
 import type { CaseFile } from '../case-file';
 import type { Desk } from '../desk';
 import { listTargets } from '../targets';
 import { viewOf } from '../view';
 import { filesInArguments } from './proposed-files';
+
+const ID_TAG = 12;
+const LONGEST_ID = 100;
 
 export function maskFor(desk: Desk, { plmns, own = [] }: Network = {}): Mask {
   const secrets = new Settings(desk.store, 'secret', z.string());
@@ -43,10 +48,12 @@ export function maskOf(file: CaseFile): Mask {
     .learn([incident, proposals, logsOf(lines), lines.map(({ subscriber }) => subscriber)]);
 }
 
-/** As an id, it still has to be fit for a file's name. */
+/** As an id, it still has to tell incidents apart, and be fit for a file's name. */
 export function maskedId(mask: Mask, id: string): string {
+  const tag = mask.json(digest(id)).slice(0, ID_TAG);
   return mask
     .text(id)
+    .replaceAll(REMOVED, tag)
     .replace(/[^\w.-]/g, '')
-    .slice(0, 100);
+    .slice(0, LONGEST_ID);
 }
