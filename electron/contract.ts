@@ -9,7 +9,7 @@ import { type QueueEntry, QueueFilter } from '../core/incident/queue';
 import type { Replay } from '../core/incident/sharing/replay';
 import { Outcome } from '../core/incident/states';
 import type { TargetEntry } from '../core/incident/targets';
-import type { Incident } from '../core/incident/view';
+import type { Handling, Incident } from '../core/incident/view';
 import type { Runbook } from '../core/memory/runbook';
 import type { ActionForm } from '../core/remediation/actions';
 import { Choice } from '../core/remediation/proposal';
@@ -38,6 +38,8 @@ export const REQUESTS = {
   setPreferences: Preferences,
   queue: QueueFilter,
   incident: Id,
+  handling: Id,
+  members: Id.extend({ cohorts: z.array(z.int()) }),
   exhibits: Id,
   record: Subject,
   pick: z.object({ what: z.enum(['files', 'folder', 'replay']) }),
@@ -128,6 +130,9 @@ export interface Results {
   setPreferences: undefined;
   queue: QueueEntry[];
   incident: Incident;
+  handling: Handling;
+  /** Their names, one a line. */
+  members: string;
   exhibits: Exhibits;
   record: { markdown: string; html: string };
   pick: string[];
@@ -137,13 +142,13 @@ export interface Results {
   diagnose: Triage;
   cancel: undefined;
   actions: ActionForm[];
-  check: Incident;
-  approve: Incident;
-  reject: Incident;
-  choose: Incident;
-  rollBack: Incident;
-  stop: Incident;
-  close: { incident: Incident; draft: { path: string; text: string } | null };
+  check: Handling;
+  approve: Handling;
+  reject: Handling;
+  choose: Handling;
+  rollBack: Handling;
+  stop: Handling;
+  close: { handling: Handling; draft: { path: string; text: string } | null };
   followUp: Incident;
   restore: undefined;
   remove: undefined;

@@ -44,6 +44,7 @@ const Row = z.object({
   kept: z.string().nullable(),
   outcome: Outcome.nullable(),
   outcome_evidence: z.string().nullable(),
+  analysis_version: z.int(),
   record_stale: z.number(),
   record_digest: z.string().nullable(),
 });
@@ -140,6 +141,7 @@ export class CaseFile {
       stage,
       JSON.stringify(CHECKPOINTS[stage].parse(data)),
     );
+    this.touch(stage);
   }
 
   keep({ facts, members, kept, exhibits }: Gathered): void {
@@ -150,8 +152,15 @@ export class CaseFile {
   }
 
   forget(...stages: readonly Stage[]): void {
-    for (const stage of stages)
+    for (const stage of stages) {
       this.desk.store.change('DELETE FROM checkpoints WHERE incident_id = ? AND stage = ?', this.id, stage);
+      this.touch(stage);
+    }
+  }
+
+  private touch(stage: Stage): void {
+    if (stage === 'opinion' || stage === 'workflow') return;
+    this.desk.store.change('UPDATE incidents SET analysis_version = analysis_version + 1 WHERE id = ?', this.id);
   }
 
   get proposals(): Queued[] {

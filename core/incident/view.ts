@@ -17,8 +17,24 @@ import { traceIdOf } from './traces/kept-files';
 
 const GRACE_SECONDS = 60;
 
-/** All that is known of an incident: what `show --json` prints, the window draws and an export holds. */
-export const Incident = z.object({
+/** What was found, and what it means. It is large, and changes only with the evidence. */
+const Analysis = z.object({
+  event: AlarmEvent,
+  /** Null while it is being investigated. */
+  root_cause: RootCause.nullable(),
+  other_causes: z.array(RootCause),
+  earlier_episodes: z.array(RootCause),
+  investigator: z.string().nullable(),
+  /** Why a cause has no proposal. */
+  refusals: z.array(z.string()),
+  ...Recollection.shape,
+  ...Facts.shape,
+  links: z.array(Link),
+});
+type Analysis = z.output<typeof Analysis>;
+
+/** What is being done about it. It is small, and changes with every decision. */
+const Handling = z.object({
   incident_id: z.string(),
   /** Null if it has no captures or logs, or they were not kept. */
   trace_id: z.string().nullable(),
@@ -28,12 +44,8 @@ export const Incident = z.object({
   created_at: z.number(),
   follows: z.string().nullable(),
   followed_by: z.array(z.string()),
-  event: AlarmEvent,
-  /** Null while it is being investigated. */
-  root_cause: RootCause.nullable(),
-  other_causes: z.array(RootCause),
-  earlier_episodes: z.array(RootCause),
-  investigator: z.string().nullable(),
+  /** Rises whenever the analysis changes. */
+  analysis_version: z.int(),
   /** The model's, if one was asked. */
   opinion: Opinion.nullable(),
   /** For a router's incident. */
@@ -49,11 +61,6 @@ export const Incident = z.object({
   needs_hash: z.boolean(),
   next_proposals: z.array(Choice),
   earlier_proposals: z.array(Choice.extend({ title: z.string(), hash: z.string(), state: ProposalState })),
-  /** Why a cause has no proposal. */
-  refusals: z.array(z.string()),
-  ...Recollection.shape,
-  ...Facts.shape,
-  links: z.array(Link),
   journal: z.array(JournalEntry),
   outcome: Outcome.nullable(),
   outcome_evidence: z.string().nullable(),
@@ -62,6 +69,9 @@ export const Incident = z.object({
   /** Some process is running a check of the last execution. */
   is_checking: z.boolean(),
 });
+export type Handling = z.output<typeof Handling>;
+
+export const Incident = Handling.extend(Analysis.shape);
 export type Incident = z.output<typeof Incident>;
 
 export function recordPath({ desk, id }: CaseFile): string {
@@ -99,15 +109,35 @@ function opinionOf(file: CaseFile): Opinion | null {
 }
 
 export function viewOf(file: CaseFile): Incident {
+  return file.desk.store.consistently(() => ({ ...handlingOf(file), ...analysisOf(file) }));
+}
+
+function analysisOf(file: CaseFile): Analysis {
+  const facts = file.load('facts') ?? NO_FACTS;
+  const diagnosis = file.load('diagnosis');
+  const advice = file.load('advice');
+  const causal = diagnosis ? causalLinks(diagnosis, facts) : [];
+  return {
+    event: file.need('event'),
+    root_cause: diagnosis?.root_cause ?? null,
+    other_causes: diagnosis?.other_causes ?? [],
+    earlier_episodes: diagnosis?.earlier_episodes ?? [],
+    investigator: diagnosis?.investigator ?? null,
+    refusals: advice?.refusals ?? [],
+    similar: advice?.similar ?? [],
+    seen_before: advice?.seen_before ?? [],
+    ...facts,
+    notes: [...notesOf(facts), ...(advice?.notes ?? [])],
+    links: sortLinks([...(file.load('links') ?? []), ...causal]),
+  };
+}
+
+export function handlingOf(file: CaseFile): Handling {
   return file.desk.store.consistently(() => {
-    const { status, target, created_at, follows, kept, outcome, outcome_evidence } = file.row;
-    const facts = file.load('facts') ?? NO_FACTS;
-    const diagnosis = file.load('diagnosis');
-    const advice = file.load('advice');
+    const { status, target, created_at, follows, kept, outcome, outcome_evidence, analysis_version } = file.row;
     const { proposals, journal } = file;
     const ledger = ledgerOf(proposals, journal);
     const current = currentOf(proposals, ledger);
-    const causal = diagnosis ? causalLinks(diagnosis, facts) : [];
     return {
       incident_id: file.id,
       trace_id: traceIdOf(kept),
@@ -117,11 +147,7 @@ export function viewOf(file: CaseFile): Incident {
       created_at,
       follows,
       followed_by: CaseFile.where(file.desk, 'follows = ? ORDER BY created_at', file.id).map(({ id }) => id),
-      event: file.need('event'),
-      root_cause: diagnosis?.root_cause ?? null,
-      other_causes: diagnosis?.other_causes ?? [],
-      earlier_episodes: diagnosis?.earlier_episodes ?? [],
-      investigator: diagnosis?.investigator ?? null,
+      analysis_version,
       opinion: opinionOf(file),
       workflow: file.load('workflow') ?? null,
       proposal: current?.proposal ?? null,
@@ -141,12 +167,6 @@ export function viewOf(file: CaseFile): Incident {
           hash,
           state,
         })),
-      refusals: advice?.refusals ?? [],
-      similar: advice?.similar ?? [],
-      seen_before: advice?.seen_before ?? [],
-      ...facts,
-      notes: [...notesOf(facts), ...(advice?.notes ?? [])],
-      links: sortLinks([...(file.load('links') ?? []), ...causal]),
       journal,
       outcome,
       outcome_evidence,

@@ -31,7 +31,7 @@ import {
   targetNamed,
 } from '../../core/incident/targets';
 import { keptPath } from '../../core/incident/traces/kept-files';
-import { type Incident, viewOf } from '../../core/incident/view';
+import { type Handling, handlingOf, type Incident, viewOf } from '../../core/incident/view';
 import { discard, promote, withdraw } from '../../core/memory/drafts';
 import { actionForms } from '../../core/remediation/actions';
 import { TARGET_FORMS } from '../../core/remediation/targets';
@@ -77,6 +77,12 @@ export function handlersFor({ desk, window, root, open, problems, relay }: Surro
   /** The window has its answer already. The model's reaches it as a change in the store. */
   const inBackground = (work: Promise<unknown>): void =>
     void work.catch((error) => console.error(`dispatch: ${messageOf(error)}`));
+  const handlingNow = (id: string): Handling => handlingOf(CaseFile.open(desk, id));
+  /** A decision leaves the analysis as it is, so that is not sent again. */
+  const after = async (id: string, decision: unknown): Promise<Handling> => {
+    await decision;
+    return handlingNow(id);
+  };
   const consulted = ({ incident_id: id, opinion }: Incident): Incident => {
     if (!opinion) inBackground(consult(desk, id));
     return viewOf(CaseFile.open(desk, id));
@@ -98,6 +104,11 @@ export function handlersFor({ desk, window, root, open, problems, relay }: Surro
     },
     queue: (filter) => listIncidents(desk, filter),
     incident: ({ id }) => viewOf(CaseFile.open(desk, id)),
+    handling: ({ id }) => handlingNow(id),
+    members({ id, cohorts }) {
+      const members = CaseFile.open(desk, id).need('members');
+      return cohorts.map((cohort) => members[cohort]).join('\n');
+    },
     exhibits: ({ id }) => CaseFile.open(desk, id).load('exhibits') ?? NO_EXHIBITS,
     async record(of) {
       const { markdownToHtml } = await import('../../core/incident/sharing/report-page');
@@ -137,18 +148,31 @@ export function handlersFor({ desk, window, root, open, problems, relay }: Surro
     previewModel: ({ id }) => previewRequests(desk, id),
     cancelModel: ({ id }) => void cancelModel(desk, id),
     actions: ({ id }) => actionForms(targetNamed(desk, CaseFile.open(desk, id).row.target).cluster !== undefined),
-    check: ({ id, paths }) => checkAgain(desk, id, paths),
+    check: ({ id, paths }) => after(id, checkAgain(desk, id, paths)),
     cancel: ({ job }) => void jobs.get(job)?.abort(),
-    approve: ({ id, ...approval }) =>
-      waits.during(id, async (signal, onTaken) => {
-        const onOutput = (text: string): void => notify(window, { kind: 'output', id, text });
-        return (await approve(desk, id, { ...approval, signal, onTaken }, onOutput)).incident;
-      }),
-    reject: ({ id, ...rejection }) => reject(desk, id, rejection),
-    choose: ({ id, choice }) => waits.during(id, (signal) => choose(desk, id, choice, signal)),
-    rollBack: ({ id, hash }) => waits.during(id, (signal) => proposeRollback(desk, id, hash, signal)),
-    stop: ({ id }) => (waits.stop(id) ? viewOf(CaseFile.open(desk, id)) : stop(desk, id)),
-    close: ({ id, outcome, evidence }) => close(desk, id, outcome, evidence),
+    approve({ id, ...approval }) {
+      const onOutput = (text: string): void => notify(window, { kind: 'output', id, text });
+      return after(
+        id,
+        waits.during(id, (signal, onTaken) => approve(desk, id, { ...approval, signal, onTaken }, onOutput)),
+      );
+    },
+    reject: ({ id, ...rejection }) => after(id, reject(desk, id, rejection)),
+    choose: ({ id, choice }) =>
+      after(
+        id,
+        waits.during(id, (signal) => choose(desk, id, choice, signal)),
+      ),
+    rollBack: ({ id, hash }) =>
+      after(
+        id,
+        waits.during(id, (signal) => proposeRollback(desk, id, hash, signal)),
+      ),
+    stop: ({ id }) => after(id, waits.stop(id) || stop(desk, id)),
+    close({ id, outcome, evidence }) {
+      const { draft } = close(desk, id, outcome, evidence);
+      return { handling: handlingNow(id), draft };
+    },
     followUp: ({ id, target }) => followUp(desk, id, target).then(consulted),
     restore: ({ id }) => void restoreRecord(CaseFile.open(desk, id)),
     async remove({ id }) {

@@ -58,7 +58,9 @@ function Header({ incident }: ViewProps): JSX.Element {
             <Confidence level={cause.confidence} />
           </li>
         )}
-        {affected > 0 && <li>{`${affected} of ${plural(Math.max(affected, subscribers_seen), 'subscriber')}`}</li>}
+        {affected > 0 && (
+          <li>{`${affected.toLocaleString('en')} of ${plural(Math.max(affected, subscribers_seen), 'subscriber')}`}</li>
+        )}
         {cause && cause.affected_concealed > 0 && <li>{plural(cause.affected_concealed, 'concealed SUCI')}</li>}
         {cause && cause.since > 0 && (
           <li>

@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import type { Citation } from '../../core/findings/citation';
 import type { Exhibits } from '../../core/findings/exhibits';
 import type { Replay } from '../../core/incident/sharing/replay';
-import type { Incident } from '../../core/incident/view';
+import type { Handling, Incident } from '../../core/incident/view';
 import { ask, messageOf, Refusal } from '../shell/bridge';
 import { isSameCitation } from '../shell/labels';
 import { attempt, showDialog, showPage, toast, useShell } from '../shell/store';
@@ -113,22 +113,36 @@ export async function openIncident(id: string): Promise<void> {
   }
 }
 
-/** Takes a newer state of the incident in view, and keeps the selection unless its evidence has changed. */
-export function update(incident: Incident): void {
+/** Takes a newer state of the incident in view. Its analysis is fetched again only if that has changed. */
+export async function update(handling: Handling): Promise<void> {
   const { id, incident: before } = useIncident.getState();
-  if (id !== incident.incident_id || JSON.stringify(before) === JSON.stringify(incident)) return;
-  const isSameEvidence = JSON.stringify(before?.evidence) === JSON.stringify(incident.evidence);
+  if (id !== handling.incident_id) return;
+  const isSameAnalysis = before?.incident_id === id && before.analysis_version === handling.analysis_version;
+  if (!isSameAnalysis) return replace(await ask('incident', { id }));
+  const isNews = Object.entries(handling).some(([part, now]) => !isEqual(now, before[part as keyof Handling]));
+  if (isNews) replace({ ...before, ...handling });
+}
+
+const isEqual = (a: unknown, b: unknown): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
+
+/** The selected finding stays selected, wherever new evidence has moved it. */
+function replace(incident: Incident): void {
+  const { id, incident: before, item } = useIncident.getState();
+  if (id !== incident.incident_id) return;
+  const isSameEvidence = isEqual(before?.evidence, incident.evidence);
+  const moved = incident.evidence.findIndex((each) => item !== null && each.id === before?.evidence[item]?.id);
+  const selection = moved === -1 ? FRESH : { exhibits: null, item: moved };
   useIncident.setState({
-    ...(!isSameEvidence && !before?.workflow && FRESH),
+    ...(!isSameEvidence && !before?.workflow && selection),
     ...(incident.workflow && !before?.workflow && { tab: 'workflow' }),
-    incident: isSameEvidence && before ? { ...incident, evidence: before.evidence, links: before.links } : incident,
+    incident: isSameEvidence && before ? { ...incident, evidence: before.evidence } : incident,
   });
 }
 
 export async function refreshIncident(): Promise<void> {
   const { id } = useIncident.getState();
   try {
-    if (id !== null) update(await ask('incident', { id }));
+    if (id !== null) await update(await ask('handling', { id }));
   } catch (error) {
     if (!(error instanceof Refusal && error.fault.kind === 'refused')) throw error;
     if (useIncident.getState().id !== id) return;
@@ -187,10 +201,10 @@ export function showOutput(id: string, text: string): void {
 }
 
 /** For a decision, whose refusal shows beside the proposal. */
-export async function decide(id: string, work: () => Promise<Incident>): Promise<void> {
+export async function decide(id: string, work: () => Promise<Handling>): Promise<void> {
   useIncident.setState({ refusal: '', output: '' });
   try {
-    update(await work());
+    await update(await work());
   } catch (error) {
     if (useIncident.getState().id === id) useIncident.setState({ refusal: messageOf(error) });
     else toast(messageOf(error), true);

@@ -1,17 +1,17 @@
 import { Hourglass, SignalHigh, SignalLow, SignalMedium } from 'lucide-react';
-import { type JSX, useState } from 'react';
+import type { JSX } from 'react';
 import type { RootCause } from '../../core/diagnosis/diagnosis';
 import type { Finding } from '../../core/findings/finding';
 import { Citations } from '../evidence/citations';
 import { nfName, plural } from '../shell/labels';
 import { Bullets, Empty, keyed, Scroll, Section } from '../shell/parts';
-import { copy } from '../shell/store';
 import { Time } from '../shell/time';
+import { Affected } from './affected';
 import { FoldedList, Sources } from './background';
-import { followSubscriber, useIncident } from './store';
+import { Grounds } from './grounds';
+import { useIncident } from './store';
 import type { ViewProps } from './view-props';
 
-const SUBSCRIBERS_SHOWN = 8;
 const SIGNALS = { high: SignalHigh, medium: SignalMedium, low: SignalLow } as const;
 
 export function Confidence({ level }: { level: RootCause['confidence'] }): JSX.Element {
@@ -53,39 +53,8 @@ function Chain({ cause, evidence }: { cause: RootCause; evidence: readonly Findi
   );
 }
 
-function Affected({ supis }: { supis: readonly string[] }): JSX.Element {
-  const [showsAll, setShowsAll] = useState(false);
-  const copyAll = (
-    <button type="button" className="link small" onClick={() => copy(supis.join('\n'), plural(supis.length, 'SUPI'))}>
-      Copy
-    </button>
-  );
-  return (
-    <Section title="Affected" aside={copyAll}>
-      <div className="row">
-        {supis.slice(0, showsAll ? undefined : SUBSCRIBERS_SHOWN).map((supi) => (
-          <button
-            key={supi}
-            type="button"
-            className="chip"
-            title="Show its call flow"
-            onClick={() => followSubscriber(supi)}
-          >
-            {supi}
-          </button>
-        ))}
-        {!showsAll && supis.length > SUBSCRIBERS_SHOWN && (
-          <button type="button" className="link small" onClick={() => setShowsAll(true)}>
-            and {supis.length - SUBSCRIBERS_SHOWN} more
-          </button>
-        )}
-      </div>
-    </Section>
-  );
-}
-
 function Cause({ cause, evidence }: { cause: RootCause; evidence: readonly Finding[] }): JSX.Element {
-  const { chain, comparison, affected_sample: affected_supis, rivals, collect } = cause;
+  const { chain, comparison, collect } = cause;
   return (
     <>
       {chain.length > 0 && (
@@ -110,18 +79,8 @@ function Cause({ cause, evidence }: { cause: RootCause; evidence: readonly Findi
           </table>
         </Section>
       )}
-      {affected_supis.length > 0 && <Affected supis={affected_supis} />}
-      {rivals.length > 0 && (
-        <Section title="Rivals, and why they lost">
-          <ul className="bullets">
-            {keyed(rivals).map(([key, { summary, lost_because }]) => (
-              <li key={key}>
-                {summary}. <span className="soft">{lost_because}</span>
-              </li>
-            ))}
-          </ul>
-        </Section>
-      )}
+      <Affected key={cause.affected_cohorts.join()} cause={cause} />
+      <Grounds cause={cause} evidence={evidence} />
       {collect.length > 0 && (
         <Section title="To collect next">
           <Bullets items={collect} />
@@ -144,7 +103,9 @@ export function Summary({ incident }: ViewProps): JSX.Element {
       {keyed(other_causes).map(([key, cause]) => (
         <section key={key} className="other-cause">
           <header>
-            <span className="eyebrow">A separate fault</span>
+            <span className="eyebrow">
+              {cause.follows ? `Set off by the ${nfName(cause.follows)}` : 'A separate fault'}
+            </span>
             <h2>{cause.title}</h2>
             <p>{cause.summary}</p>
             <Confidence level={cause.confidence} />

@@ -33,7 +33,7 @@ export function ChooseDialog(): JSX.Element {
   };
   const run = async (typed: Record<string, string>): Promise<void> => {
     const args = Object.fromEntries(Object.entries(typed).filter(([, value]) => value));
-    update(await waitingOnTarget(incident, ask('choose', { id, choice: { action, args } })));
+    await update(await waitingOnTarget(incident, ask('choose', { id, choice: { action, args } })));
   };
   return (
     <FormDialog title="Choose another action" submits={[{ label: 'Propose', tone: 'primary', run }]}>

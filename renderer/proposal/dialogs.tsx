@@ -82,12 +82,12 @@ export function CloseDialog(): JSX.Element {
   const checks = latestChecks(journal).toReversed().slice(0, CHECKS_SHOWN);
   const hasFailed = checks[0]?.result === 'failed';
   const run = async ({ outcome, evidence = '' }: Record<string, string>): Promise<void> => {
-    const { incident, draft } = await ask('close', {
+    const { handling, draft } = await ask('close', {
       id,
       outcome: outcome === 'resolved' ? 'resolved' : 'unresolved',
       evidence,
     });
-    update(incident);
+    await update(handling);
     useIncident.setState({ draft });
   };
   return (

@@ -48,7 +48,7 @@ function Decisions({ incident }: ViewProps): JSX.Element | null {
   const restore = (): Promise<void> =>
     decide(id, async () => {
       await ask('restore', { id });
-      return ask('incident', { id });
+      return ask('handling', { id });
     });
   if (status === 'investigating') return null;
   return (

@@ -1,4 +1,5 @@
 import type { Step } from '../step';
+import { countAnalyses } from './count-analyses';
 import { formCohortsOfFindings } from './form-cohorts';
 import { judgeJournal } from './judge-journal';
 import { listChanges } from './list-changes';
@@ -32,4 +33,6 @@ export const FORMAT_2: readonly Step[] = [
   shelveTraces,
   // That a target did not give its state is a fact, and not only a note.
   nameUnreached,
+  // An incident says how often its analysis has changed.
+  countAnalyses,
 ];
