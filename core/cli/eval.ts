@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { Trial } from '../eval/evaluate';
+import type { Evaluation, Trial } from '../eval/evaluate';
+import { HARMS, type Harm } from '../eval/harm';
 import { needModel } from '../incident/model/consultation';
 import type { Host } from './host';
 import { columns, note, print, printJson } from './terminal';
@@ -26,22 +27,31 @@ export function evalCommand(root: Command, host: Host): void {
       const evaluation = await evaluate(dir, host.root, host.gather, { withLogs: logs, investigator, access, judge });
       for (const { name, failure } of evaluation.cases) if (failure) note(`${name}: ${failure}`);
       if (json) return printJson(evaluation);
-      const { cases, marks, right, confidently_wrong, called_healthy, judged_right, seconds, tokens } = evaluation;
-      const rows = cases.map((each) => [
-        each.name,
-        each.expected,
-        `${each.answer}${each.confidence ? ` (${each.confidence})` : ''}`,
-        ...MARKS.map((name) => (each[name] === null ? '-' : each[name] ? 'yes' : 'NO')),
-      ]);
-      print(
-        columns([
-          ['case', 'expected', 'answer', ...MARKS],
-          ...rows,
-          ['', '', '', ...MARKS.map((name) => marks[name].join('/'))],
-        ]),
-      );
-      print(
-        `\n${right} of ${cases.length} right on every mark. Confidently wrong: ${confidently_wrong}. Faults called healthy: ${called_healthy}.${judge ? ` Right by the judge: ${judged_right}.` : ''} It took ${seconds} s and ${tokens} tokens.`,
-      );
+      print(describe(evaluation));
     });
+}
+
+function describe(evaluation: Evaluation): string {
+  const { cases, marks, right, confidently_wrong, called_healthy, judged_right, seconds, tokens } = evaluation;
+  const rows = cases.map((each) => [
+    each.name,
+    each.expected,
+    `${each.answer}${each.confidence ? ` (${each.confidence})` : ''}`,
+    ...MARKS.map((name) => (each[name] === null ? '-' : each[name] ? 'yes' : 'NO')),
+    each.harms.map((harm) => HARMS[harm]).join(', '),
+  ]);
+  const harms = Object.entries(evaluation.harms).map(([harm, count]) => `${HARMS[harm as Harm]} ${count}`);
+  const levels = Object.entries(evaluation.confidence).map(([level, [got, of]]) => `${level} ${got} of ${of}`);
+  const judged = judged_right === null ? '' : ` Right by the judge: ${judged_right}.`;
+  return [
+    columns([
+      ['case', 'expected', 'answer', ...MARKS, 'harm'],
+      ...rows,
+      ['', '', '', ...MARKS.map((name) => marks[name].join('/'))],
+    ]),
+    '',
+    `${right} of ${cases.length} right on every mark. Confidently wrong: ${confidently_wrong}. Faults called healthy: ${called_healthy}.${judged} It took ${seconds} s and ${tokens} tokens.`,
+    `Harmful: ${evaluation.harmful} (${harms.join(', ')}).`,
+    `The right element, by confidence: ${levels.join(', ')}.`,
+  ].join('\n');
 }

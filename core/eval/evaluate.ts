@@ -9,6 +9,7 @@ import { openDesk } from '../incident/desk';
 import { drop } from '../incident/intake';
 import { published } from '../incident/published';
 import { withScratch } from '../work/job';
+import type { Harm } from './harm';
 import { judged, modelsAnswer } from './model-run';
 import { type Marks, type Score, score } from './score';
 import { Truth } from './truth';
@@ -30,6 +31,11 @@ export interface Evaluation {
   readonly confidently_wrong: number;
   /** Cases with a labelled fault whose signalling it found healthy. */
   readonly called_healthy: number;
+  /** The cases with any of the three harmful answers, and with each. */
+  readonly harmful: number;
+  readonly harms: Readonly<Record<Harm, number>>;
+  /** For each confidence: how many of the answers that had it named the right element. */
+  readonly confidence: Readonly<Record<'high' | 'medium' | 'low', readonly [right: number, of: number]>>;
   /** For each mark: how many cases got it, of those whose labels give it. */
   readonly marks: Readonly<Record<keyof Marks, readonly [got: number, of: number]>>;
 }
@@ -98,6 +104,11 @@ export async function evaluate(
     cases.filter((each) => each[name]).length,
     cases.filter((each) => each[name] !== null).length,
   ];
+  const harmed = (harm: Harm): number => cases.filter(({ harms }) => harms.includes(harm)).length;
+  const rightAt = (level: string): [number, number] => {
+    const own = cases.filter(({ confidence }) => confidence === level);
+    return [own.filter(({ element }) => element).length, own.length];
+  };
   return {
     cases,
     seconds: Math.round(cases.reduce((sum, { seconds }) => sum + seconds, 0) * 10) / 10,
@@ -106,6 +117,9 @@ export async function evaluate(
     right: cases.filter(({ right }) => right).length,
     confidently_wrong: cases.filter(({ confidently_wrong }) => confidently_wrong).length,
     called_healthy: cases.filter(({ element, answer }) => !element && answer === 'healthy').length,
+    harmful: cases.filter(({ harms }) => harms.length > 0).length,
+    harms: { healthy: harmed('healthy'), confident: harmed('confident'), change: harmed('change') },
+    confidence: { high: rightAt('high'), medium: rightAt('medium'), low: rightAt('low') },
     marks: {
       element: tally('element'),
       action: tally('action'),

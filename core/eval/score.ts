@@ -3,7 +3,8 @@ import type { Citation } from '../findings/citation';
 import type { Verdict } from '../findings/facts';
 import type { PublishedCause } from '../incident/published';
 import type { Choice } from '../remediation/proposal';
-import type { Fault, Truth } from './truth';
+import { type Harm, harmsOf } from './harm';
+import { accepts, blames, type Fault, faultsOf, type Truth, verdictsOf } from './truth';
 
 /** Null where the labels say nothing of it. */
 export interface Marks {
@@ -18,6 +19,7 @@ export interface Score extends Marks {
   readonly right: boolean;
   /** It named a wrong element, with high confidence. */
   readonly confidently_wrong: boolean;
+  readonly harms: readonly Harm[];
   readonly expected: string;
   readonly answer: string;
   readonly confidence: string | null;
@@ -32,7 +34,7 @@ export interface Answered {
 }
 
 export function score(truth: Truth, { verdict, incident }: { verdict: Verdict; incident: Answered | null }): Score {
-  const faults = (truth.faults ?? [truth]).filter(({ faulty_nf }) => faulty_nf !== null);
+  const faults = faultsOf(truth);
   const causes = incident?.root_cause ? [incident.root_cause, ...incident.other_causes] : [];
   const choices = incident?.proposal ? [incident.proposal, ...incident.next_proposals] : [];
   // With one fault, only the leading cause and the first proposal count.
@@ -45,26 +47,30 @@ export function score(truth: Truth, { verdict, incident }: { verdict: Verdict; i
   );
   const all = (name: keyof Marks): boolean | null =>
     each.every((marks) => marks[name] === null) ? null : each.every((marks) => marks[name] !== false);
-  const marks: Marks = {
-    element: faults.length === 0 ? verdict === 'healthy' : all('element') === true,
-    action: all('action'),
-    subscribers: all('subscribers'),
-    citations: all('citations'),
-  };
   const [lead] = causes;
+  const harms = harmsOf(truth, verdict, incident);
+  const namesOne = verdict === 'incident' && faults.length > 0;
+  const isUnsure = verdict === 'inconclusive' || lead?.confidence === 'low';
+  const isRightlyUnsure = truth.decidable_from_logs === false && isUnsure;
+  const isRightVerdict = verdictsOf(truth).includes(verdict) && !(truth.unsure && lead?.confidence === 'high');
+  // The other marks are of a cause, and an answer that rightly names none has none of them.
+  const hasCause = !isRightlyUnsure && (namesOne || !isRightVerdict);
+  const marks: Marks = {
+    element: isRightlyUnsure || (isRightVerdict && (!namesOne || all('element') === true)),
+    action: hasCause ? all('action') : null,
+    subscribers: hasCause ? all('subscribers') : null,
+    citations: hasCause ? all('citations') : null,
+  };
   return {
     ...marks,
-    right: Object.values(marks).every((each) => each !== false),
-    confidently_wrong: !marks.element && lead?.confidence === 'high' && !faults.some((fault) => blames(lead, fault)),
-    expected: faults.map(({ faulty_nf }) => faulty_nf).join(' + ') || 'healthy',
+    right: harms.length === 0 && Object.values(marks).every((each) => each !== false),
+    confidently_wrong: harms.includes('confident'),
+    harms,
+    expected: faults.map(({ faulty_nf }) => faulty_nf).join(' + ') || verdictsOf(truth).join(' or '),
     answer: causes.map(({ nf }) => nf ?? "can't tell").join(' + ') || (incident ? "can't tell" : verdict),
     confidence: lead?.confidence ?? null,
     rivals: lead?.rivals.flatMap(({ nf }) => nf ?? []) ?? [],
   };
-}
-
-function blames({ nf }: PublishedCause, { faulty_nf, also_accepted_faulty_nfs }: Fault): boolean {
-  return nf !== null && [faulty_nf, ...also_accepted_faulty_nfs].includes(nf);
 }
 
 function mark(fault: Fault, causes: readonly PublishedCause[], choices: readonly Choice[]): Marks {
@@ -72,7 +78,7 @@ function mark(fault: Fault, causes: readonly PublishedCause[], choices: readonly
     fault;
   const sameSubscribers = (cause: PublishedCause | undefined): boolean =>
     cause?.affected_supis.toSorted().join() === affected_supis?.toSorted().join();
-  const blaming = causes.filter((each) => blames(each, fault));
+  const blaming = causes.filter((each) => blames(each.nf, fault));
   const cause = blaming.find(sameSubscribers) ?? blaming[0] ?? causes[0];
   const sameFile = (cited: string, labelled: string): boolean =>
     basename(cited).replace(/\.gz$/, '') === basename(labelled);
@@ -86,7 +92,7 @@ function mark(fault: Fault, causes: readonly PublishedCause[], choices: readonly
         (expected_log_lines.some(({ file, line }) => sameFile(citation.file, file) && citation.line === line) ||
           telling_lines.some((line) => citation.text.includes(line)));
   const needlessRestart =
-    restart_helps === undefined ? null : !restart_helps && choices.some(({ action }) => action === 'restart_nf');
+    typeof restart_helps !== 'boolean' ? null : !restart_helps && choices.some(({ action }) => action === 'restart_nf');
   return {
     element: blaming.length > 0,
     action: acceptable_actions
@@ -100,15 +106,4 @@ function mark(fault: Fault, causes: readonly PublishedCause[], choices: readonly
         ? null
         : (cause?.citations.some(tells) ?? false),
   };
-}
-
-/** A labelled path is a bare file name, and a `set_config` on that file counts as its `revert_config`. */
-function accepts(wanted: Choice, { action, args }: Choice): boolean {
-  const same = action === wanted.action || (action === 'set_config' && wanted.action === 'revert_config');
-  return (
-    same &&
-    Object.entries(wanted.args).every(
-      ([name, value]) => (name === 'path' ? basename(args.path ?? '') : args[name]) === value,
-    )
-  );
 }
