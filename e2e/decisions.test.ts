@@ -112,7 +112,7 @@ it('raises an incident by hand, adds files to it, chooses another action, and de
   const home = scratch();
   const running = await opened(home);
   const { page } = running;
-  const hash = () => page.locator('dd.mono[title]').getAttribute('title');
+  const hash = () => page.locator('dd.mono[title]:visible').getAttribute('title');
   await button(page, 'Raise an incident by hand').click();
   await page.getByLabel('What was reported').fill('Phones get no data');
   await button(page, 'Raise').click();
