@@ -18,6 +18,11 @@ export class Names implements Roster {
     return this.names.push(name) - 1;
   }
 
+  /** The same, for a name that is asked about only this once. A million of them then need no entry in a map. */
+  numberOnce(name: string): number {
+    return (this.numbers.size > 0 ? this.numbers.get(name) : undefined) ?? this.names.push(name) - 1;
+  }
+
   nameOf(subscriber: number): string {
     return this.names[subscriber] ?? '';
   }

@@ -13,22 +13,58 @@ export interface Calendar {
 export const EPISODE_GAP_SECONDS = 3600;
 
 const MONTHS = 'janfebmaraprmayjunjulaugsepoctnovdec';
-const STAMP =
-  /^(?:(\d{4})[-/])?(?:(\d\d)[-/]|([a-z]{3}) +)(\d\d?)[T ](\d\d):(\d\d):(\d\d)(?:[.,](\d+))?(Z|[+-]\d\d:?\d\d)?/i;
+const DAY = /^(?:(\d{4})[-/])?(?:(\d\d)[-/]|([a-z]{3}) +)(\d\d?)[T ]/i;
+const TIME_OF_DAY = /\d\d:\d\d:\d\d(?:[.,]\d+)?/y;
+const ZONE = /^(?:Z|[+-]\d\d:?\d\d)/i;
+/** Any more would not fit in a number. */
+const MOST_FRACTION_DIGITS = 15;
+const POWERS_OF_TEN = Float64Array.from({ length: MOST_FRACTION_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
+
+interface Day {
+  /** As the stamp writes it. */
+  readonly text: string;
+  readonly midnight: number;
+  readonly hasYear: boolean;
+}
+
+/** Reads one stamp after another. It works a day out only when that changes. */
+export class Stamps {
+  private day: Day | undefined;
+
+  constructor(private readonly calendar: Calendar) {}
+
+  read(stamp: string): Moment | undefined {
+    if (!this.day || !stamp.startsWith(this.day.text)) this.day = dayOf(stamp, this.calendar);
+    const { day } = this;
+    TIME_OF_DAY.lastIndex = day?.text.length ?? 0;
+    if (!day || !TIME_OF_DAY.test(stamp)) return undefined;
+    const [at, end] = [day.text.length, TIME_OF_DAY.lastIndex];
+    const zone = day.hasYear && end < stamp.length ? ZONE.exec(stamp.slice(end))?.[0] : undefined;
+    const seconds = numberAt(stamp, at, 2) * 3600 + numberAt(stamp, at + 3, 2) * 60 + numberAt(stamp, at + 6, 2);
+    const digits = Math.max(0, Math.min(MOST_FRACTION_DIGITS, end - at - 9));
+    const fraction = numberAt(stamp, at + 9, digits) / (POWERS_OF_TEN[digits] as number);
+    return { time: day.midnight - offsetOf(zone) + seconds + fraction, zoned: zone !== undefined };
+  }
+}
 
 export function readStamp(stamp: string, calendar: Calendar): Moment | undefined {
-  const match = STAMP.exec(stamp);
-  if (!match) return undefined;
-  const [, year, number, name, day, hour, minute, second, fraction, zone] = match;
+  return new Stamps(calendar).read(stamp);
+}
+
+function dayOf(stamp: string, { latest }: Calendar): Day | undefined {
+  const [text, year, number, name, day] = DAY.exec(stamp) ?? [];
   const month = name === undefined ? Number(number) - 1 : MONTHS.indexOf(name.toLowerCase()) / 3;
-  if (!Number.isInteger(month) || month < 0 || month > 11) return undefined;
+  if (text === undefined || !Number.isInteger(month) || month < 0 || month > 11) return undefined;
   const inYear = (each: number): number => Date.UTC(each, month, Number(day)) / 1000;
-  const from = (midnight: number): number =>
-    midnight + Number(hour) * 3600 + Number(minute) * 60 + Number(second) + Number(`0.${fraction ?? 0}`);
-  if (year !== undefined) return { time: from(inYear(Number(year)) - offsetOf(zone)), zoned: zone !== undefined };
-  const thisYear = new Date(calendar.latest * 1000).getUTCFullYear();
-  const midnight = inYear(thisYear);
-  return { time: from(midnight <= calendar.latest ? midnight : inYear(thisYear - 1)), zoned: false };
+  if (year !== undefined) return { text, midnight: inYear(Number(year)), hasYear: true };
+  const thisYear = new Date(latest * 1000).getUTCFullYear();
+  return { text, midnight: inYear(inYear(thisYear) <= latest ? thisYear : thisYear - 1), hasYear: false };
+}
+
+function numberAt(text: string, start: number, digits: number): number {
+  let value = 0;
+  for (let at = start; at < start + digits; at++) value = value * 10 + text.charCodeAt(at) - 48;
+  return value;
 }
 
 function offsetOf(zone: string | undefined): number {

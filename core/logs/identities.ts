@@ -8,6 +8,8 @@ const SUPI = /imsi-\d{5,15}/;
 export const SUCI = /suci-0-\d{3}-\d{2,3}-\d+-\w-\d+-[0-9a-f]+/i;
 const EITHER = /imsi-\d|suci-0/i;
 const IMSI = /^imsi-\d{1,15}$/;
+const PREFIX = Buffer.from('imsi-');
+const SPELLED = Buffer.alloc(PREFIX.length + 15);
 
 export function subscriberIn({ text, tags = '' }: Pick<Entry, 'text' | 'tags'>): string | undefined {
   if (tags === '' && !EITHER.test(text)) return undefined;
@@ -22,7 +24,13 @@ export function codeOf(identity: string): number {
 
 /** Undefined for an identity that only its line can give back. */
 export function identityCoded(code: number): string | undefined {
-  return code > 0 ? `imsi-${`${code}`.slice(1)}` : undefined;
+  if (code <= 0) return undefined;
+  // From bytes, the text is made in one piece, and without printing a number of 53 bits.
+  let at = SPELLED.length;
+  for (let rest = code; rest >= 10; rest = Math.floor(rest / 10))
+    SPELLED[--at] = 48 + rest - 10 * Math.floor(rest / 10);
+  SPELLED.set(PREFIX, at - PREFIX.length);
+  return SPELLED.toString('latin1', at - PREFIX.length);
 }
 
 /** Numbers identities from 1, as they are first named. */

@@ -78,8 +78,8 @@ export class Streak implements Sighting {
 export class Streaks {
   private readonly all: Streak[] = [];
   private readonly remarks = new Remarks();
-  /** The latest streak of each remark, by subscriber. */
-  private readonly open = new Map<Remark, Map<number, Streak>>();
+  /** The latest streak of each remark, by its subscriber's place after `NOBODY`. */
+  private readonly open = new Map<Remark, Streak[]>();
   /** The streak that each writer's last statement began, if it began one. */
   private readonly begun = new Map<Writer, Streak | undefined>();
   /** Where the lines are that a streak's phrase has yet to read. */
@@ -108,21 +108,22 @@ export class Streaks {
 
   finish(): Streak[] {
     for (const streak of this.lists.keys()) this.close(streak);
+    this.open.clear();
     return this.all;
   }
 
   /** Gives the streak if this statement began it. */
   private join(statement: Statement, time: number): Streak | undefined {
     const [remark, subscriber] = [this.remarks.of(statement), this.subscriberOf(statement)];
-    const open = this.open.get(remark) ?? new Map<number, Streak>();
-    const earlier = open.get(subscriber);
+    const open = this.open.get(remark) ?? [];
+    const earlier = open[subscriber - NOBODY];
     if (earlier && Math.abs(time - earlier.end) <= EPISODE_GAP_SECONDS) {
       earlier.repeat(time, statement);
       return undefined;
     }
     const streak = new Streak(remark, subscriber, time, statement.line, statement.offset, this.remarks);
-    if (open.size === 0) this.open.set(remark, open);
-    open.set(subscriber, streak);
+    if (open.length === 0) this.open.set(remark, open);
+    open[subscriber - NOBODY] = streak;
     this.all.push(streak);
     return streak;
   }
@@ -145,7 +146,7 @@ export class Streaks {
     if (identity === 0) return NOBODY;
     if (this.subscribers[identity] === 0) {
       const name = identityCoded(this.identities.codeAt(identity)) ?? this.remarks.readingAt(topic, offset).subscriber;
-      this.subscribers[identity] = 1 + this.names.numberOf(name);
+      this.subscribers[identity] = 1 + (name === undefined ? NOBODY : this.names.numberOnce(name));
     }
     return (this.subscribers[identity] as number) - 1;
   }

@@ -1,6 +1,6 @@
 import { LEVELS } from '../../trace/lines';
 import { withRoom } from '../../trace/numbers';
-import { type Calendar, readStamp } from '../clock';
+import { type Calendar, Stamps } from '../clock';
 import type { LogFormat } from '../format';
 import { FORMATS } from '../formats';
 import { hashOf } from '../hash';
@@ -11,6 +11,7 @@ import { type Meaning, templateOf } from '../meaning';
 import { PHRASES } from '../phrasebook';
 import { type Reading, readLine } from '../reading';
 import { type Batch, type Gist, keyOfGist, MARK, NO_FORMAT, type Scanned, type Voice } from './batch';
+import { Listing } from './listing';
 import { Shapes } from './shapes';
 
 /** Every batch carries both lists, so they are begun again once they are this long. */
@@ -24,27 +25,18 @@ export interface Stretch {
   readonly to: number;
 }
 
-class Listing<Item> {
-  readonly items: Item[] = [];
-  private readonly places = new Map<string, number>();
-
-  placeOf(key: string, item: Item): number {
-    let place = this.places.get(key);
-    if (place === undefined) {
-      // A substring would keep its whole line alive.
-      place = this.items.push(structuredClone(item)) - 1;
-      this.places.set(key, place);
-    }
-    return place;
-  }
-}
+const keyOfVoice = ({ format, element, writer = '' }: Voice): string => `${format} ${element} ${writer}`;
+const isSameVoice = (a: Voice, b: Voice): boolean =>
+  a.format === b.format && a.element === b.element && a.writer === b.writer;
+const isSameGist = (a: Gist, b: Gist): boolean => a.phrase === b.phrase && a.about === b.about && !a.cause && !b.cause;
 
 /** Turns bytes into batches. Its result depends on nothing that it scanned before, so any thread can scan any stretch. */
 export class Scanner {
   private readonly parser = new LineParser();
   private readonly phrases = new Map(PHRASES.map((phrase, place) => [phrase, place]));
-  private voices = new Listing<Voice>();
-  private gists = new Listing<Gist>();
+  private readonly stamps: Stamps;
+  private readonly voices = new Listing(keyOfVoice, isSameVoice);
+  private readonly gists = new Listing(keyOfGist, isSameGist);
   private start = new Uint32Array();
   private marks = new Uint8Array();
   private time = new Float64Array();
@@ -54,9 +46,11 @@ export class Scanner {
   private wording = new Float64Array();
 
   constructor(
-    private readonly calendar: Calendar,
+    calendar: Calendar,
     private readonly shapes: Shapes = new Shapes(),
-  ) {}
+  ) {
+    this.stamps = new Stamps(calendar);
+  }
 
   /** `format` is that of the lines above the stretch. */
   scan({ bytes, offset, from, to }: Stretch, format: number): Batch {
@@ -101,7 +95,7 @@ export class Scanner {
 
   private encode({ parsed, message, level, stamp, meaning, subscriber }: Reading, splitWord: boolean): Scanned {
     const { entry, writer } = parsed;
-    const moment = stamp === undefined ? undefined : readStamp(stamp, this.calendar);
+    const moment = stamp === undefined ? undefined : this.stamps.read(stamp);
     const [element, format] = [entry?.element, placeOfFormat(parsed.format)];
     return {
       marks:
@@ -113,7 +107,7 @@ export class Scanner {
         (splitWord ? MARK.splitWord : 0),
       time: moment?.time ?? Number.NaN,
       subscriber: subscriber === undefined ? 0 : codeOf(subscriber),
-      voice: this.voices.placeOf(`${format} ${element} ${writer ?? ''}`, { writer, element, format }),
+      voice: this.voices.placeOf({ writer, element, format }),
       gist: meaning ? this.gistOf(meaning) : 0,
       wording: meaning ? wordingOf(meaning, message) : 0,
       format,
@@ -121,8 +115,7 @@ export class Scanner {
   }
 
   private gistOf({ phrase: known, about, cause }: Meaning): number {
-    const gist = { phrase: this.phrases.get(known) as number, about, cause };
-    return 1 + this.gists.placeOf(keyOfGist(gist), gist);
+    return 1 + this.gists.placeOf({ phrase: this.phrases.get(known) as number, about, cause });
   }
 
   private put(row: number, start: number, { marks, time, subscriber, voice, gist, wording }: Scanned): void {
@@ -147,8 +140,8 @@ export class Scanner {
   }
 
   private forget(): void {
-    this.voices = new Listing();
-    this.gists = new Listing();
+    this.voices.restart();
+    this.gists.restart();
     this.shapes.forget();
   }
 }
