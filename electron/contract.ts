@@ -10,6 +10,8 @@ import type { Replay } from '../core/incident/sharing/replay';
 import { Outcome } from '../core/incident/states';
 import type { TargetEntry } from '../core/incident/targets';
 import type { Handling, Incident } from '../core/incident/view';
+import { LinePlace, type LogLine } from '../core/logs/queries/log-lines';
+import { type LinePage, PageRequest } from '../core/logs/queries/page';
 import type { Runbook } from '../core/memory/runbook';
 import type { ActionForm } from '../core/remediation/actions';
 import { Choice } from '../core/remediation/proposal';
@@ -41,6 +43,8 @@ export const REQUESTS = {
   handling: Id,
   members: Id.extend({ cohorts: z.array(z.int()) }),
   exhibits: Id,
+  lines: Id.extend({ page: PageRequest }),
+  linesAround: Id.extend({ place: LinePlace }),
   record: Subject,
   pick: z.object({ what: z.enum(['files', 'folder', 'replay']) }),
   triage: Job.extend({ paths: Paths.min(1), target: z.string() }),
@@ -134,6 +138,8 @@ export interface Results {
   /** Their names, one a line. */
   members: string;
   exhibits: Exhibits;
+  lines: LinePage;
+  linesAround: LogLine[];
   record: { markdown: string; html: string };
   pick: string[];
   triage: Triage;

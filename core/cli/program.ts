@@ -5,6 +5,7 @@ import { decisionCommands } from './decisions';
 import { evalCommand } from './eval';
 import { evidenceCommands } from './evidence';
 import { exportCommands } from './exports';
+import { grepCommand } from './grep';
 import type { Host } from './host';
 import { incidentCommands } from './incidents';
 import { modelCommands } from './model';
@@ -30,6 +31,7 @@ export function program(host: Host): Command {
   for (const addTo of [
     evidenceCommands,
     incidentCommands,
+    grepCommand,
     shelfCommands,
     decisionCommands,
     exportCommands,

@@ -5,7 +5,6 @@ import {
   indexFolder,
   LEVELS,
   LINES,
-  LINES_VERSION,
   type LinesManifest,
   linesManifestPath,
   MENTIONS,
@@ -78,16 +77,15 @@ export class LineWriter {
   }
 
   /** Makes every line so far ready for queries. More may follow. `codes` are those of the identities, from number 1. */
-  publish(files: LinesManifest['files'], codes: Float64Array): LinesManifest {
+  publish(files: LinesManifest['files'], codes: Float64Array): void {
     this.closeBlock();
     const { lines, blocks, mentions } = this;
     const named = new TableWriter(indexFolder(this.trace), NAMED);
     for (const code of codes) named.block.code[named.add()] = code;
     for (const table of [lines, blocks, mentions, named]) table.flush();
     const rows = { lines: lines.rows, blocks: blocks.rows, mentions: mentions.rows, named: named.rows };
-    const manifest = { version: LINES_VERSION, files, rows } as const;
+    const manifest = { files, rows } satisfies LinesManifest;
     writeFileSync(linesManifestPath(this.trace), JSON.stringify(manifest));
-    return manifest;
   }
 
   private mention(subscriber: number): void {

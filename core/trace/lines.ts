@@ -54,11 +54,7 @@ export const MENTIONS = { name: 'line-mentions', columns: { subscriber: 'u32' } 
 /** The code of each identity that a log names. A SUCI that a capture reveals has the code of its SUPI. */
 export const NAMED = { name: 'line-identities', columns: { code: 'f64' } } as const;
 
-/** It goes up whenever the same logs would get another index. */
-export const LINES_VERSION = 1;
-
 export const LinesManifest = z.object({
-  version: z.literal(LINES_VERSION),
   files: z.array(
     z.object({
       name: z.string(),

@@ -1,11 +1,12 @@
 // Heavy work, declared so that it can run in this thread or in a worker.
 import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { pipeline } from 'node:stream/promises';
 import * as z from 'zod';
 import { DispatchError } from '../errors';
 import { withOwnedFolder } from './owned-folders';
+
+const CHUNK_BYTES = 1024 * 1024;
 
 export const Progress = z.object({ step: z.string(), fraction: z.number() });
 export type Progress = z.infer<typeof Progress>;
@@ -46,7 +47,14 @@ export function withScratch<Result>(work: (scratch: string) => Promise<Result>):
 
 export async function digestOfFile(path: string, signal?: AbortSignal): Promise<string> {
   const hash = createHash('sha256');
-  await pipeline(createReadStream(path, { highWaterMark: 1024 * 1024 }), hash, { signal });
+  await using file = await open(path);
+  // A stream takes a new buffer for each read, which costs as much as the hashing.
+  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  for (let length = 1; length > 0; ) {
+    signal?.throwIfAborted();
+    length = (await file.read(buffer)).bytesRead;
+    hash.update(buffer.subarray(0, length));
+  }
   return hash.digest('hex');
 }
 

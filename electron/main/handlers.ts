@@ -31,6 +31,7 @@ import {
   targetNamed,
 } from '../../core/incident/targets';
 import { keptPath } from '../../core/incident/traces/kept-files';
+import { LogBrowser } from '../../core/incident/traces/log-browser';
 import { type Handling, handlingOf, type Incident, viewOf } from '../../core/incident/view';
 import { discard, promote, withdraw } from '../../core/memory/drafts';
 import { actionForms } from '../../core/remediation/actions';
@@ -62,6 +63,7 @@ export function preferencesOf(desk: Desk): Preferences {
 export function handlersFor({ desk, window, root, open, problems, relay }: Surroundings): Handlers {
   const waits = new Waits();
   const jobs = new Map<number, AbortController>();
+  const logs = new LogBrowser(desk);
   const asJob = async <Result>(job: number, work: (watch: Required<Watch>) => Promise<Result>): Promise<Result> => {
     const cancel = new AbortController();
     jobs.set(job, cancel);
@@ -110,6 +112,8 @@ export function handlersFor({ desk, window, root, open, problems, relay }: Surro
       return cohorts.map((cohort) => members[cohort]).join('\n');
     },
     exhibits: ({ id }) => CaseFile.open(desk, id).load('exhibits') ?? NO_EXHIBITS,
+    lines: ({ id, page }) => logs.page(id, page),
+    linesAround: ({ id, place }) => logs.around(id, place),
     async record(of) {
       const { markdownToHtml } = await import('../../core/incident/sharing/report-page');
       const markdown = renderRecord(

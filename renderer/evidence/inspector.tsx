@@ -1,14 +1,14 @@
 import { Copy, ExternalLink, X } from 'lucide-react';
-import { type JSX, useEffect, useRef } from 'react';
+import type { JSX } from 'react';
 import type { Citation } from '../../core/findings/citation';
-import type { FrameExhibit, LogLine } from '../../core/findings/exhibits';
+import type { FrameExhibit } from '../../core/findings/exhibits';
 import { cite, useExhibits, useIncident } from '../incident/store';
+import { LineInContext } from '../logs/line-in-context';
 import { ask } from '../shell/bridge';
 import { IconButton, keyed, Scroll } from '../shell/parts';
 import { attempt, copy } from '../shell/store';
 import { Time } from '../shell/time';
 
-const CONTEXT_LINES = 6;
 const ROW_BYTES = 16;
 
 function hexDump(base64: string): string {
@@ -45,23 +45,6 @@ function Frame({ frame: { layers, bytes } }: { frame: FrameExhibit }): JSX.Eleme
       ) : (
         <pre className="hex">{hexDump(bytes)}</pre>
       )}
-    </Scroll>
-  );
-}
-
-function Lines({ lines, cited }: { lines: readonly Pick<LogLine, 'line' | 'text'>[]; cited: number }): JSX.Element {
-  const marked = useRef<HTMLLIElement>(null);
-  useEffect(() => void marked.current?.scrollIntoView({ block: 'center' }), []);
-  return (
-    <Scroll label="Log line in context">
-      <ol className="context mono">
-        {lines.map(({ line, text }) => (
-          <li key={line} ref={line === cited ? marked : undefined} aria-current={line === cited}>
-            <span>{line}</span>
-            <span>{text}</span>
-          </li>
-        ))}
-      </ol>
     </Scroll>
   );
 }
@@ -121,10 +104,6 @@ function Opened({ citation }: { citation: Citation }): JSX.Element {
   }
   if ('line' in citation) {
     const { file, line, text } = citation;
-    const around =
-      exhibits?.lines
-        .filter((each) => each.file === file && Math.abs(each.line - line) <= CONTEXT_LINES)
-        .sort((a, b) => a.line - b.line) ?? [];
     return (
       <>
         <header>
@@ -133,7 +112,7 @@ function Opened({ citation }: { citation: Citation }): JSX.Element {
           <Action icon={Copy} label="Copy line" onClick={() => copy(text, 'the line')} />
           {close}
         </header>
-        <Lines key={`${file} ${line} ${around.length}`} lines={around.length > 0 ? around : [citation]} cited={line} />
+        <LineInContext key={`${file} ${line}`} cited={citation} />
       </>
     );
   }

@@ -1,130 +1,179 @@
 import './logs.css';
-import { useVirtualizer } from '@tanstack/react-virtual';
-import { ScrollText, SearchX } from 'lucide-react';
-import { type JSX, useCallback, useEffect, useMemo, useRef, useState } from 'react';
-import type { LogLine } from '../../core/findings/exhibits';
-import { cite, useExhibits, useIncident } from '../incident/store';
+import { ArrowDownToLine, ArrowUpToLine, Crosshair, ScrollText, Search, SearchX } from 'lucide-react';
+import { type JSX, useEffect, useMemo, useState } from 'react';
+import { useStore } from 'zustand';
+import type { LineFilter } from '../../core/logs/queries/line-filter';
+import type { LinePlace } from '../../core/logs/queries/log-lines';
+import { useExhibits, useIncident } from '../incident/store';
 import type { ViewProps } from '../incident/view-props';
-import { fileName, nfName, plural } from '../shell/labels';
-import { Empty, Scroll } from '../shell/parts';
-import { spansDays, Time } from '../shell/time';
+import { ask, messageOf } from '../shell/bridge';
+import { nfName, plural } from '../shell/labels';
+import { Empty, IconButton, Problem } from '../shell/parts';
+import { turnsOfExcerpt } from './excerpt';
+import { keyOf, Lines } from './lines';
+import { createPager, type Held, type Opening, type Turn } from './pager';
+import { useTraceId } from './trace-id';
 
-const LEVELS = { info: '', warning: 'WARN', error: 'ERROR', fatal: 'FATAL' } as const;
+/** A search starts once the typing has paused for this long. */
+const PAUSE_MS = 150;
+const LONGEST_SEARCH = 1000;
 
-const keyOf = ({ file, line }: { file: string; line: number }): string => `${line} ${file}`;
-
-function Lines({ lines, cited }: { lines: readonly LogLine[]; cited: ReadonlySet<string> }): JSX.Element {
-  const open = useIncident(({ citation }) => (citation && 'line' in citation ? keyOf(citation) : undefined));
-  const list = useRef<HTMLElement>(null);
-  const rows = useVirtualizer({
-    count: lines.length,
-    getScrollElement: () => list.current,
-    estimateSize: () => 22,
-    getItemKey: useCallback((index: number) => keyOf(lines[index] as LogLine), [lines]),
-    overscan: 12,
-  });
-  const dated = useMemo(() => spansDays(lines), [lines]);
-  const opened = lines.findIndex((each) => keyOf(each) === open);
-  const firstCited = lines.findIndex((each) => cited.has(keyOf(each)));
-  useEffect(() => rows.scrollToIndex(Math.max(0, firstCited), { align: 'center' }), [rows, firstCited]);
-  useEffect(() => (opened === -1 ? undefined : rows.scrollToIndex(opened)), [rows, opened]);
-  return (
-    <Scroll label="Log lines" ref={list}>
-      <div className="log" style={{ height: rows.getTotalSize() }}>
-        {rows.getVirtualItems().map(({ index, start }) => {
-          const each = lines[index] as LogLine;
-          const { file, line, text, from, time, element, level } = each;
-          return (
-            <button
-              key={keyOf(each)}
-              ref={rows.measureElement}
-              data-index={index}
-              type="button"
-              className={`mono ${level} ${cited.has(keyOf(each)) ? 'cited' : ''}`}
-              style={{ translate: `0 ${start}px` }}
-              aria-pressed={index === opened}
-              onClick={() => cite({ file, line, text })}
-            >
-              <Time at={time} precision={dated ? 'dated' : 'milli'} />
-              <span className="clip">{element ? nfName(element) : fileName(file)}</span>
-              <b>{LEVELS[level]}</b>
-              <span className="clip">{text.slice(from)}</span>
-            </button>
-          );
-        })}
-      </div>
-    </Scroll>
-  );
+function selectedLine(): LinePlace | undefined {
+  const { citation } = useIncident.getState();
+  return citation && 'line' in citation ? citation : undefined;
 }
 
 /** Every log on one clock. */
-export function Logs({ incident: { sources, root_cause } }: ViewProps): JSX.Element {
-  const all = useExhibits()?.lines;
-  const [text, setText] = useState('');
-  const [element, setElement] = useState('');
-  const [isLoudOnly, setLoudOnly] = useState(false);
-  const cited = useMemo(
-    () => new Set(root_cause?.citations.flatMap((each) => ('line' in each ? keyOf(each) : []))),
-    [root_cause],
+export function Logs({ incident }: ViewProps): JSX.Element {
+  const total = incident.sources.reduce((sum, source) => sum + (source.kind === 'log' ? source.lines : 0), 0);
+  const trace = useTraceId();
+  if (total > 0) return <MergedLogs key={trace} incident={incident} total={total} />;
+  return (
+    <Empty icon={ScrollText} title="No logs">
+      This incident rests on packets alone. Add the NFs' logs to read them here on the capture's clock.
+    </Empty>
   );
-  const lines = useMemo(() => {
-    const words = text.toLowerCase().split(/\s+/).filter(Boolean);
-    return (all ?? []).filter(
-      (each) =>
-        (!element || each.element === element) &&
-        (!isLoudOnly || each.level !== 'info') &&
-        words.every((word) => each.text.toLowerCase().includes(word) || each.subscriber?.includes(word)),
-    );
-  }, [all, text, element, isLoudOnly]);
-  const total = sources.reduce((sum, source) => sum + (source.kind === 'log' ? source.lines : 0), 0);
-  if (total === 0)
-    return (
-      <Empty icon={ScrollText} title="No logs">
-        This incident rests on packets alone. Add the NFs' logs to read them here on the capture's clock.
-      </Empty>
-    );
-  if (!all) return <Empty icon={ScrollText} title="Loading…" />;
+}
+
+function MergedLogs({ incident: { root_cause }, total }: ViewProps & { total: number }): JSX.Element {
+  const id = useTraceId();
+  const exhibits = useExhibits();
+  const excerpt = id === null ? exhibits?.lines : undefined;
+  const proof = useMemo(() => root_cause?.citations.filter((each) => 'line' in each) ?? [], [root_cause]);
+  const cited = useMemo(() => new Set(proof.map(keyOf)), [proof]);
+  const home = proof[0] ?? 'first';
+  const [view, setView] = useState<{ filter: LineFilter; at: Opening }>({ filter: {}, at: selectedLine() ?? home });
+  const pager = useMemo(() => {
+    const { filter, at } = view;
+    const turn: Turn =
+      id === null ? turnsOfExcerpt(excerpt ?? [], filter) : (page) => ask('lines', { id, page: { ...page, filter } });
+    return { ...createPager(turn, at), key: crypto.randomUUID() };
+  }, [id, excerpt, view]);
+  useEffect(() => void Promise.all([pager.extend('later'), pager.extend('earlier')]), [pager]);
+  const held = useStore(pager);
+  const [elements, setElements] = useState(held.elements);
+  if (held.elements.length > elements.length) setElements(held.elements);
+
+  const goTo = (at: Opening): void => setView(({ filter }) => ({ filter, at }));
+  const narrow = (change: LineFilter): void =>
+    setView(({ filter, at }) => ({ filter: { ...filter, ...change }, at: selectedLine() ?? at }));
+  // A line that was selected elsewhere may lie far from those that are held.
+  useEffect(
+    () =>
+      useIncident.subscribe((now, before) => {
+        const line = now.citation === before.citation ? undefined : selectedLine();
+        if (line && !pager.getState().lines.some((each) => keyOf(each) === keyOf(line)))
+          setView(({ filter }) => ({ filter, at: line }));
+      }),
+    [pager],
+  );
+
+  const { filter } = view;
+  const isPart = excerpt !== undefined && excerpt.length < total * 0.9;
+  const whole = Object.values(filter).some(Boolean) ? undefined : (excerpt?.length ?? total);
   return (
     <>
-      <div className="toolbar">
-        <input
-          type="search"
-          className="log-search"
-          placeholder="Search the logs"
-          aria-label="Search the logs"
-          value={text}
-          onChange={({ target }) => setText(target.value)}
-        />
+      <div className="toolbar log-tools">
+        <SearchBox takesPatterns={id !== null} onSearch={narrow} />
         <select
           className="compact"
           aria-label="Element"
-          value={element}
-          onChange={({ target }) => setElement(target.value)}
+          value={filter.element ?? ''}
+          onChange={({ target }) => narrow({ element: target.value || undefined })}
         >
           <option value="">Any element</option>
-          {[...new Set(all.flatMap((each) => each.element ?? []))].sort().map((nf) => (
+          {elements.map((nf) => (
             <option key={nf} value={nf}>
               {nfName(nf)}
             </option>
           ))}
         </select>
         <label>
-          <input type="checkbox" checked={isLoudOnly} onChange={({ target }) => setLoudOnly(target.checked)} />
+          <input
+            type="checkbox"
+            checked={filter.level !== undefined}
+            onChange={({ target }) => narrow({ level: target.checked ? 'warning' : undefined })}
+          />
           Warnings and errors
         </label>
         <small
           className="push clip"
+          role="status"
           title={
-            all.length < total * 0.9
-              ? `The lines around the evidence were kept, of ${total.toLocaleString('en')} in all.`
-              : undefined
+            isPart ? `The lines around the evidence were kept, of ${total.toLocaleString('en')} in all.` : undefined
           }
         >
-          {plural(lines.length, 'line')}
-          {all.length < total * 0.9 && ' of an excerpt'}
+          {whole === undefined ? describeFound(held) : plural(whole, 'line')}
+          {isPart && ' of an excerpt'}
         </small>
+        <IconButton icon={ArrowUpToLine} label="Go to the first line" onClick={() => goTo('first')} />
+        {home !== 'first' && <IconButton icon={Crosshair} label="Go to the cited line" onClick={() => goTo(home)} />}
+        <IconButton icon={ArrowDownToLine} label="Go to the last line" onClick={() => goTo('last')} />
       </div>
-      {lines.length > 0 ? <Lines lines={lines} cited={cited} /> : <Empty icon={SearchX} title="No line matches" />}
+      {held.problem !== undefined && (
+        <div className="log-problem">
+          <Problem>{messageOf(held.problem)}</Problem>
+        </div>
+      )}
+      {held.lines.length > 0 && <Lines key={pager.key} pager={pager} cited={cited} />}
+      {held.lines.length === 0 && held.problem === undefined && <NoLines held={held} isSearch={whole === undefined} />}
+    </>
+  );
+}
+
+const isComplete = ({ earlier, later }: Held): boolean => earlier === 'done' && later === 'done';
+
+function describeFound(held: Held): string {
+  if (held.problem !== undefined) return '';
+  return `${plural(held.lines.length, 'line')}${isComplete(held) ? '' : ' so far'}`;
+}
+
+function NoLines({ held, isSearch }: { held: Held; isSearch: boolean }): JSX.Element {
+  if (!isSearch) return <Empty icon={ScrollText} title="Loading…" />;
+  return isComplete(held) ? (
+    <Empty icon={SearchX} title="No line matches" />
+  ) : (
+    <Empty icon={Search} title="Searching…" />
+  );
+}
+
+function SearchBox({
+  takesPatterns,
+  onSearch,
+}: {
+  takesPatterns: boolean;
+  onSearch(change: LineFilter): void;
+}): JSX.Element {
+  const [typed, setTyped] = useState<{ text: string; isPattern: boolean }>();
+  const { text = '', isPattern = false } = typed ?? {};
+  useEffect(() => {
+    if (!typed) return;
+    const change = isPattern ? { words: undefined, pattern: text } : { words: text.trim(), pattern: undefined };
+    const timer = setTimeout(() => onSearch(change), PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [typed]);
+  return (
+    <>
+      <input
+        type="search"
+        className="log-search"
+        placeholder="Search the logs"
+        aria-label="Search the logs"
+        maxLength={LONGEST_SEARCH}
+        spellCheck={false}
+        value={text}
+        onChange={({ target }) => setTyped({ text: target.value, isPattern })}
+      />
+      {takesPatterns && (
+        <label title="Search with a regular expression">
+          <input
+            type="checkbox"
+            checked={isPattern}
+            onChange={({ target }) => setTyped({ text, isPattern: target.checked })}
+          />
+          Regex
+        </label>
+      )}
     </>
   );
 }

@@ -1,13 +1,17 @@
 // A page of all the logs' lines, merged in order of time. No log need be in order itself: blocks are visited by their
 // earliest line, until none that is left can hold a line that belongs on the page.
+import { setImmediate } from 'node:timers/promises';
 import * as z from 'zod';
 import { inUtc, type LineIndex } from '../../trace/line-index';
 import { TAG } from '../../trace/lines';
+import { unique } from '../../wording';
 import { conditionsOf, LineFilter, placesMeeting } from './line-filter';
 import { LinePlace, LogLine, linesAt, rowsBetween } from './log-lines';
 
 /** A search that has found something gives it up after this long, full page or not. */
 const PATIENCE_MS = 200;
+/** Other work gets its turn this often. */
+const SLICE_MS = 8;
 
 export const PageRequest = z.object({
   filter: LineFilter,
@@ -24,6 +28,8 @@ export const LinePage = z.object({
   lines: z.array(LogLine),
   /** There may be more beyond them. If so, there is at least one line to go on from. */
   more: z.boolean(),
+  /** Of all the trace's lines. */
+  elements: z.array(z.string()),
 });
 export type LinePage = z.infer<typeof LinePage>;
 
@@ -36,6 +42,25 @@ interface Turn {
 const compare = (a: Turn, b: Turn): number => a.time - b.time || a.row - b.row;
 
 export function pageOf(index: LineIndex, request: PageRequest, patience: number = PATIENCE_MS): LinePage {
+  for (const steps = paging(index, request, patience); ; ) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
+/** The same, for a thread that has to stay responsive. */
+export async function pageInSlices(index: LineIndex, request: PageRequest): Promise<LinePage> {
+  const steps = paging(index, request, PATIENCE_MS);
+  for (;;) {
+    await setImmediate();
+    for (const until = performance.now() + SLICE_MS; performance.now() < until; ) {
+      const step = steps.next();
+      if (step.done) return step.value;
+    }
+  }
+}
+
+function* paging(index: LineIndex, request: PageRequest, patience: number): Generator<undefined, LinePage> {
   const { limit, backwards } = request;
   const [sign, deadline] = [backwards ? -1 : 1, performance.now() + patience];
   const [conditions, after] = [conditionsOf(index, request.filter), cursorOf(index, request, sign)];
@@ -45,11 +70,13 @@ export function pageOf(index: LineIndex, request: PageRequest, patience: number 
     .sort((a, b) => compare(a.first, b.first));
   const pageFrom = (turns: readonly Turn[], more: boolean): LinePage => {
     const rows = turns.slice(0, limit).map(({ row }) => sign * row);
-    return { lines: linesAt(index, backwards ? rows.reverse() : rows), more };
+    const elements = unique(index.files.flatMap((file) => file.elements.filter((each) => each !== null))).sort();
+    return { lines: linesAt(index, backwards ? rows.reverse() : rows), more, elements };
   };
 
   let found: Turn[] = [];
   for (const { block, first } of blocks) {
+    yield;
     const [enough, isLate] = [found[limit - 1], performance.now() > deadline];
     if (enough && compare(enough, first) < 0) return pageFrom(found, true);
     const settled = isLate ? found.filter((turn) => compare(turn, first) < 0) : [];
@@ -71,13 +98,15 @@ function cursorOf(index: LineIndex, { from, inclusive }: PageRequest, sign: numb
 
 /** No line of the block comes before `first` or after `last`. */
 function spanOf(index: LineIndex, block: number, sign: number): { block: number; first: Turn; last: Turn } {
-  const [file, [from, to], { blocks }] = [index.fileOf(block), index.rowsOf(block), index];
-  const both = (zoned: Float64Array, local: Float64Array): number[] => [
-    inUtc(file, zoned[block] as number, true),
-    inUtc(file, local[block] as number, false),
-  ];
-  const start = { time: sign * Math.min(...both(blocks.zonedStart, blocks.localStart)), row: sign * from };
-  const end = { time: sign * Math.max(...both(blocks.zonedEnd, blocks.localEnd)), row: sign * (to - 1) };
+  const file = index.fileOf(block);
+  const { zonedStart, zonedEnd, localStart, localEnd, firstRow } = index.blocks;
+  const earliest = Math.min(
+    inUtc(file, zonedStart[block] as number, true),
+    inUtc(file, localStart[block] as number, false),
+  );
+  const latest = Math.max(inUtc(file, zonedEnd[block] as number, true), inUtc(file, localEnd[block] as number, false));
+  const start = { time: sign * earliest, row: sign * (firstRow[block] as number) };
+  const end = { time: sign * latest, row: sign * (index.rowsOf(block)[1] - 1) };
   return sign > 0 ? { block, first: start, last: end } : { block, first: end, last: start };
 }
 

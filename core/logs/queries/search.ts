@@ -1,7 +1,7 @@
 // Finds the lines of a block that match a pattern. The bytes are sifted for text that every match must hold, and only the
 // lines that have it are decoded and tried, under a time limit.
 import { createContext, Script } from 'node:vm';
-import { codeOf, DispatchError, messageOf } from '../../errors';
+import { DispatchError, messageOf } from '../../errors';
 import type { LineIndex } from '../../trace/line-index';
 import { anchorsOf, shortestOf } from '../anchors';
 import { COLOUR, cleaned, readAt } from '../lines';
@@ -93,8 +93,8 @@ export class Search {
     this.context.work = () => candidates.filter((line) => this.pattern.test(line.text));
     try {
       return this.script.runInContext(this.context, { timeout: TIME_LIMIT_MS });
-    } catch (error) {
-      if (codeOf(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT' && !(error instanceof RangeError)) throw error;
+    } catch {
+      // It ran out of time, or out of stack to backtrack with.
       const { name } = text.index.fileOf(text.block);
       throw new DispatchError(
         'input',

@@ -3,7 +3,7 @@ import { subscriberKey } from '../../protocols/identities';
 import type { LogFormat } from '../format';
 import { stir, stirAgain } from '../hash';
 import { codeOf, SUCI } from '../identities';
-import { heedsDigits } from '../meaning';
+import { heedsDigits, type Meaning } from '../meaning';
 import type { Reading } from '../reading';
 
 const ZERO = 48;
@@ -13,6 +13,7 @@ const SPELLING = /(?<=[a-z])\d|\dx|suci-[\w-]+/gi;
 const SUCIS = new RegExp(SUCI, 'gi');
 /** The fields of a null-scheme SUCI that spell the IMSI: the MCC, the MNC and the MSIN. */
 const IMSI_FIELDS = [2, 3, 7];
+const SHORTEST_MSIN = 5;
 
 export class Stencil {
   readonly hasSubscriber: boolean;
@@ -33,7 +34,7 @@ export class Stencil {
   }
 
   /** Undefined where the bytes do not spell out what was read, as when the stamp was given as a count of microseconds. */
-  static of(line: Buffer, { parsed, message, level, stamp, subscriber }: Reading): Stencil | undefined {
+  static of(line: Buffer, { parsed, message, level, stamp, meaning, subscriber }: Reading): Stencil | undefined {
     const raw = line.toString('latin1');
     const matters = new Uint8Array(raw.length + 4);
     const mark = (text: string): number[] => {
@@ -45,7 +46,7 @@ export class Stencil {
     if (parsed.writer && mark(parsed.writer).length === 0) return undefined;
     const isTried = parsed.entry !== undefined || level !== 'info';
     if (isTried && heedsDigits({ level, text: message }, parsed.format) && mark(message).length === 0) matters.fill(1);
-    const imsis = subscriber !== undefined && codeOf(subscriber) > 0 ? imsisIn(line, raw, subscriber) : [];
+    const imsis = subscriber !== undefined && isOnlyAName(subscriber, meaning) ? imsisIn(line, raw, subscriber) : [];
     if (subscriber !== undefined && imsis.length === 0) matters.fill(1);
 
     let [clock, fractionDigits] = [-1, 0];
@@ -111,6 +112,12 @@ function placesOf(line: Buffer, text: string): number[] {
 }
 
 const placesFrom = (start: number, length: number): number[] => Array.from({ length }, (_, at) => start + at);
+
+/** Whether it is an IMSI that is no part of anything else that was read, such as a file's name. */
+function isOnlyAName(subscriber: string, meaning: Meaning | undefined): boolean {
+  const msin = subscriber.slice(-SHORTEST_MSIN);
+  return codeOf(subscriber) > 0 && !Object.values(meaning?.values ?? {}).some((value) => value?.includes(msin));
+}
 
 function imsisIn(line: Buffer, raw: string, supi: string): Int32Array[] {
   const digits = supi.slice('imsi-'.length);

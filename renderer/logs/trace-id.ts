@@ -1,0 +1,6 @@
+import { useIncident } from '../incident/store';
+
+/** Null for a replay, and for an incident whose files were not kept. Those have only their excerpt. */
+export function useTraceId(): string | null {
+  return useIncident(({ id, incident }) => (id === null ? null : (incident?.trace_id ?? null)));
+}
