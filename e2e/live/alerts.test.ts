@@ -130,15 +130,14 @@ it('follows an unknown device up once it has been added', async () => {
 });
 
 it('follows links in the knowledge base as far as the depth says', async () => {
-  const desk = testDesk();
-  for (const [name, fields] of Object.entries({
-    a: 'tags: [default]\nrelated: [[b]]',
-    b: 'related: ["[[c]]"]',
-    c: 'title: Far',
-  }))
-    page(desk, `${name}.md`, fields);
-  const read = async (kb_query_mode) =>
-    (await investigated(desk, splunk({}, { kb_query_mode }))).workflow.context.pages.map(({ path }) => path).join();
+  const pages = { a: 'tags: [default]\nrelated: [[b]]', b: 'related: ["[[c]]"]', c: 'title: Far' };
+  // On one desk, the later alerts would fold into the first.
+  const read = async (kb_query_mode) => {
+    const desk = testDesk();
+    for (const [name, fields] of Object.entries(pages)) page(desk, `${name}.md`, fields);
+    const { workflow } = await investigated(desk, splunk({}, { kb_query_mode }));
+    return workflow.context.pages.map(({ path }) => path).join();
+  };
   expect([await read('quick'), await read('standard'), await read('Deep')]).toEqual([
     'a.md',
     'a.md,b.md',
@@ -188,7 +187,9 @@ it('lets a model add read-only diagnostics in hybrid mode, and asks none in stri
     return says(advice);
   });
   const desk = model.on(real);
-  expect([(await investigated(desk, splunk())).status, model.asked]).toEqual(['escalated', []]);
+  const strict = await investigated(desk, splunk());
+  expect([strict.status, model.asked]).toEqual(['escalated', []]);
+  close(desk, strict.incident_id, 'unresolved', 'The router was not ready.');
   const { status, workflow } = await investigated(desk, splunk({}, { mode: 'hybrid-reasoning' }));
   expect([status, changes(router)]).toEqual(['pending', []]);
   expect(workflow.progress.path[0].deviations).toEqual(

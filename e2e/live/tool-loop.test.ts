@@ -5,7 +5,7 @@ import { expect, it } from 'vitest';
 import { approve } from '../../core/incident/decisions/gate';
 import { diagnose } from '../../core/incident/intake';
 import { diagnoseFurther } from '../../core/incident/model/cluster-diagnosis';
-import { addTarget } from '../../core/incident/targets';
+import { replaceTarget } from '../../core/incident/targets';
 import { cliAt } from '../support/cli';
 import { useCluster } from '../support/cluster-desk';
 import { calls, fails, says, scriptedModel } from '../support/model';
@@ -31,7 +31,7 @@ it('fixes a fault that no family knows, after approval, and reads no Secret', as
   const address = () => core.kubectl('get', 'deployment/open5gs-smf', '--output=jsonpath={..env[0].value}');
   core.kubectl('set', 'env', 'deployment/open5gs-smf', 'NRF=nrf-typo', 'DB_PASSWORD=hunter2');
   core.kubectl('create', 'secret', 'generic', 'keys', '--from-literal=a=hunter2');
-  addTarget(desk, {
+  replaceTarget(desk, {
     name: 'prod',
     kind: 'kubernetes',
     context: 'test',
