@@ -1,5 +1,5 @@
 import { SocketAddress } from 'node:net';
-import { i32, u8, u16 } from './bytes';
+import { i32, u16 } from './bytes';
 
 export interface Endpoint {
   readonly address: string;
@@ -15,9 +15,13 @@ export function formatEndpoint({ address, port }: Endpoint): string {
 
 /** The usual text form of the 4 or 16 bytes at `at`. */
 export function formatAddress(bytes: Buffer, at: number, size: number): string {
-  if (size === 4) return `${u8(bytes, at)}.${u8(bytes, at + 1)}.${u8(bytes, at + 2)}.${u8(bytes, at + 3)}`;
+  if (size === 4) return formatIpv4(i32(bytes, at));
   const groups = Array.from({ length: 8 }, (_, group) => u16(bytes, at + 2 * group).toString(16));
   return new SocketAddress({ address: groups.join(':'), family: 'ipv6' }).address;
+}
+
+export function formatIpv4(address: number): string {
+  return `${address >>> 24}.${(address >>> 16) & 255}.${(address >>> 8) & 255}.${address & 255}`;
 }
 
 /** Loopback, private and link-local ranges: where a core's own traffic runs. */
@@ -48,6 +52,6 @@ export class AddressBook {
 
   endpoint(id: number, port: number): Endpoint {
     const ipv6 = id >= FIRST_IPV6_ID ? this.ipv6Texts[id - FIRST_IPV6_ID] : undefined;
-    return { address: ipv6 ?? `${id >>> 24}.${(id >>> 16) & 255}.${(id >>> 8) & 255}.${id & 255}`, port };
+    return { address: ipv6 ?? formatIpv4(id), port };
   }
 }

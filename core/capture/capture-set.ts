@@ -1,6 +1,6 @@
 import { DispatchError } from '../errors';
 import { FileWindow } from './file-window';
-import { Packet, type PacketFormat, type ReadResult } from './packet';
+import { type Framing, Packet, type PacketFormat, type ReadResult } from './packet';
 import { isPcap, Pcap } from './pcap';
 import { isPcapng, Pcapng } from './pcapng';
 
@@ -8,6 +8,8 @@ import { isPcapng, Pcapng } from './pcapng';
 export interface CaptureFile {
   readonly name: string;
   readonly path: string;
+  /** For a kept capture that packets were left out of. */
+  readonly original?: Original;
 }
 
 export interface CaptureSummary {
@@ -17,9 +19,24 @@ export interface CaptureSummary {
   readonly end: number;
   readonly ending: Exclude<ReadResult, 'packet'>;
   readonly snappedFrames: number;
+  /** Packets by protocol. */
+  readonly traffic: readonly (readonly [name: string, packets: number])[];
+}
+
+export interface Original {
+  readonly summary: Omit<CaptureSummary, 'name'>;
+  /** In pairs: from which of the kept file's packets on, and by how much, the original's frame numbers are higher. */
+  readonly shifts: readonly number[];
+}
+
+/** A place to read on from: a packet's record. */
+export interface Bookmark {
+  readonly offset: number;
+  readonly framing: Framing;
 }
 
 const PROGRESS_EVERY = 0x3fff;
+const GLANCE_BYTES = 16 * 1024;
 /** Later than this, a time stamp is damage: dates would no longer print. */
 const LATEST_TIME = 2 ** 32;
 
@@ -36,30 +53,59 @@ class Reader {
   private start = LATEST_TIME;
   private end = 0;
   private snappedFrames = 0;
+  private shift = 0;
+  private nextShift = 0;
 
-  constructor(file: CaptureFile) {
-    this.window = new FileWindow(file.path);
+  constructor(
+    private readonly file: CaptureFile,
+    bookmark?: Bookmark,
+  ) {
+    this.window = bookmark ? new FileWindow(file.path, bookmark.offset, GLANCE_BYTES) : new FileWindow(file.path);
     this.packet = new Packet(file.name, this.window.bytes);
-    this.format = this.window.has(4) && isPcapng(this.window.bytes) ? new Pcapng(this.window) : new Pcap(this.window);
+    const isNg = bookmark ? bookmark.framing.format === 'pcapng' : this.window.has(4) && isPcapng(this.window.bytes);
+    this.format = new (isNg ? Pcapng : Pcap)(this.window, bookmark?.framing);
   }
 
   advance(): boolean {
-    const result = this.format.next(this.packet);
-    const { time } = this.packet;
+    const { packet, window } = this;
+    const result = this.format.next(packet);
+    const { time } = packet;
     if (result !== 'packet' || !(time >= 0 && time <= LATEST_TIME)) {
       this.ending = result === 'packet' ? 'damaged' : result;
       return false;
     }
-    this.frames = this.packet.frame;
+    if (this.file.original) this.renumber(this.file.original.shifts);
+    packet.frame = packet.ordinal + this.shift;
+    packet.offset = window.offset;
+    packet.recordEnd = window.at;
+    this.frames = packet.frame;
     if (time < this.start) this.start = time;
     if (time > this.end) this.end = time;
-    if (this.packet.snapped > 0) this.snappedFrames++;
+    if (packet.snapped > 0) this.snappedFrames++;
     return true;
   }
 
   summary(): CaptureSummary {
     const { frames, end, ending, snappedFrames } = this;
-    return { name: this.packet.file, frames, start: Math.min(this.start, end), end, ending, snappedFrames };
+    const { name, original } = this.file;
+    if (original) return { name, ...original.summary };
+    const traffic = this.packet.census.totals();
+    return { name, frames, start: Math.min(this.start, end), end, ending, snappedFrames, traffic };
+  }
+
+  private renumber(shifts: readonly number[]): void {
+    for (; (shifts[this.nextShift] ?? Number.POSITIVE_INFINITY) <= this.packet.ordinal; this.nextShift += 2)
+      this.shift = shifts[this.nextShift + 1] as number;
+  }
+}
+
+/** The packets from a bookmark on. Each is overwritten by the next, and numbered from the bookmark. */
+export function* packetsFrom(file: CaptureFile, bookmark: Bookmark): Generator<Packet> {
+  const reader = new Reader(file, bookmark);
+  try {
+    while (reader.advance()) yield reader.packet;
+  } finally {
+    reader.window.close();
   }
 }
 

@@ -38,44 +38,52 @@ const TRANSPORTS: Readonly<Record<number, string>> = {
   132: 'SCTP',
 };
 
+const PORTS = 65_536;
+const NAMES = [...new Set(Object.values(SERVICES).flatMap((services) => Object.values(services)))];
+/** For each transport with services: by port, 1 more than the service's place in `NAMES`. */
+const SERVICE_AT: (Uint8Array | undefined)[] = Array.from({ length: 256 }, (_, protocol) => {
+  if (!SERVICES[protocol]) return undefined;
+  const places = new Uint8Array(PORTS);
+  for (const [port, name] of Object.entries(SERVICES[protocol])) places[Number(port)] = NAMES.indexOf(name) + 1;
+  return places;
+});
+
 /** Counts packets by what they look like, so that a capture without 5G signalling can be told what it holds instead. */
 export class Census {
-  private readonly protocols = new Float64Array(256);
-  private readonly ports: Readonly<Record<number, Uint32Array>> = {
-    [PROTOCOL.tcp]: new Uint32Array(65_536),
-    [PROTOCOL.udp]: new Uint32Array(65_536),
-    [PROTOCOL.sctp]: new Uint32Array(65_536),
-  };
+  /** By IP protocol, those that are no known service's. */
+  private readonly transports = new Float64Array(256);
+  private readonly services = new Float64Array(NAMES.length);
+  private readonly hasServices = new Uint8Array(256);
   private readonly others = new Map<string, number>();
 
   count(protocol: number, sourcePort: number, destinationPort: number): void {
-    (this.protocols[protocol] as number)++;
-    const ports = this.ports[protocol];
-    if (!ports) return;
-    (ports[sourcePort] as number)++;
-    if (destinationPort !== sourcePort) (ports[destinationPort] as number)++;
+    const places = SERVICE_AT[protocol];
+    const service = places ? places[destinationPort] || places[sourcePort] : 0;
+    if (service) {
+      (this.services[service - 1] as number)++;
+      this.hasServices[protocol] = 1;
+    } else (this.transports[protocol] as number)++;
   }
 
   countOther(name: string): void {
     this.others.set(name, (this.others.get(name) ?? 0) + 1);
   }
 
-  /** Packets by name, the commonest first. */
   totals(): [name: string, packets: number][] {
-    const totals = new Map(this.others);
-    const add = (name: string, packets: number): void => {
-      if (packets > 0) totals.set(name, (totals.get(name) ?? 0) + packets);
-    };
-    for (const [protocol, packets] of this.protocols.entries()) {
-      let unnamed = packets;
-      for (const [port, name] of Object.entries(SERVICES[protocol] ?? {})) {
-        const named = Math.min(unnamed, this.ports[protocol]?.[Number(port)] ?? 0);
-        add(name, named);
-        unnamed -= named;
-      }
+    const totals = [...this.others];
+    for (const [at, packets] of this.services.entries()) if (packets > 0) totals.push([NAMES[at] as string, packets]);
+    for (const [protocol, packets] of this.transports.entries()) {
       const transport = TRANSPORTS[protocol] ?? `IP protocol ${protocol}`;
-      add(unnamed < packets ? `other ${transport}` : transport, unnamed);
+      if (packets > 0) totals.push([this.hasServices[protocol] ? `other ${transport}` : transport, packets]);
     }
-    return [...totals].sort((a, b) => b[1] - a[1]);
+    return totals;
   }
+}
+
+/** The packets of several files by name, the commonest first. */
+export function trafficOf(files: readonly { traffic: readonly (readonly [string, number])[] }[]): [string, number][] {
+  const totals = new Map<string, number>();
+  for (const [name, packets] of files.flatMap(({ traffic }) => traffic))
+    totals.set(name, (totals.get(name) ?? 0) + packets);
+  return [...totals].sort((a, b) => b[1] - a[1]);
 }

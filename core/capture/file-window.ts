@@ -6,14 +6,22 @@ const WINDOW_BYTES = 256 * 1024;
 export class FileWindow {
   bytes: Buffer;
   at = 0;
-  /** Bytes read from the file so far. */
-  position = 0;
   private end = 0;
   private readonly descriptor: number;
 
-  constructor(path: string) {
+  constructor(
+    path: string,
+    /** Where the next read begins. */
+    public position = 0,
+    size = WINDOW_BYTES,
+  ) {
     this.descriptor = openSync(path, 'r');
-    this.bytes = Buffer.allocUnsafeSlow(Math.min(WINDOW_BYTES, fstatSync(this.descriptor).size));
+    this.bytes = Buffer.allocUnsafeSlow(Math.min(size, fstatSync(this.descriptor).size));
+  }
+
+  /** Where `bytes` begins in the file. */
+  get offset(): number {
+    return this.position - this.end;
   }
 
   get remaining(): number {

@@ -1,19 +1,20 @@
 import { AddressBook, type Endpoint, NOWHERE } from './address';
 import type { Budget } from './budget';
 import { u16 } from './bytes';
-import { Census } from './census';
+import { Copies } from './copies';
 import { type ExportedPdu, readExportedPdu } from './exported-pdu';
 import { Fragments } from './fragments';
 import { readUnreachable, type Unreachable } from './icmp';
 import { Datagram, PROTOCOL } from './ip';
 import { ipOffset, LINK, NOT_IP, UNKNOWN_LINK } from './link';
-import type { Origin, Packet } from './packet';
+import { type Nature, type Origin, OTHER_TRAFFIC, type Packet, SIGNALLING } from './packet';
 import { Sctp, type SctpListener } from './sctp';
 import { Tcp, type TcpListener } from './tcp';
 import { tunnelledIpOffset } from './tunnel';
 
 const GTP_U_PORT = 2152;
 const UDP_HEADER = 8;
+const ICMP_HEADER = 8;
 const DEEPEST_TUNNEL = 4;
 const IP_DISSECTORS: ReadonlySet<string> = new Set(['ip', 'ipv6', 'raw_ip']);
 
@@ -21,8 +22,10 @@ export interface NetworkListener {
   readonly tcp: TcpListener;
   readonly sctp: SctpListener;
   /** Whether a UDP payload is worth building its endpoints for. */
-  wantsUdp(bytes: Buffer, start: number, end: number, missing: number, ports: readonly [number, number]): boolean;
+  wantsUdp(bytes: Buffer, start: number, end: number, missing: number, from: number, to: number): boolean;
   udp(source: Endpoint, destination: Endpoint, bytes: Buffer, start: number, end: number, origin: Origin): void;
+  /** False if what could not be delivered cannot have been signalling. */
+  wantsUnreachable(report: Unreachable): boolean;
   unreachable(report: Unreachable, origin: Origin): void;
   /** A message with no IP under it. False if it is nothing that the listener knows. */
   bare(pdu: ExportedPdu, packet: Packet): boolean;
@@ -30,81 +33,100 @@ export interface NetworkListener {
 
 /** Takes packets apart as far as their transport. */
 export class Network {
-  readonly census = new Census();
+  readonly tcp: Tcp;
+  readonly sctp: Sctp;
   private readonly addresses = new AddressBook();
   private readonly datagram = new Datagram();
+  private readonly copies = new Copies();
   private readonly fragments: Fragments;
-  private readonly tcp: Tcp;
-  private readonly sctp: Sctp;
 
   constructor(
     budget: Budget,
     private readonly listener: NetworkListener,
   ) {
     this.fragments = new Fragments(budget);
-    this.tcp = new Tcp(this.addresses, budget, listener.tcp);
-    this.sctp = new Sctp(this.addresses, budget, listener.sctp);
+    this.tcp = new Tcp(this.addresses, this.copies, budget, listener.tcp);
+    this.sctp = new Sctp(this.addresses, this.copies, budget, listener.sctp);
   }
 
-  packet(packet: Packet): void {
+  packet(packet: Packet): Readonly<Nature> {
     const at = ipOffset(packet);
-    if (at === UNKNOWN_LINK) this.withoutLink(packet);
-    else if (at === NOT_IP) this.census.countOther('ARP and other non-IP');
-    else this.ip(packet.bytes, at, packet.end, packet, 0);
+    if (at === UNKNOWN_LINK) return this.withoutLink(packet);
+    return at === NOT_IP ? other(packet, 'ARP and other non-IP') : this.ip(packet.bytes, at, packet.end, packet, 0);
   }
 
-  finish(): void {
-    this.tcp.finish();
-    this.sctp.finish();
-  }
-
-  private withoutLink(packet: Packet): void {
+  private withoutLink(packet: Packet): Readonly<Nature> {
     const { linkType, start } = packet;
     if (linkType === LINK.exportedPdu) {
       const pdu = readExportedPdu(packet);
-      if (pdu && IP_DISSECTORS.has(pdu.protocol)) this.ip(packet.bytes, pdu.start, packet.end, packet, 0);
-      else if (!pdu || !this.listener.bare(pdu, packet)) this.census.countOther('exported PDUs of other protocols');
-      return;
+      if (pdu && IP_DISSECTORS.has(pdu.protocol)) return this.ip(packet.bytes, pdu.start, packet.end, packet, 0);
+      return pdu && this.listener.bare(pdu, packet) ? SIGNALLING : other(packet, 'exported PDUs of other protocols');
     }
     const isUser = linkType >= LINK.firstUser && linkType <= LINK.lastUser;
-    if (isUser && this.listener.bare({ protocol: '', source: NOWHERE, destination: NOWHERE, start }, packet)) return;
-    this.census.countOther(`link type ${linkType}, which Dispatch does not read`);
+    if (isUser && this.listener.bare({ protocol: '', source: NOWHERE, destination: NOWHERE, start }, packet))
+      return SIGNALLING;
+    return other(packet, `link type ${linkType}, which Dispatch does not read`);
   }
 
-  private ip(bytes: Buffer, at: number, end: number, packet: Packet, depth: number): void {
+  private ip(bytes: Buffer, at: number, end: number, packet: Packet, depth: number): Readonly<Nature> {
+    const { datagram, fragments } = this;
+    if (!datagram.read(bytes, at, end, packet.snapped)) return other(packet, 'ARP and other non-IP');
+    if (!datagram.moreFragments && datagram.fragmentOffset === 0) return this.transport(packet, depth);
+    const isComplete = fragments.complete(datagram, packet.time);
+    const { nature } = fragments;
+    if (isComplete) nature.whole = this.transport(packet, depth);
+    return nature;
+  }
+
+  private transport(packet: Packet, depth: number): Readonly<Nature> {
     const { datagram } = this;
-    if (!datagram.read(bytes, at, end, packet.snapped)) {
-      this.census.countOther('ARP and other non-IP');
-      return;
-    }
-    if ((datagram.moreFragments || datagram.fragmentOffset > 0) && !this.fragments.complete(datagram, packet.time))
-      return;
-    const { protocol, start } = datagram;
-    const hasPorts = datagram.end - start >= UDP_HEADER;
-    const sourcePort = hasPorts ? u16(datagram.bytes, start) : 0;
-    const destinationPort = hasPorts ? u16(datagram.bytes, start + 2) : 0;
+    const { protocol, bytes, start, end } = datagram;
     const inner = protocol === PROTOCOL.tcp || depth >= DEEPEST_TUNNEL ? NOT_IP : tunnelledIpOffset(datagram);
-    if (inner !== NOT_IP) {
-      this.ip(datagram.bytes, inner, datagram.end, packet, depth + 1);
-      return;
-    }
-    this.census.count(protocol, sourcePort, destinationPort);
-    if (!hasPorts) return;
-    if (protocol === PROTOCOL.tcp) this.tcp.segment(datagram, packet);
-    else if (protocol === PROTOCOL.sctp) this.sctp.packet(datagram, packet);
-    else if (protocol === PROTOCOL.udp && destinationPort !== GTP_U_PORT) this.udp(sourcePort, destinationPort, packet);
-    else if (protocol === PROTOCOL.icmp || protocol === PROTOCOL.icmpv6) {
-      const report = readUnreachable(datagram);
-      if (report) this.listener.unreachable(report, packet);
+    if (inner !== NOT_IP) return this.ip(bytes, inner, end, packet, depth + 1);
+    const hasPorts = end - start >= UDP_HEADER;
+    const sourcePort = hasPorts ? u16(bytes, start) : 0;
+    const destinationPort = hasPorts ? u16(bytes, start + 2) : 0;
+    packet.census.count(protocol, sourcePort, destinationPort);
+    if (!hasPorts) return OTHER_TRAFFIC;
+    switch (protocol) {
+      case PROTOCOL.tcp:
+        return this.tcp.segment(datagram, packet);
+      case PROTOCOL.sctp:
+        this.sctp.packet(datagram, packet);
+        return SIGNALLING;
+      case PROTOCOL.udp:
+        return destinationPort === GTP_U_PORT ? OTHER_TRAFFIC : this.udp(sourcePort, destinationPort, packet);
+      case PROTOCOL.icmp:
+      case PROTOCOL.icmpv6:
+        return this.icmp(packet);
+      default:
+        return OTHER_TRAFFIC;
     }
   }
 
-  private udp(sourcePort: number, destinationPort: number, origin: Origin): void {
-    const { addresses } = this;
-    const { header, sourceAt, destinationAt, addressSize, bytes, start, end, missing } = this.datagram;
-    if (!this.listener.wantsUdp(bytes, start + UDP_HEADER, end, missing, [sourcePort, destinationPort])) return;
+  private udp(sourcePort: number, destinationPort: number, origin: Origin): Readonly<Nature> {
+    const { addresses, datagram } = this;
+    const { header, sourceAt, destinationAt, addressSize, bytes, end, missing } = datagram;
+    const start = datagram.start + UDP_HEADER;
+    if (!this.listener.wantsUdp(bytes, start, end, missing, sourcePort, destinationPort)) return OTHER_TRAFFIC;
+    if (this.copies.isCopy(datagram, start, end, origin.time)) return SIGNALLING;
     const source = addresses.endpoint(addresses.id(header, sourceAt, addressSize), sourcePort);
     const destination = addresses.endpoint(addresses.id(header, destinationAt, addressSize), destinationPort);
-    this.listener.udp(source, destination, bytes, start + UDP_HEADER, end, origin);
+    this.listener.udp(source, destination, bytes, start, end, origin);
+    return SIGNALLING;
   }
+
+  private icmp(origin: Origin): Readonly<Nature> {
+    const { datagram } = this;
+    const report = readUnreachable(datagram);
+    if (!report || !this.listener.wantsUnreachable(report)) return OTHER_TRAFFIC;
+    if (!this.copies.isCopy(datagram, datagram.start + ICMP_HEADER, datagram.end, origin.time))
+      this.listener.unreachable(report, origin);
+    return SIGNALLING;
+  }
+}
+
+function other({ census }: Packet, name: string): Readonly<Nature> {
+  census.countOther(name);
+  return OTHER_TRAFFIC;
 }

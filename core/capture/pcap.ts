@@ -2,7 +2,7 @@
 import { u32, u32le } from './bytes';
 import type { FileWindow } from './file-window';
 import { LIMITS } from './limits';
-import type { Packet, PacketFormat, ReadResult } from './packet';
+import type { Framing, Packet, PacketFormat, ReadResult } from './packet';
 
 const TICKS_BY_MAGIC: ReadonlyMap<number, number> = new Map([
   [0xa1b2c3d4, 1e6],
@@ -20,11 +20,17 @@ export class Pcap implements PacketFormat {
   private ticksPerSecond = 0;
   private linkType = 0;
 
-  constructor(private readonly window: FileWindow) {}
+  /** With a `framing`, the window is at a packet and not at the file's start. */
+  constructor(
+    private readonly window: FileWindow,
+    framing?: Framing,
+  ) {
+    if (framing) this.use(framing);
+  }
 
   next(packet: Packet): ReadResult {
     const { window } = this;
-    if (this.ticksPerSecond === 0 && !this.readFileHeader()) return 'cut';
+    if (this.ticksPerSecond === 0 && !this.readFileHeader(packet)) return 'cut';
     if (!window.has(RECORD.size)) return window.remaining === 0 ? 'end' : 'cut';
     const captured = this.word(RECORD.captured);
     const original = this.word(RECORD.original);
@@ -37,19 +43,28 @@ export class Pcap implements PacketFormat {
     packet.start = window.at + RECORD.size;
     packet.end = packet.start + captured;
     packet.snapped = original > captured ? original - captured : 0;
-    packet.frame++;
+    packet.recordStart = window.at;
+    packet.ordinal++;
     window.at = packet.end;
     return 'packet';
   }
 
-  private readFileHeader(): boolean {
+  private readFileHeader(packet: Packet): boolean {
     const { window } = this;
     if (!window.has(FILE.size)) return false;
     this.littleEndian = TICKS_BY_MAGIC.has(u32le(window.bytes, window.at));
-    this.ticksPerSecond = TICKS_BY_MAGIC.get(this.word(0)) ?? 1e6;
-    this.linkType = this.word(FILE.linkType) & 0xffff;
+    const [ticksPerSecond = 1e6, linkType] = [TICKS_BY_MAGIC.get(this.word(0)), this.word(FILE.linkType) & 0xffff];
+    const interfaces = [{ linkType, ticksPerSecond, offsetSeconds: 0 }];
+    packet.framing = { format: 'pcap', littleEndian: this.littleEndian, interfaces };
+    this.use(packet.framing);
     window.at += FILE.size;
     return true;
+  }
+
+  private use({ littleEndian, interfaces: [only] }: Framing): void {
+    this.littleEndian = littleEndian;
+    this.ticksPerSecond = only?.ticksPerSecond ?? 0;
+    this.linkType = only?.linkType ?? 0;
   }
 
   private word(offset: number): number {

@@ -2,7 +2,7 @@
 import { u8, u32, u32le } from './bytes';
 import type { FileWindow } from './file-window';
 import { LIMITS } from './limits';
-import type { Packet, PacketFormat, ReadResult } from './packet';
+import type { Framing, Interface, Packet, PacketFormat, ReadResult } from './packet';
 
 const BLOCK = { section: 0x0a0d0d0a, interface: 1, obsoletePacket: 2, simplePacket: 3, enhancedPacket: 6 } as const;
 /** Wireshark gives a frame number to journal entries and custom blocks too, and citations must match it. */
@@ -15,21 +15,22 @@ const PACKET = { interface: 8, high: 12, low: 16, captured: 20, original: 24, da
 const SIMPLE = { original: 8, data: 12 } as const;
 const TRAILER = 4;
 
-interface Interface {
-  readonly linkType: number;
-  ticksPerSecond: number;
-  offsetSeconds: number;
-}
-
 export function isPcapng(head: Buffer): boolean {
   return head.length >= 4 && u32(head, 0) === BLOCK.section;
 }
 
 export class Pcapng implements PacketFormat {
-  private littleEndian = true;
-  private interfaces: Interface[] = [];
+  private littleEndian: boolean;
+  private interfaces: Interface[];
 
-  constructor(private readonly window: FileWindow) {}
+  /** With a `framing`, the window is at a packet and not at the file's start. */
+  constructor(
+    private readonly window: FileWindow,
+    framing?: Framing,
+  ) {
+    this.littleEndian = framing?.littleEndian ?? true;
+    this.interfaces = [...(framing?.interfaces ?? [])];
+  }
 
   next(packet: Packet): ReadResult {
     const { window } = this;
@@ -44,7 +45,7 @@ export class Pcapng implements PacketFormat {
       if (type === BLOCK.enhancedPacket || type === BLOCK.obsoletePacket) return this.readPacket(packet, type, length);
       if (type === BLOCK.simplePacket) return this.readSimplePacket(packet, length);
       if (type === BLOCK.interface && !this.readInterface(length)) return 'damaged';
-      if (NUMBERED_BLOCKS.has(type)) packet.frame++;
+      if (NUMBERED_BLOCKS.has(type)) packet.ordinal++;
       window.at += length;
     }
   }
@@ -58,7 +59,7 @@ export class Pcapng implements PacketFormat {
   private readInterface(length: number): boolean {
     if (length < INTERFACE.options + TRAILER) return false;
     const { bytes, at } = this.window;
-    const found: Interface = { linkType: this.half(INTERFACE.linkType), ticksPerSecond: 1e6, offsetSeconds: 0 };
+    const found = { linkType: this.half(INTERFACE.linkType), ticksPerSecond: 1e6, offsetSeconds: 0 };
     for (let option: number = INTERFACE.options; option + 4 <= length - TRAILER; ) {
       const code = this.half(option);
       const size = this.half(option + 2);
@@ -109,7 +110,11 @@ export class Pcapng implements PacketFormat {
     packet.start = window.at + data;
     packet.end = packet.start + captured;
     packet.snapped = original > captured ? original - captured : 0;
-    packet.frame++;
+    packet.recordStart = window.at;
+    packet.ordinal++;
+    // A section only ever adds to its interfaces, so all of its packets can share the list.
+    if (packet.framing.interfaces !== this.interfaces)
+      packet.framing = { format: 'pcapng', littleEndian: this.littleEndian, interfaces: this.interfaces };
     window.at += length;
     return 'packet';
   }

@@ -5,6 +5,8 @@ import { LIMITS } from './limits';
 /** A retransmission is recognised while fewer than this many newer chunks have passed. */
 const REMEMBERED_TSNS = 4096;
 
+const wordOf = (tsn: number): number => (tsn & (REMEMBERED_TSNS - 1)) >> 5;
+
 interface Fragment {
   readonly bytes: Buffer;
   readonly first: boolean;
@@ -13,7 +15,10 @@ interface Fragment {
 
 /** What one end of an SCTP association sends, over any of its addresses: each TSN once, and messages whole. */
 export class SctpSender {
-  private readonly seen = new Map<number, number>();
+  /** A bit for each of the latest TSNs, in a ring. */
+  private readonly seen = new Int32Array(REMEMBERED_TSNS / 32);
+  private latest = 0;
+  private hasSent = false;
   private readonly fragments = new Map<number, Fragment>();
   /** Runs of consecutive fragments: each run's first TSN by its last, and its last by its first. */
   private readonly runStarts = new Map<number, number>();
@@ -22,10 +27,20 @@ export class SctpSender {
   constructor(private readonly budget: Budget) {}
 
   isNew(tsn: number): boolean {
-    const slot = tsn & (REMEMBERED_TSNS - 1);
-    if (this.seen.get(slot) === tsn) return false;
-    this.seen.set(slot, tsn);
-    return true;
+    const { seen } = this;
+    const ahead = (tsn - this.latest) | 0;
+    if (!this.hasSent || Math.abs(ahead) >= REMEMBERED_TSNS) {
+      seen.fill(0);
+      this.hasSent = true;
+      this.latest = tsn;
+    } else if (ahead > 0) {
+      for (let each = this.latest + 1, left = ahead; left > 0; each++, left--)
+        (seen[wordOf(each)] as number) &= ~(1 << each);
+      this.latest = tsn;
+    }
+    const word = seen[wordOf(tsn)] as number;
+    seen[wordOf(tsn)] = word | (1 << tsn);
+    return (word & (1 << tsn)) === 0;
   }
 
   /** RFC 9260, section 6.9: the fragments of a message have consecutive TSNs. Gives the message once it is whole. */

@@ -2,9 +2,11 @@
 import type { AddressBook, Endpoint } from './address';
 import type { Budget } from './budget';
 import { i32, u8, u16, u32 } from './bytes';
+import type { Copies } from './copies';
 import type { Datagram } from './ip';
 import { type Origin, originOf } from './packet';
 import { SctpSender } from './sctp-sender';
+import type { OnConnectFailed } from './tcp';
 
 const HEADER = { sourcePort: 0, destinationPort: 2, tag: 4, size: 12 } as const;
 const CHUNK = { data: 0, init: 1, initAck: 2, sack: 3, abort: 6, shutdown: 7 } as const;
@@ -33,8 +35,8 @@ export interface SctpListener {
     whole: boolean,
     origin: Origin,
   ): void;
-  /** An INIT was answered with ABORT at `refusal`, or sent several times and never answered. */
-  connectFailed(client: Endpoint, server: Endpoint, attempt: Origin, refusal: Origin | undefined): void;
+  /** An INIT was answered with ABORT. */
+  connectFailed: OnConnectFailed;
   /** The sender of `flow` aborted its association or began to shut it down. */
   ended(flow: SctpFlow, origin: Origin): void;
   malformed(origin: Origin): void;
@@ -65,6 +67,7 @@ export class Sctp {
 
   constructor(
     private readonly addresses: AddressBook,
+    private readonly copies: Copies,
     private readonly budget: Budget,
     private readonly listener: SctpListener,
   ) {}
@@ -80,16 +83,17 @@ export class Sctp {
       }
       if (type === CHUNK.data && length > DATA.size && at + DATA.size <= end) this.data(datagram, at, length, origin);
       else if (type === CHUNK.sack && at + 8 <= end) this.pairByAcknowledgement(datagram, i32(bytes, at + 4));
-      else if (type === CHUNK.init && at + INIT.size <= end) this.init(datagram, i32(bytes, at + INIT.tag), origin);
+      else if (type === CHUNK.init && at + INIT.size <= end) this.init(datagram, at, origin);
       else if (type === CHUNK.initAck || type === CHUNK.abort) this.answer(datagram, type, origin);
       if (type === CHUNK.abort || type === CHUNK.shutdown) this.end(datagram, origin);
       at += (length + 3) & ~3;
     }
   }
 
-  finish(): void {
+  /** The INITs that were sent again, and have no answer so far. */
+  eachUnanswered(visit: OnConnectFailed): void {
     for (const { client, server, origin, repeated } of this.attempts.values()) {
-      if (repeated) this.listener.connectFailed(client, server, origin, undefined);
+      if (repeated) visit(client, server, origin, undefined);
     }
   }
 
@@ -156,10 +160,12 @@ export class Sctp {
     partner.paired = true;
   }
 
-  private init(datagram: Datagram, tag: number, origin: Origin): void {
+  private init(datagram: Datagram, at: number, origin: Origin): void {
+    if (this.copies.isCopy(datagram, at, at + INIT.size, origin.time)) return;
+    const tag = i32(datagram.bytes, at + INIT.tag);
     const earlier = this.attempts.get(tag);
     const [client, server] = this.endpoints(datagram);
-    if (earlier) earlier.repeated ||= origin.time - earlier.origin.time > 0.1;
+    if (earlier) earlier.repeated = true;
     else this.attempts.set(tag, { client, server, origin: originOf(origin), repeated: false });
   }
 

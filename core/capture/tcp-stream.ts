@@ -6,8 +6,6 @@ import { type Origin, originOf } from './packet';
 /** Past either, the missing segment is taken as lost from the capture. */
 const MOST_HELD_BYTES = 4 * 1024 * 1024;
 const MOST_HELD_SEGMENTS = 1024;
-/** A copy sooner than this is the same packet seen on a second interface, not a retransmission. */
-const SHORTEST_RETRANSMISSION_SECONDS = 0.05;
 /** RFC 7323, section 2.3. A segment further ahead than this is no part of the stream. */
 const LARGEST_WINDOW = 2 ** 30;
 
@@ -37,7 +35,6 @@ export class TcpStream {
   private started = false;
   private acknowledged = 0;
   private sawAcknowledgement = false;
-  private lastSent = 0;
   private held: Held[] = [];
   private heldBytes = 0;
 
@@ -70,21 +67,22 @@ export class TcpStream {
     if (this.held.length > 0) this.skipLostBytes();
   }
 
-  segment(sequence: number, bytes: Buffer, start: number, end: number, missing: number, origin: Origin): void {
+  /** True if every byte of it had been delivered before. */
+  segment(sequence: number, bytes: Buffer, start: number, end: number, missing: number, origin: Origin): boolean {
     if (!this.started) {
       this.started = true;
       this.next = sequence;
     }
     if (((sequence - this.next) | 0) > 0) {
-      if (((sequence - (this.lacksBytes ? this.acknowledged : this.next)) | 0) > LARGEST_WINDOW) return;
+      if (((sequence - (this.lacksBytes ? this.acknowledged : this.next)) | 0) > LARGEST_WINDOW) return false;
       this.hold({ sequence, bytes: copyOf(bytes, start, end), missing, origin: originOf(origin) });
-      return;
+      return false;
     }
     const before = this.next;
     this.deliver(sequence, bytes, start, end, missing, origin);
-    if (this.next === before && origin.time - this.lastSent >= SHORTEST_RETRANSMISSION_SECONDS) this.retransmissions++;
-    this.lastSent = origin.time;
+    const isRepeat = this.next === before;
     if (this.held.length > 0) this.drain(origin);
+    return isRepeat;
   }
 
   /** Delivers whatever still waits behind a hole. */

@@ -2,8 +2,9 @@
 import type { AddressBook, Endpoint } from './address';
 import type { Budget } from './budget';
 import { i32, u8, u16 } from './bytes';
+import type { Copies } from './copies';
 import type { Datagram } from './ip';
-import { type Origin, originOf } from './packet';
+import { type Nature, type Origin, OTHER_TRAFFIC, originOf } from './packet';
 import { TcpStream } from './tcp-stream';
 
 const HEADER = {
@@ -23,16 +24,24 @@ export type Ending =
   | { readonly kind: 'reset' | 'closed'; readonly by: TcpStream; readonly origin: Origin }
   | { readonly kind: 'unfinished' };
 
+/** Whoever makes sense of a connection's bytes. */
+export interface TcpReader {
+  /** Hands on whatever waits for more bytes. */
+  flush(): void;
+  end(ending: Ending): void;
+}
+
 export class TcpConnection {
-  /** Set once the connection is known to carry signalling. */
+  /** Set once messages are read from it. */
   wanted = false;
+  /** Besides those, a connection that failed or that is encrypted may be signalling. */
+  readonly nature: Nature = { isSignalling: false };
   ended = false;
-  onEnd: ((ending: Ending) => void) | undefined;
+  reader: TcpReader | undefined;
   /** The side that sent SYN, and how often, if the capture has it. */
   opener: TcpStream | undefined;
   syns = 0;
   initialSequence = 0;
-  lastSyn = 0;
   nextInBucket: TcpConnection | undefined;
 
   constructor(
@@ -46,13 +55,26 @@ export class TcpConnection {
   other(stream: TcpStream): TcpStream {
     return stream === this.forward ? this.backward : this.forward;
   }
+
+  flush(): void {
+    this.forward.flush();
+    this.backward.flush();
+    this.reader?.flush();
+  }
 }
 
+export type OnConnectFailed = (
+  client: Endpoint,
+  server: Endpoint,
+  attempt: Origin,
+  refusal: Origin | undefined,
+) => void;
+
 export interface TcpListener {
-  /** The first payload of a connection is about to be delivered: the listener sets the streams' sinks. */
-  carriesData(connection: TcpConnection): void;
-  /** A SYN was answered with a reset at `refusal`, or sent several times and never answered. */
-  connectFailed(client: Endpoint, server: Endpoint, attempt: Origin, refusal: Origin | undefined): void;
+  /** The first payload of a connection is about to be delivered: the reader sets the streams' sinks. */
+  readerOf(connection: TcpConnection): TcpReader;
+  /** A SYN was answered with a reset at `refusal`, or sent several times and given up. */
+  readonly connectFailed: OnConnectFailed;
 }
 
 /** Sorts segments into connections. */
@@ -63,15 +85,16 @@ export class Tcp {
 
   constructor(
     private readonly addresses: AddressBook,
+    private readonly copies: Copies,
     private readonly budget: Budget,
     private readonly listener: TcpListener,
   ) {}
 
-  segment(datagram: Datagram, origin: Origin): void {
+  segment(datagram: Datagram, origin: Origin): Readonly<Nature> {
     const { bytes, start, end, missing } = datagram;
-    if (end - start < HEADER.size) return;
+    if (end - start < HEADER.size) return OTHER_TRAFFIC;
     const payload = start + (u8(bytes, start + HEADER.offset) >> 4) * 4;
-    if (payload < start + HEADER.size || payload > end + missing) return;
+    if (payload < start + HEADER.size || payload > end + missing) return OTHER_TRAFFIC;
     const source = this.addresses.id(datagram.header, datagram.sourceAt, datagram.addressSize);
     const destination = this.addresses.id(datagram.header, datagram.destinationAt, datagram.addressSize);
     const sourcePort = u16(bytes, start + HEADER.sourcePort);
@@ -107,22 +130,58 @@ export class Tcp {
       connection.nextInBucket = this.buckets.get(hash);
       this.buckets.set(hash, connection);
     }
-    if (connection.ended) return;
+    if (!connection.ended) this.take(connection, stream, datagram, payload, origin);
+    const isUnread = connection.reader !== undefined && stream.sink === undefined;
+    return isUnread && !connection.nature.isSignalling ? OTHER_TRAFFIC : connection.nature;
+  }
 
-    const reverse = connection.other(stream);
+  /** Gives up waiting for the segments that are missing. */
+  flush(): void {
+    for (const connection of this.open()) connection.flush();
+  }
+
+  /** The SYNs that were sent again, and have no answer so far. */
+  eachUnanswered(visit: OnConnectFailed): void {
+    for (const connection of this.open()) reportFailure(connection, undefined, visit);
+  }
+
+  *open(): Generator<TcpConnection> {
+    for (const first of this.buckets.values()) {
+      for (let each: TcpConnection | undefined = first; each; each = each.nextInBucket) if (!each.ended) yield each;
+    }
+  }
+
+  private take(
+    connection: TcpConnection,
+    stream: TcpStream,
+    datagram: Datagram,
+    payload: number,
+    origin: Origin,
+  ): void {
+    const { bytes, start, end, missing } = datagram;
+    const flags = u8(bytes, start + HEADER.flags);
     if (flags & FLAG.reset) {
       this.end(connection, { kind: 'reset', by: stream, origin });
       return;
     }
+    const reverse = connection.other(stream);
+    const sequence = i32(bytes, start + HEADER.sequence);
     stream.packets++;
     if (flags & FLAG.syn) stream.open(sequence);
-    if (opening) this.countSyn(connection, stream, sequence, origin);
+    if ((flags & (FLAG.syn | FLAG.ack)) === FLAG.syn) {
+      if (!this.isCopy(datagram, origin)) connection.syns++;
+      connection.opener = stream;
+      connection.initialSequence = sequence;
+    }
     if (flags & FLAG.ack) reverse.acknowledge(i32(bytes, start + HEADER.acknowledgement));
     if (payload < end + missing) {
-      if (!connection.onEnd) this.listener.carriesData(connection);
+      connection.reader ??= this.listener.readerOf(connection);
       const captured = Math.min(payload, end);
       const first = flags & FLAG.syn ? (sequence + 1) | 0 : sequence;
-      if (stream.sink) stream.segment(first, bytes, captured, end, missing - (payload - captured), origin);
+      if (stream.sink) {
+        const isRepeat = stream.segment(first, bytes, captured, end, missing - (payload - captured), origin);
+        if (!this.isCopy(datagram, origin) && isRepeat) stream.retransmissions++;
+      }
     }
     if (flags & FLAG.fin) {
       stream.finished = true;
@@ -130,39 +189,21 @@ export class Tcp {
     }
   }
 
-  finish(): void {
-    for (const first of this.buckets.values()) {
-      for (let each: TcpConnection | undefined = first; each; each = each.nextInBucket)
-        this.end(each, { kind: 'unfinished' });
-    }
-  }
-
-  private countSyn(connection: TcpConnection, stream: TcpStream, sequence: number, { time }: Origin): void {
-    // Linux repeats a SYN after a second; anything much sooner is a second copy of the same packet.
-    if (connection.syns === 0 || time - connection.lastSyn > 0.1) connection.syns++;
-    connection.opener = stream;
-    connection.initialSequence = sequence;
-    connection.lastSyn = time;
+  /** By its ports and sequence number. */
+  private isCopy(datagram: Datagram, { time }: Origin): boolean {
+    return this.copies.isCopy(datagram, datagram.start, datagram.start + HEADER.acknowledgement, time);
   }
 
   private end(connection: TcpConnection, ending: Ending): void {
     if (connection.ended) return;
     connection.ended = true;
-    const { opener, forward, backward } = connection;
-    forward.flush();
-    backward.flush();
-    connection.onEnd?.(ending);
-    connection.onEnd = undefined;
-    forward.sink = undefined;
-    backward.sink = undefined;
-    if (!opener) return;
-    const server = connection.other(opener);
-    if (server.packets > 0 || opener.packets > connection.syns * 4) return;
-    if (ending.kind === 'reset' && ending.by === server) {
-      this.listener.connectFailed(opener.sender, server.sender, connection.first, originOf(ending.origin));
-    } else if (connection.syns > 1) {
-      this.listener.connectFailed(opener.sender, server.sender, connection.first, undefined);
-    }
+    connection.flush();
+    connection.reader?.end(ending);
+    connection.reader = undefined;
+    connection.forward.sink = undefined;
+    connection.backward.sink = undefined;
+    const isRefusal = ending.kind === 'reset' && ending.by !== connection.opener;
+    reportFailure(connection, isRefusal ? originOf(ending.origin) : undefined, this.listener.connectFailed);
   }
 
   private sweep(): void {
@@ -185,4 +226,14 @@ export class Tcp {
     this.buckets = kept;
     this.sweepAt = this.count * 2 + CONNECTIONS_KEPT;
   }
+}
+
+/** Says so if the server has said nothing to a SYN but a `refusal`, or nothing at all to several. */
+function reportFailure(connection: TcpConnection, refusal: Origin | undefined, report: OnConnectFailed): void {
+  const { opener, syns } = connection;
+  if (!opener) return;
+  const server = connection.other(opener);
+  if (server.packets > 0 || opener.packets > syns * 4 || (!refusal && syns < 2)) return;
+  connection.nature.isSignalling = true;
+  report(opener.sender, server.sender, connection.first, refusal);
 }

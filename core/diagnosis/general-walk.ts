@@ -1,9 +1,9 @@
 // What no fault family knows: follow a failure to its deepest failed call, or say that the evidence cannot tell.
 import type { Facts } from '../findings/facts';
-import { PLANES } from '../findings/observation';
 import { calledBy, depthOf, nfLabel } from '../flows/nf';
 import { PROCEDURES } from '../flows/procedure';
 import { describeCause, isCause } from '../protocols/causes';
+import { PLANES } from '../protocols/messages';
 import { listed, unique } from '../wording';
 import { BARE_CAUSE, type RootCause } from './diagnosis';
 import { ground, rival, unseen } from './grounds';

@@ -3,9 +3,11 @@ import type { Baseline } from '../flows/baseline';
 import type { Flows } from '../flows/flows';
 import { type Kpis, measure, NO_KPIS } from '../flows/kpis';
 import type { Logs } from '../logs/reader';
+import { PLANES } from '../protocols/messages';
 import { unique } from '../wording';
 import { sightCalls } from './captures/calls';
-import { captureNotes, describeHidden, describeTraffic, hiddenProcedures, isFourG } from './captures/notes';
+import { Lookout } from './captures/lookout';
+import { captureNotes, describeHidden, describeTraffic, isFourG } from './captures/notes';
 import { sightProcedures } from './captures/procedures';
 import { collapse, fold } from './collapse';
 import { type Judgement, judge } from './excuses/judge';
@@ -13,7 +15,6 @@ import { againstBaseline, awayFromAlarms } from './excuses/proportion';
 import type { Element, Facts, Members, Source } from './facts';
 import { sightKpis } from './kpis';
 import { sightLogs } from './logs/sightings';
-import { PLANES } from './observation';
 import { alarmsToExamine, selectRelevant } from './relevance';
 import { resolves } from './resolution';
 import { Sighter } from './sighter';
@@ -35,7 +36,8 @@ export function examine(material: Material): { facts: Facts; members: Members } 
   const flows = captured && isOfFiveG(captured) ? captured : undefined;
   const sighter = new Sighter();
   const roster = sighter.names;
-  const fromCaptures = flows ? [...sightProcedures(flows, sighter), ...sightCalls(flows, sighter)] : [];
+  const lookout = flows && new Lookout(flows, sighter);
+  const fromCaptures = lookout ? sightProcedures(lookout).concat(sightCalls(lookout)) : [];
   const fromLogs = sightLogs(logs, flows, sighter);
   const seen = fromCaptures.concat(fromLogs.sightings);
   const alone = judge(seen, roster);
@@ -43,7 +45,7 @@ export function examine(material: Material): { facts: Facts; members: Members } 
   const captures = (captured?.captures ?? []).map(
     ({ name, frames, start, end }): Source => ({ kind: 'capture', name, frames, start, end }),
   );
-  const kpis = flows ? measureWithout(alone, flows, sighter) : NO_KPIS;
+  const kpis = lookout ? measureWithout(alone, lookout) : NO_KPIS;
   const measured = sightKpis(kpis, baseline, spanOf(captures));
   const sightings = seen.concat(measured);
   const inProportion = againstBaseline(alone, measured, kpis, baseline);
@@ -55,7 +57,7 @@ export function examine(material: Material): { facts: Facts; members: Members } 
   const { findings, cohorts, members } = collapse(relevant, judgement.alarms, roster, plmns);
   const evidence = findings.filter(({ citations }) => resolves(citations, sources, kpis));
 
-  const hidden = flows ? hiddenProcedures(flows) : [];
+  const hidden = flows && describeHidden(flows);
   const { verdict, reasons } = evidence.some(({ alarm }) => alarm)
     ? { verdict: 'incident' as const, reasons: [] }
     : quietVerdict({
@@ -63,7 +65,7 @@ export function examine(material: Material): { facts: Facts; members: Members } 
         flows,
         sightings,
         understoodLogs: logs.all.some(({ understood }) => understood > 0),
-        hasHidden: hidden.length > 0,
+        hasHidden: hidden !== undefined,
         hasUnread: skipped.some(({ wasEvidence }) => wasEvidence) || evidence.length < findings.length,
       });
   const facts: Facts = {
@@ -80,7 +82,7 @@ export function examine(material: Material): { facts: Facts; members: Members } 
     folded: fold(judgement.excused),
     notes: [
       ...reasons,
-      ...(hidden.length > 0 ? [describeHidden(hidden)] : []),
+      ...(hidden ? [hidden] : []),
       ...(captured && !flows && verdict !== 'no-signalling' && !captured.losses.tls ? [describeTraffic(captured)] : []),
       ...(captured ? captureNotes(captured) : []),
       ...fromLogs.notes,
@@ -93,16 +95,16 @@ export function examine(material: Material): { facts: Facts; members: Members } 
 }
 
 function isOfFiveG(flows: Flows): boolean {
-  return (Object.values(flows.messages).some(Boolean) || flows.failedCalls.length > 0) && !isFourG(flows);
+  return (Object.values(flows.messages).some(Boolean) || flows.failedCalls.size > 0) && !isFourG(flows);
 }
 
 /** The KPIs, but for the failures that did no harm. */
-function measureWithout({ excused }: Judgement, flows: Flows, { names }: Sighter): Kpis {
+function measureWithout({ excused }: Judgement, lookout: Lookout): Kpis {
   const failures = [...excused.keys()].filter(({ what }) => what.signal === 'failed');
   const harmless = new Set(failures.map(({ subscriber, start }) => `${subscriber} ${start}`));
   return measure(
-    flows,
-    ({ failed, subscriber, start }) => !failed || !harmless.has(`${names.numberOf(subscriber?.name)} ${start.time}`),
+    lookout.flows,
+    ({ subscriber, start }) => !harmless.has(`${lookout.numberOf(subscriber)} ${start.time}`),
   );
 }
 
@@ -132,5 +134,6 @@ function elementsOf(flows: Flows | undefined, fromLogs: readonly Element[]): Ele
 function plmnsOf(flows: Flows | undefined): string[] {
   const announced =
     flows?.offers.filter(({ nf }) => nf === 'amf').flatMap(({ served }) => served.map(({ plmn }) => plmn)) ?? [];
-  return unique([...announced, ...(flows?.procedures.flatMap(({ values }) => values?.plmn ?? []) ?? [])]);
+  const visited = flows?.procedures.book.codes.sites.words.flatMap(({ location }) => location?.plmn ?? []) ?? [];
+  return unique([...announced, ...visited]);
 }

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { Baseline } from '../flows/baseline';
 import { Kpis, NO_KPIS } from '../flows/kpis';
+import { PLANES } from '../protocols/messages';
 import { Cohort, Finding, Folded } from './finding';
-import { PLANES } from './observation';
 
 export const Source = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('capture'), name: z.string(), frames: z.int(), start: z.number(), end: z.number() }),

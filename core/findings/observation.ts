@@ -1,12 +1,14 @@
 // What can be observed of a network, from packets, logs, KPIs or a target alike, apart from when and to whom.
 import * as z from 'zod';
+import { CALL_FAILURES, HAPPENINGS } from '../flows/calls';
 import { PROCEDURE_KINDS, STAGES } from '../flows/procedure';
 import type { Signal } from '../flows/signal';
 import { Cause } from '../protocols/causes';
-import { Request, Slice } from './request';
+import { PLANES } from '../protocols/messages';
+import { Slice } from '../protocols/slices';
+import { Request } from './request';
 
 export const SOURCES = ['pcap', 'log', 'kpi', 'live'] as const;
-export const PLANES = ['n2', 'n4', 'sbi'] as const;
 
 const text = z.string().optional();
 const flag = z.literal(true).optional();
@@ -31,7 +33,7 @@ const Common = Request.extend({
 
 /** A request from one element to another that went wrong, as the packets show it. */
 export const Call = z.object({
-  failure: z.enum(['error', 'not-discovered', 'unanswered', 'undelivered', 'refused']),
+  failure: z.enum(CALL_FAILURES),
   /** Absent where the connection itself failed. */
   operation: text,
   /** The answer's own reason. */
@@ -46,20 +48,6 @@ export const Call = z.object({
   registered_since: flag,
 });
 export type Call = z.infer<typeof Call>;
-
-/** What the packets show an element to do outside any call. */
-export const HAPPENINGS = [
-  'restarted',
-  'registered-anew',
-  'dropped-by-nrf',
-  'left-nrf',
-  'heartbeats-stopped',
-  'association-ended',
-  'error-indication',
-  'resynchronised',
-  'limited-session',
-  'released-by-network',
-] as const;
 
 const happening = z.enum(HAPPENINGS).optional();
 const SuciKey = z.object({ scheme: z.int(), id: z.int() });

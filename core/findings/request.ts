@@ -1,27 +1,9 @@
 // What a subscriber asks for: a slice, and a data network on it.
 import * as z from 'zod';
-import { describeSlice, sliceOf } from '../protocols/identities';
-import { Slice } from '../protocols/slice';
-
-export { Slice };
+import { describeSlice, Slice, sliceKey } from '../protocols/slices';
 
 export const Request = z.object({ dnn: z.string().optional(), slice: Slice.optional() });
 export type Request = z.infer<typeof Request>;
-
-/** From the form in which the decoders join slices, which is that of `sliceOf`. */
-export function sliceKeyed(key: string | undefined): Slice | undefined {
-  const [, sst, sd] = /^(\d+)(?:-([0-9a-f]+))?$/.exec(key ?? '') ?? [];
-  if (sst === undefined) return undefined;
-  return sd === undefined ? { sst: Number(sst) } : { sst: Number(sst), sd: Number.parseInt(sd, 16) };
-}
-
-export function slicesKeyed(keys: readonly string[]): Slice[] {
-  return keys.flatMap((key) => sliceKeyed(key) ?? []);
-}
-
-export function sliceKey({ sst, sd }: Slice): string {
-  return sliceOf(sst, sd);
-}
 
 export function isSameSlice(a: Slice | undefined, b: Slice | undefined): boolean {
   return a?.sst === b?.sst && a?.sd === b?.sd;
@@ -37,7 +19,7 @@ export function mayBeSameRequest(a: Request, b: Request): boolean {
 }
 
 export function describeSlices(slices: readonly Slice[]): string {
-  return slices.map((slice) => describeSlice(sliceKey(slice))).join(', ');
+  return slices.map(describeSlice).join(', ');
 }
 
 /** Empty if nothing is known of it. */

@@ -1,9 +1,11 @@
 // An observation in words. This is the last step: nothing reads a sentence back.
+
+import type { Happening } from '../flows/calls';
 import { nfLabel } from '../flows/nf';
 import { PROCEDURES } from '../flows/procedure';
 import { causeLabel, describeCause } from '../protocols/causes';
 import { listed } from '../wording';
-import type { Call, HAPPENINGS, Observation, Signalling, SuciKey } from './observation';
+import type { Call, Observation, Signalling, SuciKey } from './observation';
 import { describeRequest, describeSlices } from './request';
 
 const LEGS: Readonly<Record<string, string>> = { sbi_to_n4: 'SBI→N4', n4_to_n2: 'N4→N2', sbi_to_n2: 'SBI→N2' };
@@ -89,7 +91,7 @@ function describeCall(what: Observation, { failure, operation, detail, relay }: 
   }
 }
 
-function describeHappening(what: Observation, happening: (typeof HAPPENINGS)[number]): string {
+function describeHappening(what: Observation, happening: Happening['kind']): string {
   const [who, because] = [describeInstance(what), what.cause ? ` with ${describeCause(what.cause)}` : ''];
   const sentences: Record<typeof happening, string> = {
     restarted: `The ${who} restarted: its PFCP Recovery Time Stamp changed`,

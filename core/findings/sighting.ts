@@ -1,3 +1,5 @@
+import type { Location } from '../protocols/ngap/elements';
+import type { Instance } from '../trace/captures/layout';
 import type { Citation } from './citation';
 import type { Key } from './finding';
 import type { Observation } from './observation';
@@ -13,6 +15,15 @@ export interface Proof {
   readonly quote?: string;
 }
 
+/** Where in the network something happened. Equal scopes are the same object, and so are equal instances. */
+export interface Scope {
+  readonly gnb?: Instance;
+  /** The PLMN, TAC and cell. */
+  readonly location?: Location;
+  /** Those that served the procedure, or that the call was made to. */
+  readonly instances: readonly Instance[];
+}
+
 /** One occurrence of an observation, or one subscriber's run of them. There can be millions. */
 export interface Sighting extends Span {
   /** From `Observations`, so that equal ones are the same object. */
@@ -22,6 +33,8 @@ export interface Sighting extends Span {
   /** When it showed. For a reject that is later than `start`, when its procedure began. */
   readonly time: number;
   readonly count: number;
+  /** Only packets tell it. It is no part of `what`, so that one failure on 300 gNBs is one finding. */
+  readonly scope?: Scope;
   /** Asked of only a few, so it may take its time. */
   proof(): Proof;
 }

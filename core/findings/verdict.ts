@@ -45,7 +45,7 @@ export function quietVerdict(quiet: Quiet): { verdict: Verdict; reasons: string[
 function isSeenToWork({ flows, sightings }: Quiet, errors: readonly Sighting[]): boolean {
   const completed = sightings.filter(({ what }) => what.signal === 'completed');
   if (completed.some(({ what }) => what.procedure !== 'ng_setup')) return true;
-  const waiting = flows?.procedures.some(({ outcome }) => outcome === 'open' || outcome === 'abandoned');
+  const waiting = flows?.procedures.where(({ outcome }) => outcome === 'open' || outcome === 'abandoned').length;
   return completed.length > 0 && !waiting && errors.length === 0;
 }
 

@@ -1,94 +1,154 @@
-import type { CaptureFile, CaptureSummary } from '../capture/capture-set';
-import type { Origin } from '../capture/packet';
-import { type DecodeResult, decodeCaptures } from '../protocols/decoder';
-import type { ConnectFailure, Plane } from '../protocols/messages';
+import { type CaptureFile, type CaptureSummary, readCaptures } from '../capture/capture-set';
+import type { Origin, Packet } from '../capture/packet';
+import { type DecodeResult, Decoder } from '../protocols/decoder';
+import type { HttpAbort } from '../protocols/http/exchange';
+import type { Plane } from '../protocols/messages';
+import { withOriginal } from '../trace/captures/originals';
+import type { CaptureWriter } from '../trace/captures/writer';
 import type { FailedCall, Happening } from './calls';
-import { failedConnections, foldHops } from './hops';
-import { type Horizon, Ledger } from './ledger';
+import { callsAmong, failedConnection, foldHops } from './hops';
+import { type Horizon, horizonOf } from './horizon';
+import { Instances } from './instances';
+import { Ledger, type Records } from './ledger';
 import { N2Flow, type Offer } from './n2-flow';
 import { N4Flow } from './n4-flow';
+import type { Occurrences } from './occurrences';
 import type { Peers } from './peers';
-import type { Procedure } from './procedure';
-import { ownerOf, SbiFlow } from './sbi-flow';
-import type { Subscriber, Subscribers } from './subscribers';
+import { SbiFlow } from './sbi-flow';
+import type { Sessions } from './sessions';
+import type { Subscribers } from './subscribers';
 import type { Subscriptions } from './subscriptions';
-import { mergeViews } from './views';
+import { Procedures } from './views';
 
-/** A port scan must not fill memory. A dead NF shows in far fewer. */
-const MOST_CONNECT_FAILURES = 200_000;
+/** How often the followers let go of what is over. */
+const TICK_SECONDS = 10;
+/** Clocks of two hosts may be this many ticks apart, and a challenge still joins what each of them captured. */
+const CHALLENGE_TICKS = 30;
 
-/** Everything that a set of captures says, joined across the three planes. */
+/** Everything that a set of captures says, joined across the three planes. It holds until the next packet is pushed. */
 export interface Flows extends DecodeResult {
   readonly messages: Readonly<Record<Plane, number>>;
-  readonly procedures: readonly Procedure[];
-  readonly failedCalls: readonly FailedCall[];
-  readonly happenings: readonly Happening[];
-  /** Whom each message is about, in the order in which decoding gives them. */
-  readonly owners: readonly (Subscriber | undefined)[];
+  readonly procedures: Procedures;
+  /** In order of time. */
+  readonly failedCalls: Occurrences<FailedCall>;
+  readonly happenings: Occurrences<Happening>;
   readonly offers: readonly Offer[];
   readonly peers: Peers;
+  readonly instances: Instances;
   readonly subscribers: Subscribers;
+  readonly sessions: Sessions;
   readonly subscriptions: Subscriptions;
   readonly registered: ReadonlyMap<string, Origin>;
+  readonly horizon: Horizon;
 }
 
-export function followCaptures(files: readonly CaptureFile[], onProgress?: (bytesRead: number) => void): Flows {
-  const ledger = new Ledger();
-  const [n2, n4, sbi] = [new N2Flow(ledger), new N4Flow(ledger), new SbiFlow(ledger)];
-  const owners: (Subscriber | undefined)[] = [];
-  const connectFailures: ConnectFailure[] = [];
-  const decoded = decodeCaptures(
-    files,
-    {
-      ngap: (message) => owners.push(n2.message(message)),
-      associationEnded: (end) => n2.ended(end),
-      pfcp: (message) => owners.push(n4.message(message)),
-      request: (request) => {
-        sbi.request(request);
-        owners.push(ownerOf(request));
+/** Follows packets as they come. It reads no file and no clock: its caller passes in both packets and time. */
+export class Follower {
+  private readonly ledger: Ledger;
+  private readonly decoder: Decoder;
+  private readonly n2: N2Flow;
+  private readonly n4: N4Flow;
+  private readonly sbi: SbiFlow;
+  private now = 0;
+  private nextTick = 0;
+  private ticks = 0;
+
+  /** With a `writer`, every message also goes into a trace. */
+  constructor(private readonly writer?: CaptureWriter) {
+    const ledger = new Ledger(writer);
+    const [n2, n4, sbi] = [new N2Flow(ledger), new N4Flow(ledger), new SbiFlow(ledger)];
+    [this.ledger, this.n2, this.n4, this.sbi] = [ledger, n2, n4, sbi];
+    this.decoder = new Decoder(
+      {
+        ngap: (message) => n2.message(message),
+        associationEnded: (end) => n2.ended(end),
+        pfcp: (message) => n4.message(message),
+        request: (request) => sbi.request(request),
+        response: (response) => sbi.response(response),
+        abort: (abort) => sbi.abort(abort),
+        connectFailed: (failure) => ledger.failedConnections.add(failedConnection(failure)),
       },
-      response: (response) => {
-        sbi.response(response);
-        owners.push(response.request && ownerOf(response.request));
-      },
-      abort: (abort) => sbi.abort(abort),
-      connectFailed: (failure) => {
-        if (connectFailures.length < MOST_CONNECT_FAILURES) connectFailures.push(failure);
-      },
-    },
-    { onProgress },
-  );
-  const horizon = horizonOf(decoded.captures);
-  for (const flow of [n2, n4, sbi]) flow.finish(horizon);
-  const { peers, subscribers, happenings } = ledger;
-  peers.settle();
-  return {
-    ...decoded,
-    messages: { n2: n2.messages, n4: n4.messages, sbi: sbi.messages },
-    procedures: mergeViews(ledger.procedures),
-    failedCalls: foldHops([...ledger.failedCalls, ...failedConnections(connectFailures, peers)], peers),
+      writer,
+    );
+  }
+
+  push(packet: Packet): void {
+    this.advance(packet.time);
+    this.writer?.before(packet);
+    const nature = this.decoder.push(packet);
+    this.writer?.after(packet, nature);
+  }
+
+  /** Says that the recording has run until `time`, with nothing more to show. */
+  advance(time: number): void {
+    if (time > this.now) this.now = time;
+    if (time < this.nextTick) return;
+    this.nextTick = time + TICK_SECONDS;
+    this.n2.advance();
+    this.sbi.advance(time);
+    if (++this.ticks % CHALLENGE_TICKS === 0) this.ledger.subscribers.forgetOldChallenges();
+  }
+
+  /** Says that packets which are missing so far are not coming, so that the messages behind them are read. */
+  flush(): void {
+    this.decoder.flush();
+  }
+
+  /** What would be concluded if nothing more came. Taking one changes nothing. `captures` are the files so far. */
+  snapshot(captures: readonly CaptureSummary[]): Flows {
+    const { n2, n4, sbi } = this;
+    const { peers, subscribers, sessions } = this.ledger;
+    const horizon = horizonOf(captures, this.now);
+    const { procedures, failedCalls, failedConnections, happenings } = this.settle(horizon);
+    peers.settle();
+    for (const call of callsAmong(failedConnections, peers)) failedCalls.add(call);
+    return {
+      captures,
+      losses: this.decoder.losses,
+      messages: { n2: n2.messages, n4: n4.messages, sbi: sbi.messages },
+      procedures: new Procedures(procedures, subscribers),
+      failedCalls: foldHops(failedCalls, peers),
+      happenings,
+      offers: n2.offers,
+      peers,
+      instances: new Instances(peers),
+      subscribers,
+      sessions,
+      subscriptions: sbi.subscriptions,
+      registered: sbi.registered,
+      horizon,
+    };
+  }
+
+  private settle(horizon: Horizon): Records {
+    const draft = this.ledger.draft();
+    const waiting: HttpAbort[] = [];
+    this.decoder.tellUnanswered({
+      abort: (abort) => waiting.push(abort),
+      connectFailed: (failure) => draft.failedConnections.add(failedConnection(failure)),
+    });
+    this.n2.settle(draft);
+    this.n4.settle(draft, horizon);
     // In a capture that drops packets, a missing heartbeat proves nothing.
-    happenings: happenings.filter(({ kind }) => kind !== 'heartbeats-stopped' || !decoded.losses.gaps),
-    owners,
-    offers: n2.offers,
-    peers,
-    subscribers,
-    subscriptions: sbi.subscriptions,
-    registered: sbi.registered,
-  };
+    if (!this.decoder.losses.gaps) this.sbi.missHeartbeats(draft, horizon);
+    this.sbi.settle(draft, horizon, waiting);
+    // N4 has a timer of its own, which knows about captures of one direction.
+    for (const row of draft.procedures.where(({ outcome, plane }) => outcome === 'open' && plane !== 'n4')) {
+      const procedure = draft.procedures.at(row);
+      procedure.expire(horizon(procedure.last.file));
+    }
+    return draft;
+  }
 }
 
-/**
- * A file of one plane ends with that plane's last packet, which for a silent peer is the unanswered request itself.
- * Files that overlap it were captured alongside, and show how long the capture went on. A file that is cut off does not.
- */
-function horizonOf(captures: readonly CaptureSummary[]): Horizon {
-  const ends = new Map(
-    captures.map((own) => {
-      const alongside =
-        own.ending === 'end' ? captures.filter(({ start, end }) => start <= own.end && end >= own.start) : [];
-      return [own.name, Math.max(own.end, ...alongside.map(({ end }) => end))];
-    }),
-  );
-  return (file) => ends.get(file) ?? 0;
+/** Follows captures that are complete. */
+export function followCaptures(
+  files: readonly CaptureFile[],
+  writer?: CaptureWriter,
+  onProgress?: (bytesRead: number) => void,
+): Flows {
+  const follower = new Follower(writer);
+  const captures = readCaptures(files.map(withOriginal), (packet) => follower.push(packet), onProgress);
+  follower.flush();
+  return follower.snapshot(captures);
 }

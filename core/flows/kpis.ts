@@ -1,7 +1,9 @@
 import * as z from 'zod';
+import { causeLabel } from '../protocols/causes';
 import type { Flows } from './flows';
 import { isRelay } from './hops';
-import { type Marks, PROCEDURE_KINDS, type Procedure } from './procedure';
+import { hasFailed, isTimed, PROCEDURE_KINDS, type Procedure, type ProcedureKind } from './procedure';
+import type { ProcedureBook } from './procedure-book';
 
 const SERIES_POINTS = 60;
 
@@ -39,67 +41,80 @@ export const Kpis = Measures.extend({
 });
 export type Kpis = z.infer<typeof Kpis>;
 
-const LEGS: Readonly<Record<string, readonly [from: keyof Marks, to: keyof Marks]>> = {
-  sbi_to_n4: ['sbiRequest', 'n4Request'],
-  n4_to_n2: ['n4Response', 'n2Setup'],
-  sbi_to_n2: ['sbiRequest', 'n2Setup'],
-};
-
 export const NO_KPIS: Kpis = { procedures: {}, legs: {}, hops: {}, causes: {}, series: {} };
 
-/** `counts` leaves out failures that were folded away as harmless. */
-export function measure({ procedures, peers }: Flows, counts: (procedure: Procedure) => boolean): Kpis {
-  const decided = procedures.filter(
-    (each) => !each.echo && (each.failed || each.outcome === 'completed') && counts(each),
-  );
+/** The attempts of one kind that began in one stretch of time. */
+interface Slot {
+  attempts: number;
+  failures: number;
+  readonly seconds: number[];
+}
+
+/** `counts` says of a failure whether it counts, or was folded away as harmless. */
+export function measure({ procedures, peers }: Flows, counts: (failure: Procedure) => boolean): Kpis {
+  const { book } = procedures;
   const kpis: Kpis = { procedures: {}, legs: {}, hops: {}, causes: {}, series: {} };
-  const [start, end] = [decided[0]?.start.time ?? 0, decided.at(-1)?.start.time ?? 0];
+  const isCounted = new Uint8Array(book.size);
+  for (const row of procedures.where(({ echo, outcome }) => !echo && outcome === 'completed')) isCounted[row] = 1;
+  for (const failure of procedures.each((traits) => !traits.echo && hasFailed(traits)).filter(counts)) {
+    const cause = failure.cause ? causeLabel(failure.cause) : failure.outcome;
+    kpis.causes[cause] = (kpis.causes[cause] ?? 0) + 1;
+    isCounted[failure.row] = 1;
+  }
+  const decided = procedures.rows.filter((row) => isCounted[row]);
+  const [start = 0, end = 0] = [decided[0], decided.at(-1)].map((row) => book.columns.startTime[row ?? 0]);
   const width = Math.max(1, Math.ceil((end - start) / SERIES_POINTS));
-  for (const [kind, attempts] of Map.groupBy(decided, ({ kind }) => kind)) {
-    const failures = attempts.filter(({ failed }) => failed).length;
-    const success_rate = (attempts.length - failures) / attempts.length;
-    kpis.procedures[kind] = {
-      attempts: attempts.length,
-      failures,
-      success_rate,
-      latency: latencyOf(durations(attempts)),
-    };
-    kpis.series[kind] = [...Map.groupBy(attempts, (each) => Math.floor((each.start.time - start) / width))].map(
-      ([slot, some]) => {
-        const failed = some.filter((each) => each.failed).length;
-        return {
-          time: start + slot * width,
-          completed: some.length - failed,
-          failed,
-          median_ms: latencyOf(durations(some))?.median_ms ?? null,
-        };
-      },
-    );
+  for (const [kind, slots] of slotsOf(book, decided, start, width)) {
+    kpis.procedures[kind] = totalOf(slots.filter(Boolean));
+    kpis.series[kind] = slots.flatMap(({ attempts, failures, seconds }, slot) => ({
+      time: start + slot * width,
+      completed: attempts - failures,
+      failed: failures,
+      median_ms: latencyOf([seconds])?.median_ms ?? null,
+    }));
   }
-  for (const { failed, cause, outcome } of decided) {
-    if (failed) kpis.causes[cause ?? outcome] = (kpis.causes[cause ?? outcome] ?? 0) + 1;
-  }
-  for (const [leg, [from, to]] of Object.entries(LEGS)) {
-    const latency = latencyOf(decided.map(({ marks }) => (marks?.[to] ?? Number.NaN) - (marks?.[from] ?? Number.NaN)));
+  for (const [leg, { rows, seconds }] of procedures.legs) {
+    const latency = latencyOf([seconds.filter((_, at) => isCounted[rows[at] as number])]);
     if (latency) kpis.legs[leg] = latency;
   }
   for (const [nf, own] of Map.groupBy(peers.all(), ({ declared }) => declared)) {
-    const latency = nf && !isRelay(nf) ? latencyOf(own.flatMap(({ latencies }) => latencies)) : null;
+    const latency = nf && !isRelay(nf) ? latencyOf(own.map(({ latencies }) => latencies)) : null;
     if (nf && latency) kpis.hops[nf] = latency;
   }
   return kpis;
 }
 
-/** Only N2 sees a procedure from end to end. */
-function durations(attempts: readonly Procedure[]): number[] {
-  return attempts
-    .filter(({ outcome, headless, plane }) => outcome === 'completed' && !headless && plane === 'n2')
-    .map(({ start, last }) => last.time - start.time);
+/** Each kind's list has holes where nothing began. */
+function slotsOf(book: ProcedureBook, rows: Uint32Array, start: number, width: number): Map<ProcedureKind, Slot[]> {
+  const { startTime, lastTime } = book.columns;
+  const byKind = new Map<ProcedureKind, Slot[]>();
+  for (const row of rows) {
+    const [traits, began] = [book.traitsAt(row), startTime[row] as number];
+    if (!byKind.has(traits.kind)) byKind.set(traits.kind, []);
+    const [slots, at] = [byKind.get(traits.kind) as Slot[], Math.floor((began - start) / width)];
+    slots[at] ??= { attempts: 0, failures: 0, seconds: [] };
+    const slot = slots[at];
+    slot.attempts++;
+    if (hasFailed(traits)) slot.failures++;
+    if (isTimed(traits)) slot.seconds.push((lastTime[row] as number) - began);
+  }
+  return byKind;
 }
 
-function latencyOf(seconds: readonly number[]): Latency | null {
-  const sorted = new Float64Array(seconds.filter((each) => each >= 0)).sort();
-  if (sorted.length === 0) return null;
-  const at = (share: number): number => Math.round((sorted[Math.ceil(share * sorted.length) - 1] ?? 0) * 1e5) / 100;
-  return { samples: sorted.length, median_ms: at(0.5), p95_ms: at(0.95) };
+function totalOf(slots: readonly Slot[]): ProcedureKpi {
+  const attempts = slots.reduce((sum, slot) => sum + slot.attempts, 0);
+  const failures = slots.reduce((sum, slot) => sum + slot.failures, 0);
+  const latency = latencyOf(slots.map(({ seconds }) => seconds));
+  return { attempts, failures, success_rate: (attempts - failures) / attempts, latency };
+}
+
+/** By the nearest rank. A negative time comes from two clocks that disagree, and is left out. */
+function latencyOf(lists: readonly (readonly number[])[]): Latency | null {
+  const all = new Float64Array(lists.reduce((sum, { length }) => sum + length, 0));
+  let samples = 0;
+  for (const seconds of lists) for (const each of seconds) if (each >= 0) all[samples++] = each;
+  if (samples === 0) return null;
+  const sorted = all.subarray(0, samples).sort();
+  const at = (share: number): number => Math.round((sorted[Math.ceil(share * samples) - 1] as number) * 1e5) / 100;
+  return { samples, median_ms: at(0.5), p95_ms: at(0.95) };
 }

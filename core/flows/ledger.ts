@@ -1,21 +1,49 @@
-import type { FailedCall, Happening } from './calls';
+import type { CaptureWriter } from '../trace/captures/writer';
+import { Dictionary } from '../trace/dictionary';
+import { FAILED_CALL, type FailedCall, HAPPENING, type Happening } from './calls';
+import { CONNECT_FAILURE, type FailedConnection } from './hops';
+import { MessageLog } from './message-log';
+import { Occurrences } from './occurrences';
 import { Peers } from './peers';
-import type { Procedure } from './procedure';
+import { ProcedureBook } from './procedure-book';
+import { Sessions } from './sessions';
 import { Subscribers } from './subscribers';
 
-/** What the three planes' followers share and write to. */
-export class Ledger {
-  readonly subscribers = new Subscribers();
-  readonly peers = new Peers();
-  readonly procedures: Procedure[] = [];
-  readonly failedCalls: FailedCall[] = [];
-  readonly happenings: Happening[] = [];
-
-  begin(procedure: Procedure): Procedure {
-    this.procedures.push(procedure);
-    return procedure;
-  }
+/** What has been concluded. A snapshot concludes the rest in a copy, since later packets may say otherwise. */
+export interface Records {
+  readonly procedures: ProcedureBook;
+  readonly failedCalls: Occurrences<FailedCall>;
+  readonly failedConnections: Occurrences<FailedConnection>;
+  readonly happenings: Occurrences<Happening>;
 }
 
-/** How long a file can be trusted to show an answer: its own end, or that of the files captured with it. */
-export type Horizon = (file: string) => number;
+/** What the three planes' followers share and write to. */
+export class Ledger implements Records {
+  readonly files: Dictionary;
+  readonly peers = new Peers();
+  readonly subscribers: Subscribers;
+  readonly sessions: Sessions;
+  readonly procedures: ProcedureBook;
+  readonly failedCalls = new Occurrences(FAILED_CALL);
+  readonly failedConnections = new Occurrences(CONNECT_FAILURE);
+  readonly happenings = new Occurrences(HAPPENING);
+  /** Absent where no trace is kept. */
+  readonly log: MessageLog | undefined;
+
+  constructor(writer?: CaptureWriter) {
+    this.files = writer?.files ?? new Dictionary();
+    this.subscribers = new Subscribers(writer);
+    this.sessions = new Sessions(this.subscribers);
+    this.procedures = new ProcedureBook(this.files);
+    this.log = writer && new MessageLog(writer, this.subscribers);
+  }
+
+  draft(): Records {
+    return {
+      procedures: this.procedures.copy(),
+      failedCalls: this.failedCalls.copy(),
+      failedConnections: this.failedConnections.copy(),
+      happenings: this.happenings.copy(),
+    };
+  }
+}

@@ -1,156 +1,171 @@
 // Follows PFCP (TS 29.244, clause 6): requests and their answers, sessions, and each node's restarts.
-import type { Endpoint } from '../capture/address';
 import { type Origin, originOf } from '../capture/packet';
+import { type Cause, codedCause } from '../protocols/causes';
 import type { PfcpMessage } from '../protocols/messages';
 import { FIRST_REJECTION, PFCP } from '../protocols/pfcp/names';
 import type { PfcpPdu } from '../protocols/pfcp/pfcp';
 import type { CallFailure } from './calls';
-import type { Horizon, Ledger } from './ledger';
+import type { Horizon } from './horizon';
+import type { Ledger, Records } from './ledger';
 import type { Peer } from './peers';
-import { type Cause, Procedure } from './procedure';
+import type { Procedure } from './procedure';
 import { Restarts } from './restarts';
-import { type Handle, Subscriber } from './subscribers';
+import type { Session } from './sessions';
+import { NO_ONE, type Subscriber } from './subscribers';
 
 /** The usual T1 is 3 s or less (clause 6.4), so a request this old would have been sent again or answered. */
 const PATIENCE_SECONDS = 3;
 /** By now the sender has used up its retransmissions, and an answer helps nobody. */
 const TOO_LATE_SECONDS = 10;
 
-interface Session {
+/** A PFCP session, from the request to establish it. */
+interface Context {
   readonly subscriber: Subscriber;
-  readonly handles: Handle[];
+  /** Once the UPF has accepted it. */
+  session: Session;
 }
 
 interface Request {
   readonly pdu: PfcpPdu;
   readonly origin: Origin;
-  readonly client: Endpoint;
+  readonly client: Peer;
   readonly server: Peer;
-  readonly session: Session | undefined;
+  readonly context: Context | undefined;
   readonly procedure: Procedure | undefined;
   lastSent: Origin;
+  /** Its row among the trace's messages. */
+  message: number;
 }
 
 export class N4Flow {
   messages = 0;
   private readonly waiting = new Map<string, Request>();
-  /** By the address and SEID of either end. */
-  private readonly sessions = new Map<string, Session>();
+  /** By the node and SEID of either end. */
+  private readonly contexts = new Map<string, Context>();
   private readonly restarts = new Restarts();
 
   constructor(private readonly ledger: Ledger) {}
 
-  /** Gives the subscriber that it is about. */
-  message(message: PfcpMessage): Subscriber | undefined {
+  message(message: PfcpMessage): void {
     this.messages++;
     const { source, destination, pdu } = message;
+    const { peers, log } = this.ledger;
     const origin = originOf(message);
-    const [sender, receiver] = [this.ledger.peers.at('n4', source), this.ledger.peers.at('n4', destination)];
+    const [sender, receiver] = [peers.at('n4', source), peers.at('n4', destination)];
     const role = pdu.senderRole ?? roleOfSender(pdu);
     if (role) {
-      sender.declared = role;
-      receiver.declared ??= role === 'smf' ? 'upf' : 'smf';
+      sender.shown = role;
+      receiver.shown ??= role === 'smf' ? 'upf' : 'smf';
     }
+    sender.heard(origin.time);
     if (pdu.recovery !== undefined) this.restarts.note(sender, pdu.isRequest, pdu.recovery, origin);
-    if (pdu.isRequest) sender.lastRequest = origin;
-    if (pdu.isRequest) this.request(message, receiver, origin);
-    const [client, server] = pdu.isRequest ? [source, destination] : [destination, source];
-    const session = this.waiting.get(`${client.address} ${server.address} ${pdu.sequence}`)?.session;
-    if (!pdu.isRequest) this.response(message, sender, origin);
-    return session?.subscriber;
+    const request = pdu.isRequest
+      ? this.request(pdu, sender, receiver, origin)
+      : this.response(pdu, receiver, sender, origin);
+    const subscriber = request?.context?.subscriber ?? NO_ONE;
+    const row = log?.pfcp(message, sender, receiver, subscriber, request?.procedure?.row ?? 0, request?.message ?? 0);
+    if (request) request.message ||= row ?? 0;
   }
 
-  finish(horizon: Horizon): void {
-    this.ledger.happenings.push(...this.restarts.found());
+  settle(draft: Records, horizon: Horizon): void {
+    for (const restart of this.restarts.found()) draft.happenings.add(restart);
     for (const request of this.waiting.values()) {
+      const { origin, lastSent, server, procedure } = request;
       // A capture of one direction shows no answers at all, to anything.
-      const repeated = request.lastSent !== request.origin;
-      const overdue = horizon(request.origin.file) - request.origin.time >= PATIENCE_SECONDS;
-      if (repeated || (overdue && request.server.lastAnswer)) this.fail(request, 'unanswered', undefined);
+      const overdue = horizon(origin.file) - origin.time >= PATIENCE_SECONDS && server.lastAnswer;
+      if (lastSent === origin && !overdue) continue;
+      fail(draft, { ...request, procedure: procedure && draft.procedures.at(procedure.row) }, 'unanswered');
     }
   }
 
-  private request({ source, destination, pdu }: PfcpMessage, server: Peer, origin: Origin): void {
-    const key = `${source.address} ${destination.address} ${pdu.sequence}`;
+  private request(pdu: PfcpPdu, client: Peer, server: Peer, origin: Origin): Request {
+    client.lastRequest = origin;
+    const key = keyOf(client, server, pdu);
     const earlier = this.waiting.get(key);
     if (earlier?.pdu.type === pdu.type && origin.time - earlier.lastSent.time < TOO_LATE_SECONDS) {
       earlier.lastSent = origin;
-      return;
+      return earlier;
     }
-    if (earlier) this.fail(earlier, 'unanswered', undefined);
-    let session = pdu.seid === undefined ? undefined : this.sessions.get(`${destination.address} ${pdu.seid}`);
+    if (earlier) fail(this.ledger, earlier, 'unanswered');
+    let context = pdu.seid === undefined ? undefined : this.contexts.get(`${server.id} ${pdu.seid}`);
     let procedure: Procedure | undefined;
     if (pdu.type === PFCP.establishmentRequest) {
-      const subscriber = pdu.supi ? this.ledger.subscribers.named(pdu.supi) : new Subscriber(undefined);
-      session = { subscriber, handles: [] };
-      this.hold(session, source.address, pdu);
-      procedure = this.ledger.begin(new Procedure('pdu_session_establishment', 'n4', subscriber, origin, 'upf'));
-      procedure.marks = { n4Request: origin.time };
+      const { subscribers, procedures } = this.ledger;
+      context = { subscriber: pdu.supi ? subscribers.named(pdu.supi, origin.time) : subscribers.unnamed(), session: 0 };
+      if (pdu.senderSeid) this.contexts.set(`${client.id} ${pdu.senderSeid}`, context);
+      procedure = procedures.begin('pdu_session_establishment', 'n4', context.subscriber, origin, 'upf');
+      procedure.servedBy(server);
     }
-    this.waiting.set(key, { pdu, origin, client: source, server, session, procedure, lastSent: origin });
+    const request = { pdu, origin, client, server, context, procedure, lastSent: origin, message: 0 };
+    this.waiting.set(key, request);
+    return request;
   }
 
-  private response({ source, destination, pdu }: PfcpMessage, sender: Peer, origin: Origin): void {
-    const key = `${destination.address} ${source.address} ${pdu.sequence}`;
+  private response(pdu: PfcpPdu, client: Peer, server: Peer, origin: Origin): Request | undefined {
+    const key = keyOf(client, server, pdu);
     const request = this.waiting.get(key);
     this.waiting.delete(key);
-    sender.answered(origin, request?.lastSent.time ?? 0);
-    if (!request) return;
-    const { session, procedure } = request;
-    if (origin.time - request.origin.time > TOO_LATE_SECONDS) {
-      this.fail(request, 'unanswered', undefined);
-    } else if ((pdu.cause ?? 0) >= FIRST_REJECTION || pdu.type === PFCP.versionNotSupported) {
-      const cause: Cause | undefined = pdu.cause === undefined ? undefined : `PFCP ${pdu.cause}`;
-      this.fail(
-        request,
-        'error',
-        origin,
-        cause,
-        pdu.offendingIe === undefined ? undefined : `offending IE ${pdu.offendingIe}`,
-      );
+    server.answered(origin, request?.lastSent.time ?? 0);
+    if (!request) return undefined;
+    const { context, procedure } = request;
+    if (origin.time - request.origin.time > TOO_LATE_SECONDS) fail(this.ledger, request, 'unanswered');
+    else if ((pdu.cause ?? 0) >= FIRST_REJECTION || pdu.type === PFCP.versionNotSupported) {
+      const cause = codedCause('PFCP', pdu.cause);
+      const detail = pdu.offendingIe === undefined ? undefined : `offending IE ${pdu.offendingIe}`;
+      fail(this.ledger, request, 'error', origin, cause, detail);
       procedure?.reject(origin, 'upf', pdu.name, cause);
-    } else if (session) {
-      sender.latencies.push(origin.time - request.origin.time);
-      if (procedure?.marks) {
-        this.hold(session, source.address, pdu);
-        procedure.marks.n4Response = origin.time;
-        procedure.complete(origin);
-      }
+    } else if (context) this.accept(request, context, pdu, origin);
+    if (context && request.pdu.type === PFCP.deletionRequest) {
+      this.ledger.sessions.end(context.session, origin.time);
+      this.contexts.delete(`${server.id} ${request.pdu.seid}`);
+      this.contexts.delete(`${client.id} ${pdu.seid}`);
     }
-    if (session && request.pdu.type === PFCP.deletionRequest) {
-      for (const handle of session.handles) this.ledger.subscribers.release(handle, session.subscriber);
-      this.sessions.delete(`${source.address} ${request.pdu.seid}`);
-      this.sessions.delete(`${destination.address} ${pdu.seid}`);
-    }
+    return request;
   }
 
-  private hold(session: Session, sender: string, pdu: PfcpPdu): void {
-    if (pdu.senderSeid) this.sessions.set(`${sender} ${pdu.senderSeid}`, session);
-    const handles: Handle[] = pdu.tunnels.map((tunnel) => `tunnel ${tunnel}` as const);
-    if (pdu.ueAddress) handles.push(`address ${pdu.ueAddress}`);
-    for (const handle of handles) this.ledger.subscribers.assign(handle, session.subscriber);
-    session.handles.push(...handles);
+  private accept(request: Request, context: Context, answer: PfcpPdu, origin: Origin): void {
+    const { pdu, server, procedure } = request;
+    const { sessions, peers } = this.ledger;
+    server.latencies.push(origin.time - request.origin.time);
+    if (procedure) {
+      if (answer.senderSeid) this.contexts.set(`${server.id} ${answer.senderSeid}`, context);
+      const tunnels = [...pdu.tunnels, ...answer.tunnels];
+      const [address, ipv6Address] = [pdu.ueAddress ?? answer.ueAddress, pdu.ueIpv6Address ?? answer.ueIpv6Address];
+      context.session = sessions.establish('n4', context.subscriber, { tunnels, address, ipv6Address }, origin.time);
+      for (const tunnel of tunnels) peers.party(tunnel.address, 'upf').sameAs = server;
+      procedure.complete(origin);
+    }
+    if (pdu.downlinkTunnel) sessions.downlink(context.session, pdu.downlinkTunnel, origin.time);
   }
+}
 
-  private fail(request: Request, failure: CallFailure, end: Origin | undefined, cause?: Cause, detail?: string): void {
-    const { pdu, origin, client, server, session, procedure, lastSent } = request;
-    if (procedure && failure === 'unanswered') procedure.outcome = 'unanswered';
-    const seid = pdu.senderSeid ?? pdu.seid;
-    this.ledger.failedCalls.push({
-      plane: 'n4',
-      failure,
-      client,
-      server,
-      request: origin,
-      end: end ?? (lastSent === origin ? undefined : lastSent),
-      operation: pdu.name,
-      subscriber: session?.subscriber,
-      cause,
-      detail,
-      keys: seid === undefined ? undefined : { seid },
-      incidental: pdu.type === PFCP.deletionRequest || pdu.type === PFCP.reportRequest,
-    });
-  }
+function keyOf(client: Peer, server: Peer, { sequence }: PfcpPdu): string {
+  return `${client.id} ${server.id} ${sequence}`;
+}
+
+function fail(
+  records: Records,
+  { pdu, origin, client, server, context, procedure, lastSent }: Request,
+  failure: CallFailure,
+  end?: Origin,
+  cause?: Cause,
+  detail?: string,
+): void {
+  if (failure === 'unanswered') procedure?.conclude('unanswered');
+  records.failedCalls.add({
+    plane: 'n4',
+    failure,
+    client: client.address,
+    server,
+    request: origin,
+    end: end ?? (lastSent === origin ? undefined : lastSent),
+    operation: pdu.name,
+    subscriber: context?.subscriber ?? NO_ONE,
+    cause,
+    detail,
+    handle: pdu.senderSeid ?? pdu.seid,
+    incidental: pdu.type === PFCP.deletionRequest || pdu.type === PFCP.reportRequest,
+  });
 }
 
 function roleOfSender({ type, isRequest }: PfcpPdu): 'smf' | 'upf' | undefined {

@@ -1,14 +1,38 @@
 import { type Endpoint, formatEndpoint } from '../capture/address';
 import { type Origin, originOf } from '../capture/packet';
 import type { Plane } from '../protocols/messages';
+import type { Location } from '../protocols/ngap/elements';
 import type { Subscriber } from './subscribers';
 
 /** Every process on a host sends from these. */
 export const SHARED_ADDRESSES: readonly string[] = ['127.0.0.1', '::1', ''];
 
+/** One end of some messages. An element can be several: where it listens on each plane, and where it calls from. */
+export class Party {
+  /** A role that it has shown beyond doubt: by NGAP, by PFCP, by relaying, or in its own requests. */
+  shown: string | undefined;
+  name: string | undefined;
+  gnbId: number | undefined;
+  /** It is another address of that one, as a UPF's N3 is of its N4. */
+  sameAs: Party | undefined;
+  firstHeard = 0;
+  lastHeard = 0;
+
+  constructor(
+    /** From 1. */
+    readonly id: number,
+    readonly address: string,
+  ) {}
+
+  heard(time: number): void {
+    this.firstHeard ||= time;
+    this.lastHeard = time;
+  }
+}
+
 /** A listening endpoint, and what it has been seen to do. */
-export class Peer {
-  /** A role that it has shown beyond doubt: by NGAP, by PFCP, by relaying, or in its NRF profile. */
+export class Peer extends Party {
+  /** Its role as of the latest snapshot: the one that it has shown, else what its services tell. */
   declared: string | undefined;
   /** The NFs whose services were asked of it. */
   readonly served = new Set<string>();
@@ -24,9 +48,12 @@ export class Peer {
   readonly latencies: number[] = [];
 
   constructor(
+    id: number,
     readonly plane: Plane,
     readonly endpoint: Endpoint,
-  ) {}
+  ) {
+    super(id, endpoint.address);
+  }
 
   answered(origin: Origin, askedAt: number): void {
     this.lastAnswer = originOf(origin);
@@ -35,26 +62,73 @@ export class Peer {
   }
 }
 
+/** Where on N2 a procedure ran. */
+export interface Site {
+  readonly gnb: Party;
+  readonly amf: Party;
+  readonly location: Location | undefined;
+}
+
+/** The parties that served a procedure. Lists that grew from the same empty one in the same way are the same object. */
+export class Servers {
+  private readonly next = new Map<Party, Servers>();
+
+  constructor(readonly parties: readonly Party[] = []) {}
+
+  with(party: Party): Servers {
+    let more = this.next.get(party);
+    if (!more) {
+      more = this.parties.includes(party) ? this : new Servers([...this.parties, party]);
+      this.next.set(party, more);
+    }
+    return more;
+  }
+}
+
 /** Which address is which NF, from what each one does. */
 export class Peers {
+  /** In order of their ids. */
+  readonly parties: Party[] = [];
   private readonly byText = new Map<string, Peer>();
   private readonly byObject = new WeakMap<Endpoint, Peer>();
+  /** By address, and then by role or gNB ID. */
+  private readonly others = new Map<string, Map<string | number | undefined, Party>>();
   /** The roles that User-Agent or an NRF profile gave to each address. */
   private readonly claims = new Map<string, Set<string>>();
 
   at(plane: Plane, endpoint: Endpoint): Peer {
-    let peer = this.byObject.get(endpoint);
+    let peer = plane === 'sbi' ? this.byObject.get(endpoint) : undefined;
     if (peer) return peer;
-    // PFCP requests can leave from any port, so there the address alone is the node.
-    const key = plane === 'n4' ? `n4 ${endpoint.address}` : `${plane} ${formatEndpoint(endpoint)}`;
-    peer = this.byText.get(key) ?? new Peer(plane, endpoint);
-    this.byText.set(key, peer);
+    peer = this.find(plane, endpoint);
+    if (!peer) {
+      peer = new Peer(this.parties.length + 1, plane, endpoint);
+      this.parties.push(peer);
+      this.byText.set(keyOf(plane, endpoint), peer);
+    }
     if (plane === 'sbi') this.byObject.set(endpoint, peer);
     return peer;
   }
 
   find(plane: Plane, endpoint: Endpoint): Peer | undefined {
-    return this.byText.get(plane === 'n4' ? `n4 ${endpoint.address}` : `${plane} ${formatEndpoint(endpoint)}`);
+    return this.byText.get(keyOf(plane, endpoint));
+  }
+
+  /** An end that listens for no signalling: a caller, a gNB, or a UPF's end of N3. */
+  party(address: string, role: string | undefined, gnbId?: number): Party {
+    let here = this.others.get(address);
+    if (!here) {
+      here = new Map();
+      this.others.set(address, here);
+    }
+    let party = here.get(gnbId ?? role);
+    if (!party) {
+      party = new Party(this.parties.length + 1, address);
+      party.shown = role;
+      party.gnbId = gnbId;
+      this.parties.push(party);
+      here.set(gnbId ?? role, party);
+    }
+    return party;
   }
 
   claim(address: string, role: string): void {
@@ -67,17 +141,16 @@ export class Peers {
     return [...this.byText.values()];
   }
 
-  /** Call once, after the last message. A server of several NFs' services that others serve too is relaying them. */
+  /** Gives each peer its role. A server of several NFs' services that others serve too is relaying them. */
   settle(): void {
     const peers = this.all();
-    for (const peer of peers) {
-      if (peer.declared || peer.served.size < (peer.served.has('nrf') ? 2 : 3)) continue;
-      const relays = peers.some((other) => other.served.size === 1 && !other.served.isDisjointFrom(peer.served));
-      if (relays) peer.declared = 'scp';
-    }
+    const relays = ({ served }: Peer): boolean =>
+      served.size >= (served.has('nrf') ? 2 : 3) &&
+      peers.some((other) => other.served.size === 1 && !other.served.isDisjointFrom(served));
     for (const peer of peers) {
       // Callbacks can carry another NF's name, so of two the one that was asked first is its own.
-      if (!peer.declared && peer.served.size <= 2) [peer.declared] = peer.served;
+      const [own] = peer.served.size <= 2 ? peer.served : [];
+      peer.declared = peer.shown ?? (relays(peer) ? 'scp' : own);
     }
   }
 
@@ -88,4 +161,9 @@ export class Peers {
     const roles = new Set([...(this.claims.get(address) ?? []), ...listening.map((peer) => peer.declared)]);
     return roles.size === 1 && !SHARED_ADDRESSES.includes(address) ? [...roles][0] : undefined;
   }
+}
+
+/** PFCP requests can leave from any port, so there the address alone is the node. */
+function keyOf(plane: Plane, endpoint: Endpoint): string {
+  return plane === 'n4' ? endpoint.address : `${plane} ${formatEndpoint(endpoint)}`;
 }

@@ -1,7 +1,8 @@
 // What the NRF's traffic says about each NF instance (TS 29.510, clause 5.2).
 import type { Origin } from '../capture/packet';
 import { itemsOf, jsonOf, memberOf, textOf } from '../protocols/sbi/body';
-import type { Horizon, Ledger } from './ledger';
+import type { Horizon } from './horizon';
+import type { Ledger, Records } from './ledger';
 import { SHARED_ADDRESSES } from './peers';
 
 const INSTANCE_ID = /\/nf-instances\/([^/?]+)$/;
@@ -43,7 +44,7 @@ export class Registry {
     instance.address ??= from;
     if (method === 'DELETE') {
       if (!instance.gone)
-        this.ledger.happenings.push({ kind: 'left-nrf', origin, nf: instance.nf, address: instance.address });
+        this.ledger.happenings.add({ kind: 'left-nrf', origin, nf: instance.nf, address: instance.address });
       instance.gone = true;
       return;
     }
@@ -67,7 +68,7 @@ export class Registry {
     if (textOf(json, 'event') !== 'NF_DEREGISTERED') return;
     const instance = this.instance(INSTANCE_ID.exec(textOf(json, 'nfInstanceUri') ?? '')?.[1] ?? '');
     if (!instance.gone)
-      this.ledger.happenings.push({ kind: 'dropped-by-nrf', origin, nf: instance.nf, address: instance.address });
+      this.ledger.happenings.add({ kind: 'dropped-by-nrf', origin, nf: instance.nf, address: instance.address });
     instance.gone = true;
   }
 
@@ -77,12 +78,12 @@ export class Registry {
   }
 
   /** An instance has stopped only if the others go on: when all stop at once, the fault is in what they share. */
-  finish(horizon: Horizon): void {
+  settle(draft: Records, horizon: Horizon): void {
     for (const { nf, address, lastBeat, interval, gone, nrf } of this.instances.values()) {
       if (gone || !lastBeat || !interval) continue;
       const silence = Math.min(horizon(lastBeat.file), this.lastBeats.get(nrf) ?? 0) - lastBeat.time;
       if (silence > interval * MISSED_BEATS)
-        this.ledger.happenings.push({ kind: 'heartbeats-stopped', origin: lastBeat, nf, address });
+        draft.happenings.add({ kind: 'heartbeats-stopped', origin: lastBeat, nf, address });
     }
   }
 
@@ -94,7 +95,7 @@ export class Registry {
       old.gone = true;
       old.replaced = true;
       old.nf = instance.nf;
-      this.ledger.happenings.push({ kind: 'registered-anew', origin, nf: instance.nf, address: instance.address });
+      this.ledger.happenings.add({ kind: 'registered-anew', origin, nf: instance.nf, address: instance.address });
     }
   }
 

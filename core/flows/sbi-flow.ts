@@ -1,116 +1,154 @@
 // Follows SBI calls: whom each is about, who serves it, and how it ended.
 import { type Origin, originOf } from '../capture/packet';
+import { type Cause, codedCause, isCause } from '../protocols/causes';
 import type { HttpAbort, HttpRequest, HttpResponse } from '../protocols/http/exchange';
+import { withoutIdentities } from '../protocols/identities';
 import { itemsOf, jsonOf, memberOf, problemOf, rawBody } from '../protocols/sbi/body';
-import { operationOf, roleOfUserAgent, serviceOf } from '../protocols/sbi/services';
-import type { CallFailure, FailedCall } from './calls';
-import type { Horizon, Ledger } from './ledger';
-import { consumerOf } from './nf';
-import type { Cause } from './procedure';
+import { operationOf, roleOfUserAgent, withoutQuery } from '../protocols/sbi/services';
+import type { CallFailure } from './calls';
+import type { Horizon } from './horizon';
+import type { Ledger, Records } from './ledger';
+import { Passing } from './passing';
 import { Registry } from './registry';
-import { parameterOf, type SbiCall, sliceInQuery, stepOf } from './sbi-call';
-import { SbiProcedures } from './sbi-procedures';
+import { Routes } from './routes';
+import { parameterOf, SbiCall, sliceInQuery } from './sbi-call';
+import { failProcedure, SbiProcedures } from './sbi-procedures';
+import { NO_ONE } from './subscribers';
 import { Subscriptions } from './subscriptions';
 
 const IDENTITY_IN_PATH = /\/(imsi-\d{5,15}|suci-[-0-9a-f]+|\d{14,15})(?=[/?]|$)/i;
 const IDENTITY_IN_BODY = /"(?:supi|supiOrSuci)"\s*:\s*"(imsi-\d{5,15}|suci-[-0-9a-f]+|\d{14,15})"/i;
 const RAND = /"rand"\s*:\s*"([0-9a-f]{32})"/i;
-const INCIDENTAL = /callback|notif|subscriptions|\/(release|delete|auth-events|authentication-status)(\/|$)/i;
+const SESSION_ID = /"pduSessionId"\s*:\s*(\d{1,3})/;
 /** Clients commonly wait 5 to 10 s. One that gives up within a second had its own reasons. */
 const PATIENCE = { pending: 5, cancelled: 1 } as const;
 
+interface Failure {
+  readonly failure: CallFailure;
+  readonly end?: Origin;
+  readonly body?: string;
+  readonly cause?: Cause;
+  readonly detail?: string;
+}
+
 export class SbiFlow {
   messages = 0;
-  readonly subscriptions = new Subscriptions();
+  readonly subscriptions: Subscriptions;
   /** Each NF's latest registration or heartbeat that the NRF accepted, by NF and by `NF address`. */
   readonly registered = new Map<string, Origin>();
+  private readonly routes = new Routes();
+  private readonly passing = new Passing();
   private readonly registry: Registry;
   private readonly procedures: SbiProcedures;
-  private readonly pending: HttpAbort[] = [];
+  /** Requests whose connections went out of view, and that only the clock can judge. */
+  private readonly orphans: HttpAbort[] = [];
 
   constructor(private readonly ledger: Ledger) {
     this.registry = new Registry(ledger);
     this.procedures = new SbiProcedures(ledger);
+    this.subscriptions = new Subscriptions(ledger.subscribers);
   }
 
   request(request: HttpRequest): void {
-    this.messages++;
-    const { headers } = request;
-    const path = headers.path ?? '';
-    const server = this.ledger.peers.at('sbi', request.server);
-    const service = serviceOf(path);
-    const step = stepOf(service, path);
-    const call: SbiCall = {
-      origin: originOf(request),
-      server,
-      path,
-      service,
-      step,
-      subscriber: undefined,
-      resource: undefined,
-      procedure: undefined,
-    };
+    const call = this.callOf(request);
     request.tag = call;
-
-    if (service?.role === 'sepp') server.declared = 'sepp';
-    else if (headers.targetApiRoot !== undefined || headers.discoveryTarget !== undefined) server.declared ??= 'scp';
-    if (service && step !== 'status-notice' && !(step === 'other' && /notif/i.test(path)))
-      server.served.add(service.role);
-
-    if (service?.role === 'nrf' || /nf-?status/i.test(path)) {
-      this.registryRequest(request, call);
-      return;
-    }
-    const named = IDENTITY_IN_PATH.exec(path)?.[1];
-    if (named) call.subscriber = this.ledger.subscribers.named(named);
-    else this.findResource(call);
-    const needsBody = step === 'create-session' || step === 'transfer' || !call.subscriber;
-    const body = needsBody ? rawBody(request) : '';
-    const inBody = call.subscriber ? undefined : IDENTITY_IN_BODY.exec(body)?.[1];
-    if (inBody) call.subscriber = this.ledger.subscribers.named(inBody);
+    let body = '';
+    if (call.route.isAboutInstances) this.registryRequest(request, call);
+    else body = this.identify(request, call);
+    call.earlierHop = this.passing.earlierHopOf(call);
     this.procedures.request(call, body);
+    this.ledger.log?.request(request, call);
   }
 
   response(response: HttpResponse): void {
     this.messages++;
     const { request, headers } = response;
-    if (!request) {
-      this.ledger.peers.at('sbi', response.server).answered(response, 0);
+    const { peers, log } = this.ledger;
+    const call = request?.tag as SbiCall | undefined;
+    const server = call?.server ?? peers.at('sbi', response.server);
+    server.answered(response, request?.time ?? 0);
+    server.heard(response.time);
+    if (!request || !call) {
+      log?.response(response, headers.status, server, call, peers.party(response.client.address, undefined));
       return;
     }
-    const call = request.tag as SbiCall;
-    call.server.answered(response, request.time);
+    call.isWaiting = false;
     // Where the status was lost with the header table, ProblemDetails repeats it.
     const mayHaveFailed = headers.status === undefined ? headers.location === undefined : headers.status >= 400;
-    const body = mayHaveFailed || call.step !== 'other' ? rawBody(response) : '';
+    const body = mayHaveFailed || call.route.step !== 'other' ? rawBody(response) : '';
     const problem = mayHaveFailed && body !== '' ? problemOf(body) : undefined;
-    const status = headers.status ?? problem?.status ?? 0;
-    if (status >= 400) this.fail(request, 'error', originOf(response), body, `HTTP ${status}`, problem?.text);
-    else this.succeed(request, call, response, body);
+    const status = headers.status ?? problem?.status;
+    log?.response(response, status, server, call, call.client);
+    if (status === undefined || status < 400) this.succeed(request, call, response, body);
+    else {
+      const [cause, detail] = [codedCause('HTTP', status), problem && withoutIdentities(problem.text)];
+      this.fail(this.ledger, request, { failure: 'error', end: originOf(response), body, cause, detail });
+    }
   }
 
   abort(abort: HttpAbort): void {
-    const { request, reason, undelivered, origin } = abort;
+    (abort.request.tag as SbiCall).isWaiting = false;
+    if (abort.origin) this.judge(this.ledger, abort, abort.origin.time);
+    else if (abort.reason !== 'unseen') this.orphans.push(abort);
+  }
+
+  advance(time: number): void {
+    this.passing.age();
+    this.procedures.forgetBefore(time);
+  }
+
+  /** `waiting` are the requests on connections that are still open. */
+  settle(draft: Records, horizon: Horizon, waiting: readonly HttpAbort[]): void {
+    for (const abort of [...this.orphans, ...waiting]) this.judge(draft, abort, horizon(abort.request.file));
+  }
+
+  missHeartbeats(draft: Records, horizon: Horizon): void {
+    this.registry.settle(draft, horizon);
+  }
+
+  /** `time` is when the request was given up, or last known to wait. */
+  private judge(records: Records, { request, reason, undelivered, origin: end }: HttpAbort, time: number): void {
     if (reason === 'unseen') return;
-    if (undelivered) this.fail(request, 'undelivered', origin);
-    else if (reason === 'reset' || reason === 'closed' || reason === 'refused') this.fail(request, 'refused', origin);
-    else if (!origin) this.pending.push(abort);
-    else if (origin.time - request.time >= PATIENCE.cancelled) this.fail(request, 'unanswered', origin);
+    const isRefusal = reason === 'reset' || reason === 'closed' || reason === 'refused';
+    if (undelivered || isRefusal)
+      this.fail(records, request, { failure: undelivered ? 'undelivered' : 'refused', end });
+    else if (time - request.time >= (end ? PATIENCE.cancelled : PATIENCE.pending))
+      this.fail(records, request, { failure: 'unanswered', end });
   }
 
-  finish(horizon: Horizon): void {
-    for (const { request } of this.pending) {
-      if (horizon(request.file) - request.time >= PATIENCE.pending) this.fail(request, 'unanswered', undefined);
-    }
-    this.registry.finish(horizon);
-    this.procedures.finish(horizon);
+  private callOf(request: HttpRequest): SbiCall {
+    const { peers } = this.ledger;
+    const { path = '', userAgent, targetApiRoot, discoveryTarget } = request.headers;
+    const route = this.routes.of(path);
+    const server = peers.at('sbi', request.server);
+    const client = peers.party(request.client.address, roleOfUserAgent(userAgent) ?? route.consumer);
+    client.heard(request.time);
+    if (route.service?.role === 'sepp') server.shown = 'sepp';
+    else if (targetApiRoot !== undefined || discoveryTarget !== undefined) server.shown ??= 'scp';
+    if (route.service && !route.isCallback) server.served.add(route.service.role);
+    return new SbiCall(++this.messages, originOf(request), client, request.client, server, path, route, targetApiRoot);
   }
 
-  private registryRequest(request: HttpRequest, { step, path, origin }: SbiCall): void {
+  /** Finds whom a call is about. Gives its body, if that had to be read. */
+  private identify(request: HttpRequest, call: SbiCall): string {
+    const { subscribers } = this.ledger;
+    const { step } = call.route;
+    const named = IDENTITY_IN_PATH.exec(call.path)?.[1];
+    if (named) call.subscriber = subscribers.named(named, request.time);
+    else this.findResource(call);
+    const isAboutSession = step === 'create-session' || step === 'transfer';
+    const body = isAboutSession || call.subscriber === NO_ONE ? rawBody(request) : '';
+    const inBody = call.subscriber === NO_ONE ? IDENTITY_IN_BODY.exec(body)?.[1] : undefined;
+    if (inBody) call.subscriber = subscribers.named(inBody, request.time);
+    if (isAboutSession) call.sessionId = Number(SESSION_ID.exec(body)?.[1] ?? 0) & 255;
+    return body;
+  }
+
+  private registryRequest(request: HttpRequest, { route: { step }, path, origin }: SbiCall): void {
     const { method, userAgent } = request.headers;
     if (step === 'profile') {
       this.registry.profileRequest(
-        path,
+        withoutQuery(path),
         method,
         rawBody(request),
         roleOfUserAgent(userAgent),
@@ -126,93 +164,83 @@ export class SbiFlow {
     const { resources } = call.server;
     if (resources.size === 0) return;
     const resource = resources.has(call.path) ? call.path : call.path.slice(0, call.path.lastIndexOf('/'));
-    call.subscriber = resources.get(resource);
-    if (call.subscriber) call.resource = resource;
+    call.subscriber = resources.get(resource) ?? NO_ONE;
+    if (call.subscriber !== NO_ONE) call.resource = resource;
   }
 
   private succeed(request: HttpRequest, call: SbiCall, response: HttpResponse, body: string): void {
-    const { subscriber, step, server } = call;
+    const { subscriber, route, server } = call;
+    const { step } = route;
     if (step === 'discover' || step === 'profile') this.registryResponse(request, call, response, body);
-    if (!subscriber) return;
+    if (subscriber === NO_ONE) return;
     server.latencies.push(response.time - request.time);
     const { location } = response.headers;
     if (location !== undefined && !IDENTITY_IN_PATH.test(call.path)) server.resources.set(pathOf(location), subscriber);
-    else if (call.resource && (request.headers.method === 'DELETE' || /\/(release|delete)$/.test(call.path))) {
+    else if (call.resource && (request.headers.method === 'DELETE' || route.endsResource))
       server.resources.delete(call.resource);
-    }
     if (step === 'other') return;
     const origin = originOf(response);
     if (step === 'subscription') this.subscriptions.add(subscriber, body, origin);
     if (step === 'authenticate' || step === 'vector' || step === 'confirm') {
+      const { subscribers } = this.ledger;
       const [supi, rand] = [IDENTITY_IN_BODY.exec(body)?.[1], RAND.exec(body)?.[1]];
-      if (supi) this.ledger.subscribers.named(supi).merge(subscriber);
-      if (rand) this.ledger.subscribers.assign(`rand ${rand.toLowerCase()}`, subscriber);
+      if (supi) subscribers.merge(subscribers.named(supi, origin.time), subscriber);
+      if (rand) subscribers.assignChallenge(rand.toLowerCase(), subscriber);
     }
     this.procedures.succeeded(call, body, origin);
   }
 
   private registryResponse(request: HttpRequest, call: SbiCall, response: HttpResponse, body: string): void {
-    const origin = originOf(response);
-    const isOwnProfile = call.step === 'profile' && !['GET', 'DELETE'].includes(request.headers.method ?? '');
-    const owner = isOwnProfile ? this.registry.ownerOf(call.path) : undefined;
+    const [origin, { step }] = [originOf(response), call.route];
+    const isOwnProfile = step === 'profile' && !['GET', 'DELETE'].includes(request.headers.method ?? '');
+    const owner = isOwnProfile ? this.registry.ownerOf(withoutQuery(call.path)) : undefined;
     if (owner) this.registered.set(owner, origin).set(`${owner} ${request.client.address}`, origin);
     if (body === '') return;
     this.registry.profiles(body, origin);
-    if (call.step !== 'discover') return;
-    const json = jsonOf(body);
-    if (json === undefined) return;
-    if (itemsOf(memberOf(json, 'nfInstances')).length === 0) this.fail(request, 'not-discovered', origin);
+    const json = step === 'discover' ? jsonOf(body) : undefined;
+    if (json !== undefined && itemsOf(memberOf(json, 'nfInstances')).length === 0)
+      this.fail(this.ledger, request, { failure: 'not-discovered', end: origin });
   }
 
-  private callerOf({ headers }: HttpRequest, { step, path, service }: SbiCall): string | undefined {
-    if (step === 'discover') return parameterOf(path, 'requester-nf-type')?.toLowerCase();
-    if (step === 'profile' && headers.method !== 'GET') return this.registry.ownerOf(path);
-    return roleOfUserAgent(headers.userAgent) ?? consumerOf(service?.name, path);
+  private callerOf({ headers }: HttpRequest, { route, path, client }: SbiCall): string | undefined {
+    if (route.step === 'discover') return parameterOf(path, 'requester-nf-type')?.toLowerCase();
+    if (route.step === 'profile' && headers.method !== 'GET') return this.registry.ownerOf(withoutQuery(path));
+    return client.shown;
   }
 
-  private fail(
-    request: HttpRequest,
-    failure: CallFailure,
-    end: Origin | undefined,
-    body = '',
-    cause?: Cause,
-    detail?: string,
-  ): void {
+  private fail(records: Records, request: HttpRequest, { failure, end, body = '', cause, detail }: Failure): void {
     const call = request.tag as SbiCall;
-    const { path, step, service, server, procedure } = call;
+    const { path, route, server } = call;
     const { method } = request.headers;
-    this.procedures.failed(call, body, failure === 'error' ? end : undefined, cause);
-    const nothingFound = failure === 'not-discovered' || (step === 'discover' && cause === 'HTTP 404');
-    const isCallback = step === 'status-notice' || /notif/i.test(path);
-    const failed: FailedCall = {
+    const isDraft = records !== this.ledger;
+    const procedure = call.procedure && isDraft ? records.procedures.at(call.procedure.row) : call.procedure;
+    if (procedure) failProcedure(procedure, call, body, failure === 'error' ? end : undefined, cause);
+    const nothingFound = failure === 'not-discovered' || (route.step === 'discover' && isCause(cause, 'HTTP', 404));
+    const session = route.step === 'create-session' ? procedure : undefined;
+    records.failedCalls.add({
       plane: 'sbi',
       failure: nothingFound ? 'not-discovered' : failure,
-      client: request.client,
+      client: request.client.address,
       server,
       request: call.origin,
       end,
-      operation: operationOf(method, request.headers.path),
-      path,
-      step,
+      operation: operationOf(method, route.template),
+      step: route.step,
       caller: this.callerOf(request, call),
-      callee: nothingFound ? targetOf(path) : isCallback ? undefined : service?.role,
+      callee: nothingFound ? targetOf(path) : route.isCallback ? undefined : route.service?.role,
       subscriber: call.subscriber,
       cause: nothingFound ? undefined : cause,
       detail,
-      slice: sliceInQuery(path) ?? (step === 'create-session' ? procedure?.slice : undefined),
-      dnn: parameterOf(path, 'dnn')?.toLowerCase() ?? (step === 'create-session' ? procedure?.dnn : undefined),
-      keys: {
-        stream: `${request.client.address}:${request.client.port}/${request.stream}`,
-        ...(call.resource && { context: call.resource }),
-      },
-      incidental: method === 'DELETE' || INCIDENTAL.test(path.replace(/\?.*/s, '')),
-    };
-    this.ledger.failedCalls.push(failed);
+      slice: sliceInQuery(path) ?? session?.slice,
+      dnn: parameterOf(path, 'dnn')?.toLowerCase() ?? session?.dnn,
+      incidental: method === 'DELETE' || route.isIncidental,
+      hop: call.hop,
+      earlierHop: call.earlierHop?.hop,
+      port: request.client.port,
+      stream: request.stream,
+      handle: call.resource,
+    });
   }
-}
-
-export function ownerOf({ tag }: HttpRequest): SbiCall['subscriber'] {
-  return (tag as SbiCall).subscriber;
 }
 
 function targetOf(path: string): string | undefined {

@@ -1,71 +1,133 @@
-import { isSupi, subscriberKey } from '../protocols/identities';
+import { isSupi, subscriberKey, tmsiOf } from '../protocols/identities';
+import { NumberMap } from '../trace/numbers';
+import { Rows } from '../trace/rows';
+import { Recent } from './recent';
 
-/** One subscriber under every identity that has been joined so far. Read it only after the last message. */
-export class Subscriber {
-  private mergedInto: Subscriber | undefined;
+/** Whoever is behind one connection, name or session. Several may turn out to be the same, and then share a `rootOf`. */
+export type Subscriber = number;
+export const NO_ONE: Subscriber = 0;
 
-  constructor(private identity: string | undefined) {}
+export interface IdentityListener {
+  identity(subscriber: Subscriber, text: string, time: number): void;
+}
 
-  get root(): Subscriber {
-    let root: Subscriber = this;
-    while (root.mergedInto) root = root.mergedInto;
-    if (root !== this) this.mergedInto = root;
+const COLUMNS = {
+  mergedInto: 'u32',
+  /** A place in `names`. */
+  name: 'u32',
+  hasSupi: 'u8',
+  firstMessage: 'u32',
+  lastMessage: 'u32',
+} as const;
+
+/** Joins identities into subscribers. */
+export class Subscribers {
+  readonly rows = new Rows(COLUMNS);
+  private readonly names: (string | undefined)[] = [undefined];
+  private readonly byIdentity = new Map<string, Subscriber>();
+  private readonly byTmsi = new NumberMap();
+  private readonly byChallenge = new Recent<string, Subscriber>();
+
+  constructor(private readonly listener?: IdentityListener) {}
+
+  unnamed(): Subscriber {
+    return this.rows.add();
+  }
+
+  named(identity: string, time: number): Subscriber {
+    const known = this.byIdentity.get(identity);
+    if (known !== undefined) return known;
+    const key = isSupi(identity) ? identity : subscriberKey(/^\d+$/.test(identity) ? `imsi-${identity}` : identity);
+    const subscriber = key === identity ? this.add(key, time) : this.named(key, time);
+    this.byIdentity.set(identity, subscriber);
+    return subscriber;
+  }
+
+  rootOf(subscriber: Subscriber): Subscriber {
+    const { mergedInto } = this.rows.columns;
+    let root = subscriber;
+    while (mergedInto[root] !== 0) root = mergedInto[root] as number;
+    if (root !== subscriber) mergedInto[subscriber] = root;
     return root;
   }
 
   /** The SUPI, else a concealed SUCI, else nothing. */
-  get name(): string | undefined {
-    return this.root.identity;
+  nameOf(subscriber: Subscriber): string | undefined {
+    return this.names[this.rows.columns.name[this.rootOf(subscriber)] as number];
   }
 
-  get hasSupi(): boolean {
-    return isSupi(this.name ?? '');
+  hasSupi(subscriber: Subscriber): boolean {
+    return this.rows.columns.hasSupi[this.rootOf(subscriber)] === 1;
   }
 
-  /** Two different SUPIs are two people, whatever else they share. */
-  merge(other: Subscriber | undefined): void {
-    const [kept, gone] = [this.root, other?.root];
-    if (!gone || kept === gone || (kept.hasSupi && gone.hasSupi)) return;
-    if (gone.hasSupi || kept.identity === undefined) kept.identity = gone.identity;
-    gone.mergedInto = kept;
-  }
-}
-
-/** Identifiers that the network hands out, takes back and hands out again. */
-export type Handle = `${'tmsi' | 'rand' | 'tunnel' | 'address'} ${string}`;
-
-export class Subscribers {
-  private readonly byIdentity = new Map<string, Subscriber>();
-  private readonly holders = new Map<Handle, Subscriber>();
-
-  named(identity: string): Subscriber {
-    let subscriber = this.byIdentity.get(identity);
-    if (subscriber) return subscriber;
-    const key = subscriberKey(/^\d+$/.test(identity) ? `imsi-${identity}` : identity);
-    subscriber = this.byIdentity.get(key) ?? new Subscriber(key);
-    this.byIdentity.set(identity, subscriber).set(key, subscriber);
-    return subscriber;
+  /** False if they stay apart: two different SUPIs are two people, whatever else they share. */
+  merge(one: Subscriber, other: Subscriber): boolean {
+    if (one === NO_ONE || other === NO_ONE) return false;
+    const [kept, gone] = [this.rootOf(one), this.rootOf(other)];
+    if (kept === gone) return true;
+    const { mergedInto, name, hasSupi } = this.rows.columns;
+    if (hasSupi[kept] && hasSupi[gone]) return false;
+    if (hasSupi[gone] || name[kept] === 0) {
+      name[kept] = name[gone] as number;
+      hasSupi[kept] = hasSupi[gone] as number;
+    }
+    mergedInto[gone] = kept;
+    return true;
   }
 
-  assign(handle: Handle, holder: Subscriber): void {
-    this.holders.set(handle, holder);
+  /** The AMF hands a TMSI out, so whoever had it before has lost it. */
+  assignTmsi(tmsi: number, holder: Subscriber, time: number): void {
+    this.byTmsi.set(tmsi, holder);
+    this.listener?.identity(holder, tmsiOf(tmsi), time);
   }
 
-  /** Whoever shows a handle is its holder. */
-  present(handle: Handle, subscriber: Subscriber): void {
-    const holder = this.holders.get(handle);
-    if (holder) holder.merge(subscriber);
-    else this.holders.set(handle, subscriber);
+  /** Whoever shows a TMSI is its holder. */
+  presentTmsi(tmsi: number, subscriber: Subscriber, time: number): void {
+    const holder = this.byTmsi.get(tmsi);
+    if (holder === NO_ONE) this.assignTmsi(tmsi, subscriber, time);
+    else this.merge(holder, subscriber);
   }
 
-  release(handle: Handle, holder: Subscriber): void {
-    if (this.holders.get(handle)?.root === holder.root) this.holders.delete(handle);
+  /** `NO_ONE` if nobody is known to hold it. */
+  holderOfTmsi(tmsi: number): Subscriber {
+    return this.byTmsi.get(tmsi);
+  }
+
+  /** The RAND of an authentication is made for one subscriber, and passes over SBI and then N2. */
+  assignChallenge(rand: string, holder: Subscriber): void {
+    this.byChallenge.set(rand, holder);
+  }
+
+  presentChallenge(rand: string, subscriber: Subscriber): void {
+    const holder = this.byChallenge.get(rand);
+    if (holder === undefined) this.byChallenge.set(rand, subscriber);
+    else this.merge(holder, subscriber);
+  }
+
+  forgetOldChallenges(): void {
+    this.byChallenge.age();
+  }
+
+  /** An identity to find a subscriber by, which joins nothing: phones share IMEIs in every lab. */
+  alsoKnownAs(subscriber: Subscriber, identity: string, time: number): void {
+    this.listener?.identity(subscriber, identity, time);
   }
 
   /** The SUPI behind each concealed SUCI that the capture reveals. */
   revealed(): Map<string, string> {
     const found = new Map<string, string>();
-    for (const [identity, { name }] of this.byIdentity) if (name && name !== identity) found.set(identity, name);
+    for (const [identity, subscriber] of this.byIdentity) {
+      const name = this.nameOf(subscriber);
+      if (name && name !== identity) found.set(identity, name);
+    }
     return found;
+  }
+
+  private add(name: string, time: number): Subscriber {
+    const subscriber = this.rows.add();
+    this.rows.columns.name[subscriber] = this.names.push(name) - 1;
+    this.rows.columns.hasSupi[subscriber] = Number(isSupi(name));
+    this.listener?.identity(subscriber, name, time);
+    return subscriber;
   }
 }

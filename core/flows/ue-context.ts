@@ -1,10 +1,14 @@
 // One UE's signalling connection on N2, followed through the NAS procedures of TS 24.501, clauses 5 and 6.
 import type { Origin } from '../capture/packet';
+import { type Cause, codedCause, isCause, nasCause } from '../protocols/causes';
 import { MM, SM } from '../protocols/nas/names';
 import type { NasMessage } from '../protocols/nas/nas';
+import type { Slice } from '../protocols/slices';
 import type { Ledger } from './ledger';
-import { type Cause, Procedure, type ProcedureKind } from './procedure';
-import { Subscriber } from './subscribers';
+import type { Site } from './peers';
+import type { Procedure, ProcedureKind } from './procedure';
+import type { ProcedureBook } from './procedure-book';
+import type { Subscriber } from './subscribers';
 
 const SYNCH_FAILURE = 21;
 /** A ciphered uplink message this long is no Registration complete or Deregistration request. */
@@ -16,40 +20,75 @@ const SESSION_REQUESTS: Readonly<Record<number, ProcedureKind>> = {
   [SM.releaseRequest]: 'pdu_session_release',
 };
 
+/** A context with nothing under way, as one small number: its subscriber, and two flags. */
+export type Resting = number;
+const RESTING = { registered: 1, hasSession: 2, subscriber: 4 } as const;
+
+interface Refusal {
+  readonly origin: Origin;
+  readonly cause: Cause;
+}
+
+const NO_REFUSALS: readonly Refusal[] = [];
+
 export class UeContext {
-  subscriber = new Subscriber(undefined);
   /** The registration, service request or deregistration under way. */
   mobility: Procedure | undefined;
   handover: Procedure | undefined;
   /** By PDU session id. */
-  readonly sessions = new Map<number, Procedure>();
-  location: { plmn: string; tac: number } | undefined;
+  sessions: (Procedure | undefined)[] = [];
+  /** Its latest ids, and the tick of the clock in which it was last heard of. */
+  ranUeId: number | undefined;
+  amfUeId: number | undefined;
+  tick = -1;
   private registered = false;
   private hasSession = false;
   /** The last message of `mobility` from the AMF was ciphered, so it may have been the answer. */
   private answerCiphered = false;
   private unreadRequest: Origin | undefined;
   /** A 5GMM status names no session. With several open, it waits to see which one gets no other answer. */
-  private readonly refusals: { origin: Origin; cause: Cause }[] = [];
+  private refusals = NO_REFUSALS;
 
-  constructor(private readonly ledger: Ledger) {}
+  constructor(
+    private readonly ledger: Ledger,
+    public subscriber: Subscriber,
+    public site: Site,
+  ) {}
+
+  static waking(ledger: Ledger, resting: Resting, site: Site): UeContext {
+    const ue = new UeContext(ledger, Math.floor(resting / RESTING.subscriber), site);
+    ue.registered = (resting & RESTING.registered) !== 0;
+    ue.hasSession = (resting & RESTING.hasSession) !== 0;
+    return ue;
+  }
+
+  /** Undefined while anything about it is undecided. */
+  resting(): Resting | undefined {
+    if ((this.unreadRequest && !this.hasSession) || this.firstOpen()) return undefined;
+    const flags = (this.registered ? RESTING.registered : 0) + (this.hasSession ? RESTING.hasSession : 0);
+    return this.subscriber * RESTING.subscriber + flags;
+  }
+
+  begin(kind: ProcedureKind, origin: Origin, book: ProcedureBook = this.ledger.procedures): Procedure {
+    return book.begin(kind, 'n2', this.subscriber, origin, 'amf', this.site);
+  }
 
   /** `messages` is one NAS-PDU or several, each outer message followed by those inside it. */
   nas(messages: readonly NasMessage[], origin: Origin, fromAmf: boolean): void {
     let outer: NasMessage | undefined;
     for (const message of messages) {
       if (message.depth === 0) outer = message;
-      this.identify(message, fromAmf);
+      this.identify(message, origin, fromAmf);
       if (message.type >= SM.establishmentRequest) this.sessionMessage(message, outer, origin, fromAmf);
       else if (message.depth === 0) this.mobilityMessage(message, origin, fromAmf);
-      else if (message.slices && this.mobility) this.mobility.slice = message.slices.join(', ');
+      else if (message.slices) this.mobility?.note({ requested: message.slices });
     }
   }
 
   ciphered(length: number, origin: Origin, fromAmf: boolean): void {
     const { mobility } = this;
     if (mobility?.outcome === 'open') {
-      if (mobility.stage === 'security' && !fromAmf) mobility.stage = 'subscription';
+      if (mobility.stage === 'security' && !fromAmf) mobility.note({ stage: 'subscription' });
       if (fromAmf) this.answerCiphered = true;
       mobility.step(origin, fromAmf ? 'ue' : 'amf');
     } else if (!fromAmf && this.registered && length >= SHORTEST_SESSION_REQUEST) {
@@ -63,30 +102,34 @@ export class UeContext {
     this.registered = true;
   }
 
-  resourcesRequested(id: number, slice: string | undefined, origin: Origin, isNew: boolean): void {
+  /** Gives the establishment that the resources are for. None is, where they only reconnect a session. */
+  resourcesRequested(id: number, slice: Slice | undefined, origin: Origin, isNew: boolean): Procedure | undefined {
     this.hasSession = true;
-    let session = this.sessions.get(id);
+    let session = this.sessions[id];
     if (session?.kind !== 'pdu_session_establishment' || (session.outcome !== 'open' && session.last !== origin)) {
-      if (!isNew) return;
+      if (!isNew) return undefined;
       session = this.beginSession('pdu_session_establishment', id, origin);
-      session.headless = true;
+      session.note({ headless: true });
     }
-    session.outcome = 'open';
-    session.slice ??= slice;
-    session.marks = { n2Setup: origin.time };
-    session.step(origin, 'gnb');
+    if (!session.slice) session.note({ slice });
+    session.awaitResources(origin);
+    return session;
   }
 
   /** The connection ends at `time`, by a release or with its association. */
   close(time: number): void {
-    this.settle();
-    for (const procedure of this.open()) procedure.giveUp(time);
+    this.settle(this.ledger.procedures);
+    for (let open = this.firstOpen(); open; open = this.firstOpen()) open.giveUp(time);
   }
 
-  /** The capture ends. */
-  expire(horizon: (file: string) => number): void {
-    this.settle();
-    for (const procedure of this.open()) procedure.expire(horizon(procedure.last.file));
+  /** Concludes in `draft` what would be concluded if nothing more came. The context itself stays as it is. */
+  settleIn(draft: ProcedureBook): void {
+    const copyOf = (procedure: Procedure | undefined): Procedure | undefined =>
+      procedure?.outcome === 'open' ? draft.at(procedure.row) : undefined;
+    const copy = Object.assign(new UeContext(this.ledger, this.subscriber, this.site), this);
+    copy.mobility = copyOf(this.mobility);
+    copy.sessions = this.sessions.map(copyOf);
+    copy.settle(draft);
   }
 
   /** Whether the AMF's release of the connection is all that is visible of a refusal. */
@@ -94,60 +137,51 @@ export class UeContext {
     return this.mobility?.outcome === 'open' && !this.answerCiphered;
   }
 
-  open(): Procedure[] {
-    return [this.mobility, this.handover, ...this.sessions.values()].filter(
-      (procedure): procedure is Procedure => procedure?.outcome === 'open',
-    );
+  firstOpen(): Procedure | undefined {
+    if (this.mobility?.outcome === 'open') return this.mobility;
+    if (this.handover?.outcome === 'open') return this.handover;
+    return this.sessions.find((session) => session?.outcome === 'open');
   }
 
-  private settle(): void {
+  private settle(book: ProcedureBook): void {
     const { mobility, unreadRequest } = this;
-    for (const session of this.sessions.values()) this.takeRefusal(session);
-    if (mobility?.outcome === 'open' && this.answerCiphered) mobility.outcome = 'hidden';
+    for (const session of this.sessions) if (session) this.takeRefusal(session);
+    if (mobility?.outcome === 'open' && this.answerCiphered) mobility.conclude('hidden');
     // A UE that gives up after refusing a challenge leaves no reject behind.
-    if (
-      mobility?.outcome === 'open' &&
-      mobility.challengeCause &&
-      mobility.challengeCause !== `5GMM ${SYNCH_FAILURE}`
-    ) {
-      mobility.reject(mobility.last, 'ue', 'Authentication failure', mobility.challengeCause);
-    }
-    if (unreadRequest && !this.hasSession) {
-      const request = new Procedure('pdu_session_establishment', 'n2', this.subscriber, unreadRequest, 'amf');
-      this.ledger.begin(request).outcome = 'hidden';
-    }
+    if (mobility?.outcome === 'open' && mobility.challenge && !isCause(mobility.challenge, '5GMM', SYNCH_FAILURE))
+      mobility.reject(mobility.last, 'ue', 'Authentication failure', mobility.challenge);
+    if (unreadRequest && !this.hasSession)
+      this.begin('pdu_session_establishment', unreadRequest, book).conclude('hidden');
     this.unreadRequest = undefined;
   }
 
-  private identify({ identity, rand }: NasMessage, fromAmf: boolean): void {
+  private identify({ identity, imeisv, rand }: NasMessage, { time }: Origin, fromAmf: boolean): void {
     const { subscribers } = this.ledger;
-    if (rand) subscribers.present(`rand ${rand}`, this.subscriber);
+    if (rand) subscribers.presentChallenge(rand, this.subscriber);
+    if (imeisv) subscribers.alsoKnownAs(this.subscriber, imeisv, time);
     if (identity?.subscriber) {
-      const named = subscribers.named(identity.subscriber);
-      named.merge(this.subscriber);
+      const named = subscribers.named(identity.subscriber, time);
+      subscribers.merge(named, this.subscriber);
       this.subscriber = named;
     }
     if (identity?.tmsi === undefined) return;
-    if (fromAmf) subscribers.assign(`tmsi ${identity.tmsi}`, this.subscriber);
-    else subscribers.present(`tmsi ${identity.tmsi}`, this.subscriber);
+    if (fromAmf) subscribers.assignTmsi(identity.tmsi, this.subscriber, time);
+    else subscribers.presentTmsi(identity.tmsi, this.subscriber, time);
   }
 
   private mobilityMessage(message: NasMessage, origin: Origin, fromAmf: boolean): void {
-    const cause: Cause | undefined = message.cause === undefined ? undefined : `5GMM ${message.cause}`;
+    const cause = nasCause(message);
     const current = this.mobility?.outcome === 'open' ? this.mobility : undefined;
     switch (message.type) {
       case MM.registrationRequest: {
-        const registration = this.beginMobility('registration', origin);
-        registration.stage = 'identification';
-        registration.slice = message.slices?.join(', ');
-        const home = message.identity?.homePlmn;
-        const { location } = this;
-        const suci = /^suci-0-\d+-\d+-0-(\w)-(\d+)/.exec(message.identity?.subscriber ?? '');
-        registration.values = {
-          ...(location && { plmn: location.plmn, tac: `${location.tac}` }),
-          ...(home && { home }),
-          ...(suci && { suci_key: `scheme ${suci[1]}, key ${suci[2]}` }),
-        };
+        const { slices: requested, identity } = message;
+        const details = {
+          stage: 'identification',
+          requested,
+          home: identity?.homePlmn,
+          suciKey: identity?.suciKey,
+        } as const;
+        this.beginMobility('registration', origin).note(details);
         return;
       }
       case MM.serviceRequest:
@@ -155,9 +189,9 @@ export class UeContext {
         return;
       case MM.deregistrationRequest: {
         const deregistration = this.beginMobility('deregistration', origin);
-        for (const session of this.sessions.values()) if (!this.takeRefusal(session)) session.giveUp(origin.time);
+        for (const session of this.sessions) if (session && !this.takeRefusal(session)) session.giveUp(origin.time);
         if (message.switchOff) deregistration.complete(origin);
-        deregistration.headless = message.switchOff;
+        deregistration.note({ headless: message.switchOff });
         return;
       }
       case MM.registrationAccept:
@@ -175,11 +209,11 @@ export class UeContext {
         if (this.mobility?.outcome === 'rejected' && this.mobility.turn === 'ue') return;
         const kind = message.type === MM.serviceReject ? 'service_request' : 'registration';
         const procedure = current ?? this.beginMobility(kind, origin);
-        procedure.reject(origin, fromAmf ? 'amf' : 'ue', message.name, cause ?? procedure.challengeCause);
+        procedure.reject(origin, fromAmf ? 'amf' : 'ue', message.name, cause ?? procedure.challenge);
         return;
       }
       case MM.networkDeregistrationRequest:
-        this.ledger.happenings.push({
+        this.ledger.happenings.add({
           kind: 'released-by-network',
           origin,
           nf: 'amf',
@@ -196,28 +230,23 @@ export class UeContext {
   }
 
   private advance(current: Procedure, message: NasMessage, origin: Origin, fromAmf: boolean, cause?: Cause): void {
-    if (message.type === MM.authenticationRequest) current.stage = 'authentication';
-    else if (message.type === MM.securityModeComplete) current.stage = 'subscription';
-    else if (message.type === MM.securityModeCommand) {
-      current.stage = 'security';
-      current.values = {
-        ...current.values,
-        integrity: `NIA${message.integrity}`,
-        ciphering: `NEA${message.ciphering}`,
-      };
-    } else if (message.type === MM.authenticationFailure) current.challengeCause = cause;
+    if (message.type === MM.authenticationRequest) current.note({ stage: 'authentication' });
+    else if (message.type === MM.securityModeComplete) current.note({ stage: 'subscription' });
+    else if (message.type === MM.securityModeCommand)
+      current.note({ stage: 'security', integrity: message.integrity, ciphering: message.ciphering });
+    else if (message.type === MM.authenticationFailure) current.note({ challenge: cause });
     else if (message.type === MM.authenticationResponse) {
-      if (current.challengeCause) {
+      if (current.challenge) {
         const { subscriber } = this;
-        this.ledger.happenings.push({
+        this.ledger.happenings.add({
           kind: 'resynchronised',
           origin: current.last,
           nf: 'ue',
           subscriber,
-          cause: current.challengeCause,
+          cause: current.challenge,
         });
+        current.note({ challenge: undefined });
       }
-      current.challengeCause = undefined;
     } else if (message.type !== MM.identityRequest && message.type !== MM.identityResponse) return;
     // A repeated request does not restart the wait for its answer.
     if (!fromAmf || current.turn !== 'ue') current.step(origin, fromAmf ? 'ue' : 'amf');
@@ -225,11 +254,11 @@ export class UeContext {
 
   private beginMobility(kind: ProcedureKind, origin: Origin): Procedure {
     if (this.mobility?.outcome === 'open') {
-      this.settle();
+      this.settle(this.ledger.procedures);
       this.mobility.giveUp(origin.time);
     }
     this.answerCiphered = false;
-    this.mobility = this.ledger.begin(new Procedure(kind, 'n2', this.subscriber, origin, 'amf'));
+    this.mobility = this.begin(kind, origin);
     return this.mobility;
   }
 
@@ -237,16 +266,14 @@ export class UeContext {
     const id = message.sessionId ?? 0;
     const requested = SESSION_REQUESTS[message.type];
     if (requested && !fromAmf) {
-      const session = this.beginSession(requested, id, origin);
-      session.dnn = outer?.dnn;
-      session.slice = outer?.slices?.[0];
+      this.beginSession(requested, id, origin).note({ dnn: outer?.dnn, slice: outer?.slices?.[0] });
       return;
     }
-    const open = this.sessions.get(id)?.outcome === 'open' ? this.sessions.get(id) : undefined;
-    const cause: Cause | undefined = message.cause === undefined ? undefined : `5GSM ${message.cause}`;
+    const open = this.sessions[id]?.outcome === 'open' ? this.sessions[id] : undefined;
+    const cause = nasCause(message);
     const { subscriber } = this;
     if (requested) {
-      const returned: Cause | undefined = outer?.cause === undefined ? undefined : `5GMM ${outer.cause}`;
+      const returned = codedCause('5GMM', outer?.cause);
       (open ?? this.beginSession(requested, id, origin)).reject(origin, 'amf', 'Request returned by the AMF', returned);
     } else if (message.type === SM.establishmentReject) {
       (open ?? this.beginSession('pdu_session_establishment', id, origin)).reject(origin, 'smf', message.name, cause);
@@ -254,36 +281,36 @@ export class UeContext {
       open?.reject(origin, 'smf', message.name, cause);
     } else if (message.type === SM.establishmentAccept) {
       this.hasSession = true;
-      if (open) open.dnn ??= message.dnn;
+      if (open && !open.dnn) open.note({ dnn: message.dnn });
       open?.complete(origin);
-      if (message.address) this.ledger.subscribers.present(`address ${message.address}`, subscriber);
-      if (cause) this.ledger.happenings.push({ kind: 'limited-session', origin, nf: 'smf', subscriber, cause });
+      if (cause) this.ledger.happenings.add({ kind: 'limited-session', origin, nf: 'smf', subscriber, cause });
     } else if (message.type === SM.releaseCommand && open?.kind !== 'pdu_session_release') {
-      this.ledger.happenings.push({ kind: 'released-by-network', origin, nf: 'smf', subscriber, cause });
+      this.ledger.happenings.add({ kind: 'released-by-network', origin, nf: 'smf', subscriber, cause });
     } else if (message.type === SM.releaseCommand || message.type === SM.modificationCommand) {
       if (open?.kind !== 'pdu_session_establishment') open?.complete(origin);
     }
   }
 
   private beginSession(kind: ProcedureKind, id: number, origin: Origin): Procedure {
-    const earlier = this.sessions.get(id);
+    const earlier = this.sessions[id];
     if (earlier && !this.takeRefusal(earlier)) earlier.giveUp(origin.time);
-    const session = this.ledger.begin(new Procedure(kind, 'n2', this.subscriber, origin, 'amf'));
-    this.sessions.set(id, session);
+    const session = this.begin(kind, origin);
+    this.sessions[id] = session;
     return session;
   }
 
   private refuse(origin: Origin, cause: Cause, mobility: Procedure | undefined): void {
-    const waiting = [...this.sessions.values()].filter(({ outcome, turn }) => outcome === 'open' && turn === 'amf');
-    if (waiting.length > 1) this.refusals.push({ origin, cause });
+    const waiting = this.sessions.filter((session) => session?.outcome === 'open' && session.turn === 'amf');
+    if (waiting.length > 1) this.refusals = [...this.refusals, { origin, cause }];
     else (waiting[0] ?? mobility)?.reject(origin, 'amf', '5GMM status', cause);
   }
 
   private takeRefusal(session: Procedure): boolean {
     if (session.outcome !== 'open' || session.turn !== 'amf') return false;
-    const index = this.refusals.findIndex(({ origin }) => origin.time >= session.start.time);
-    const [refusal] = index === -1 ? [] : this.refusals.splice(index, 1);
-    if (refusal) session.reject(refusal.origin, 'amf', '5GMM status', refusal.cause);
-    return refusal !== undefined;
+    const refusal = this.refusals.find(({ origin }) => origin.time >= session.start.time);
+    if (!refusal) return false;
+    this.refusals = this.refusals.filter((other) => other !== refusal);
+    session.reject(refusal.origin, 'amf', '5GMM status', refusal.cause);
+    return true;
   }
 }

@@ -3,19 +3,21 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { DispatchError } from '../errors';
 import { examine } from '../findings/examine';
+import { excerptFrames } from '../findings/excerpt-frames';
 import { excerptLines } from '../findings/excerpt-lines';
-import { exhibitFrames } from '../findings/exhibit-frames';
-import { type Flows, followCaptures } from '../flows/flows';
+import type { Flows } from '../flows/flows';
 import type { Calendar } from '../logs/clock';
 import { datedStart } from '../logs/files';
 import { Logs } from '../logs/reader';
+import { PacketIndex } from '../trace/captures/packet-index';
 import { listed } from '../wording';
 import type { Aid } from '../work/job';
 import { firingsIn } from '../workflows/firing';
+import { readCapturesInto } from './captures';
 import type { Gathered, GatherRequest } from './gather-job';
 import { type Candidate, candidatesOf, digestOfAll, type InputFile, repeatsAmong, settled } from './holdings';
 import { collectInputs, type Inputs } from './inputs';
-import { beginTrace, copyInto, finishTrace, lackOfRoom } from './keeping';
+import { beginTrace, finishTrace, lackOfRoom } from './keeping';
 
 const HALF_A_YEAR = 183 * 86_400;
 const TWO_DAYS = 2 * 86_400;
@@ -32,9 +34,8 @@ export async function gather(request: GatherRequest, aid: Aid): Promise<Gathered
   let done = 0;
   const report = (step: string) => (bytes: number) => onProgress({ step, fraction: (done + bytes) / total });
 
-  const flows =
-    inputs.captures.length > 0 ? followCaptures(inputs.captures, report('Decoding the captures')) : undefined;
-  if (trace) copyInto(trace, inputs.captures);
+  await using captures = readCapturesInto(trace, inputs.captures, report('Decoding the captures'));
+  const { flows } = captures;
   done = sizeOf(inputs.captures);
 
   const calendar = calendarOf(inputs, flows);
@@ -53,9 +54,10 @@ export async function gather(request: GatherRequest, aid: Aid): Promise<Gathered
   if (noRoom) facts.notes.push(noRoom);
   const foreign = inputs.logs.filter((_, at) => signatures.length > 0 && logs.all[at]?.understood === 0);
   const firings = foreign.flatMap((file) => firingsIn(file, signatures, calendar));
+  await captures.kept;
   const exhibits = trace
     ? {
-        ...exhibitFrames(inputs.captures, flows, facts),
+        ...excerptFrames(PacketIndex.open(trace), facts),
         lines: excerptLines(logs.publish(facts.sources), facts),
       }
     : null;

@@ -1,20 +1,9 @@
 // The folder in which a trace is written, until its digest is known and names it.
-import {
-  constants,
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  renameSync,
-  statfsSync,
-  statSync,
-  utimesSync,
-} from 'node:fs';
+import { existsSync, mkdtempSync, renameSync, statfsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { formatBytes } from '../capture/limits';
-import { DispatchError, messageOf } from '../errors';
 import { removePath } from '../work/owned-folders';
-import { digestOfAll, type Holding, type InputFile, writeHoldings } from './holdings';
+import { digestOfAll, type Holding, writeHoldings } from './holdings';
 
 /** The store has to be able to write too. */
 const SPARE_BYTES = 64 * 2 ** 20;
@@ -28,24 +17,6 @@ export function lackOfRoom(staging: string, bytes: number): string | undefined {
 
 export function beginTrace(staging: string): string {
   return mkdtempSync(join(staging, 'new-'));
-}
-
-export function copyInto(trace: string, files: readonly InputFile[]): void {
-  try {
-    for (const { name, path } of files) {
-      const copy = join(trace, name);
-      mkdirSync(dirname(copy), { recursive: true, mode: 0o700 });
-      copyFileSync(path, copy, constants.COPYFILE_FICLONE);
-      // A log's date gives the year to stamps that have none.
-      const { atime, mtime } = statSync(path);
-      utimesSync(copy, atime, mtime);
-    }
-  } catch (error) {
-    throw new DispatchError(
-      'failed',
-      `The evidence could not be kept in the data folder (${messageOf(error)}). Nothing was stored.`,
-    );
-  }
 }
 
 /** Gives the digest, which is now the folder's name. It covers the files' names too, since citations use them. */

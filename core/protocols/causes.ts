@@ -1,5 +1,8 @@
 import * as z from 'zod';
-import { MM_CAUSES, SM_CAUSES } from './nas/names';
+import { memo } from './memo';
+import { MM_CAUSES, SM, SM_CAUSES } from './nas/names';
+import type { NasMessage } from './nas/nas';
+import type { NgapCause } from './ngap/cause';
 import { PFCP_CAUSES } from './pfcp/names';
 
 const Coded = z.object({ protocol: z.enum(['5GMM', '5GSM', 'PFCP', 'HTTP']), code: z.int() });
@@ -15,6 +18,22 @@ const NAMES: Readonly<Partial<Record<Coded['protocol'], Readonly<Record<number, 
   PFCP: PFCP_CAUSES,
 };
 
+const codedCauses = memo((protocol: Coded['protocol']) => memo((code: number): Cause => ({ protocol, code })));
+const ngapCauses = memo((group: string) => memo((name: string): Cause => ({ protocol: 'NGAP', group, name })));
+
+/** These three give the same object for equal causes. */
+export function codedCause(protocol: Coded['protocol'], code: number | undefined): Cause | undefined {
+  return code === undefined ? undefined : codedCauses(protocol)(code);
+}
+
+export function nasCause({ type, cause }: NasMessage): Cause | undefined {
+  return codedCause(type >= SM.establishmentRequest ? '5GSM' : '5GMM', cause);
+}
+
+export function ngapCause(cause: NgapCause | undefined): Cause | undefined {
+  return cause && ngapCauses(cause.group)(cause.name);
+}
+
 /** Undefined for a cause of another protocol. */
 export function codeIn(cause: Cause | undefined, protocol: Coded['protocol']): number | undefined {
   return cause?.protocol === protocol ? cause.code : undefined;
@@ -27,13 +46,6 @@ export function isCause(cause: Cause | undefined, protocol: Coded['protocol'], .
 /** `5GMM 90` or `NGAP misc/unspecified`, as KPIs and episodes name it. */
 export function causeLabel(cause: Cause): string {
   return cause.protocol === 'NGAP' ? `NGAP ${cause.group}/${cause.name}` : `${cause.protocol} ${cause.code}`;
-}
-
-/** The reverse of `causeLabel`. */
-export function causeLabelled(label: string | undefined): Cause | undefined {
-  const [protocol, value = ''] = label?.split(' ') ?? [];
-  const [group = '', name = ''] = value.split('/');
-  return protocol === 'NGAP' ? { protocol, group, name } : Coded.safeParse({ protocol, code: Number(value) }).data;
 }
 
 export function describeCause(cause: Cause): string {

@@ -5,10 +5,11 @@ import type { ExportedPdu } from '../capture/exported-pdu';
 import type { Unreachable } from '../capture/icmp';
 import { PROTOCOL } from '../capture/ip';
 import { Network } from '../capture/network';
-import { type Origin, originOf, type Packet } from '../capture/packet';
-import { TcpConnection } from '../capture/tcp';
+import { type Nature, type Origin, originOf, type Packet } from '../capture/packet';
+import { type OnConnectFailed, TcpConnection } from '../capture/tcp';
 import { TcpStream } from '../capture/tcp-stream';
 import { HttpConnection } from './http/connection';
+import type { HeaderJournal } from './http/hpack';
 import { Losses } from './losses';
 import type { MessageListener, Plane } from './messages';
 import { N2Reader } from './ngap/n2-reader';
@@ -23,33 +24,23 @@ const PLANE_BY_TRANSPORT: Readonly<Record<number, Plane>> = {
 };
 const NGAP_PROTOCOL = 60;
 
-export interface DecodeOptions {
-  readonly keepAllHeaders?: boolean;
-  readonly onProgress?: (bytesRead: number) => void;
-}
-
 export interface DecodeResult {
   readonly captures: readonly CaptureSummary[];
   readonly losses: Losses;
-  /** Packets by protocol, the commonest first. */
-  readonly traffic: readonly [name: string, packets: number][];
 }
 
-/** Streams the N2, N4 and SBI messages of the captures to `listener`. Nothing is assumed about ports or addresses. */
-export function decodeCaptures(
-  files: readonly CaptureFile[],
-  listener: MessageListener,
-  options: DecodeOptions = {},
-): DecodeResult {
-  const decoder = new Decoder(listener, options.keepAllHeaders ?? false);
-  const captures = readCaptures(files, (packet) => decoder.network.packet(packet), options.onProgress);
-  decoder.finish();
-  return { captures, losses: decoder.losses, traffic: decoder.network.census.totals() };
+/** Streams the messages of some finished captures to `listener`. */
+export function decodeCaptures(files: readonly CaptureFile[], listener: MessageListener): DecodeResult {
+  const decoder = new Decoder(listener);
+  const captures = readCaptures(files, (packet) => decoder.push(packet));
+  decoder.flush();
+  return { captures, losses: decoder.losses };
 }
 
-class Decoder {
+/** Finds the N2, N4 and SBI messages in packets, as they come. Nothing is assumed about ports or addresses. */
+export class Decoder {
   readonly losses = new Losses();
-  readonly network: Network;
+  private readonly network: Network;
   private readonly budget = new Budget();
   private readonly n2: N2Reader;
   private readonly n4: N4Reader;
@@ -59,49 +50,58 @@ class Decoder {
 
   constructor(
     private readonly listener: MessageListener,
-    private readonly keepAllHeaders: boolean,
+    private readonly journal?: HeaderJournal,
   ) {
-    this.n2 = new N2Reader(listener, this.losses);
-    this.n4 = new N4Reader(listener, this.losses);
-    this.sbi = new SbiRecogniser(listener);
+    const [n2, n4] = [new N2Reader(listener, this.losses), new N4Reader(listener, this.losses)];
+    [this.n2, this.n4, this.sbi] = [n2, n4, new SbiRecogniser(listener)];
     this.network = new Network(this.budget, {
-      tcp: {
-        carriesData: (connection) => this.readHttp(connection),
-        connectFailed: (client, server, attempt, refusal) =>
-          listener.connectFailed({ plane: 'sbi', client, server, attempt, refusal }),
-      },
+      tcp: { readerOf: (connection) => this.readerOf(connection), connectFailed: failuresTo(listener, 'sbi') },
       sctp: {
-        message: (...message) => this.n2.message(...message),
-        connectFailed: (client, server, attempt, refusal) =>
-          listener.connectFailed({ plane: 'n2', client, server, attempt, refusal }),
-        ended: (flow, origin) => this.n2.ended(flow, origin),
+        message: n2.message.bind(n2),
+        connectFailed: failuresTo(listener, 'n2'),
+        ended: (flow, origin) => n2.ended(flow, origin),
         malformed: (origin) => this.losses.malformed('SCTP', origin),
       },
-      wantsUdp: (bytes, start, end, missing, ports) =>
-        ports.includes(PFCP_PORT) || looksLikePfcp(bytes, start, end, missing),
-      udp: (...datagram) => this.n4.datagram(...datagram),
+      wantsUdp: (bytes, start, end, missing, from, to) =>
+        from === PFCP_PORT || to === PFCP_PORT || looksLikePfcp(bytes, start, end, missing),
+      udp: n4.datagram.bind(n4),
+      wantsUnreachable: ({ quoted: { protocol }, destination }) =>
+        protocol === PROTOCOL.udp ? n4.ports.has(destination.port) : protocol in PLANE_BY_TRANSPORT,
       unreachable: (report, origin) => this.unreachable(report, origin),
       bare: (pdu, packet) => this.bare(pdu, packet),
     });
   }
 
-  finish(): void {
-    this.network.finish();
-    for (const { tcp } of this.exported.values()) tcp?.onEnd?.({ kind: 'unfinished' });
-    this.sbi.finish();
+  push(packet: Packet): Readonly<Nature> {
+    return this.network.packet(packet);
   }
 
-  private readHttp(connection: TcpConnection): void {
-    const { budget, losses, keepAllHeaders } = this;
-    const http = new HttpConnection(connection, this.sbi.listenerFor(connection), { budget, losses, keepAllHeaders });
-    connection.onEnd = (ending) => http.end(ending);
+  /** Hands on the messages that wait for packets which are not coming. More packets may follow. */
+  flush(): void {
+    this.network.tcp.flush();
+    for (const { tcp } of this.exported.values()) tcp?.flush();
+    this.sbi.flush();
+  }
+
+  /** Tells of the requests and connections that have no answer so far. It changes nothing, so answers may yet come. */
+  tellUnanswered(listener: Pick<MessageListener, 'abort' | 'connectFailed'>): void {
+    const exported = this.exported.values().flatMap(({ tcp }) => (tcp ? [tcp] : []));
+    for (const { reader, wanted } of [...this.network.tcp.open(), ...exported]) {
+      if (!wanted || !(reader instanceof HttpConnection)) continue;
+      for (const abort of reader.conversation.stillWaiting()) listener.abort(abort);
+    }
+    this.network.tcp.eachUnanswered(failuresTo(listener, 'sbi'));
+    this.network.sctp.eachUnanswered(failuresTo(listener, 'n2'));
+  }
+
+  private readerOf(connection: TcpConnection): HttpConnection {
+    const { budget, losses, journal } = this;
+    return new HttpConnection(connection, this.sbi.listenerFor(connection), { budget, losses, journal });
   }
 
   private unreachable({ reason, quoted, source, destination }: Unreachable, origin: Origin): void {
-    const plane = PLANE_BY_TRANSPORT[quoted.protocol];
-    const at = originOf(origin);
-    if (plane)
-      this.listener.connectFailed({ plane, client: source, server: destination, attempt: at, refusal: at, reason });
+    const [plane, at] = [PLANE_BY_TRANSPORT[quoted.protocol] as Plane, originOf(origin)];
+    this.listener.connectFailed({ plane, client: source, server: destination, attempt: at, refusal: at, reason });
   }
 
   private bare({ protocol, source, destination, start }: ExportedPdu, packet: Packet): boolean {
@@ -134,7 +134,7 @@ class Decoder {
         0,
         0,
       );
-      this.readHttp(link.tcp);
+      link.tcp.reader = this.readerOf(link.tcp);
     }
     const { forward, backward } = link.tcp;
     const stream = formatEndpoint(forward.sender) === formatEndpoint(source) ? forward : backward;
@@ -142,4 +142,8 @@ class Decoder {
     if (start < end) stream.segment(stream.next, bytes, start, end, packet.snapped, packet);
     return true;
   }
+}
+
+function failuresTo(listener: Pick<MessageListener, 'connectFailed'>, plane: Plane): OnConnectFailed {
+  return (client, server, attempt, refusal) => listener.connectFailed({ plane, client, server, attempt, refusal });
 }

@@ -1,18 +1,20 @@
 // A message's decoded fields, as a person reads them.
-import { formatAddress, formatEndpoint } from '../capture/address';
+import { formatAddress, formatEndpoint, formatIpv4 } from '../capture/address';
 import { u8, u16 } from '../capture/bytes';
 import { Datagram, PROTOCOL } from '../capture/ip';
 import { ipOffset } from '../capture/link';
 import type { Packet } from '../capture/packet';
 import type { HttpMessage } from './http/exchange';
-import { describeSlice, tmsiOf } from './identities';
+import { describeTunnel, tmsiOf } from './identities';
 import { MM_CAUSES, SM, SM_CAUSES } from './nas/names';
 import type { NasMessage } from './nas/nas';
 import type { NgapPdu } from './ngap/ngap';
 import { ngapName } from './ngap/procedures';
+import type { SessionItem } from './ngap/sessions';
 import { PFCP_CAUSES } from './pfcp/names';
 import type { PfcpPdu } from './pfcp/pfcp';
-import { jsonOf, nasOf, rawBody } from './sbi/body';
+import { jsonOf, nasOf, rawBody, type WithBody } from './sbi/body';
+import { describeSlice } from './slices';
 
 const LONGEST_BODY = 4000;
 const TCP_FLAGS = ['FIN', 'SYN', 'RST', 'PSH', 'ACK'];
@@ -62,6 +64,7 @@ function nasLayer({
   type,
   cause,
   identity,
+  imeisv,
   sessionId,
   dnn,
   slices,
@@ -73,12 +76,18 @@ function nasLayer({
     Cause: coded(cause, type >= SM.establishmentRequest ? SM_CAUSES : MM_CAUSES),
     Subscriber: identity?.subscriber,
     '5G-TMSI': identity?.tmsi !== undefined && tmsiOf(identity.tmsi),
+    Equipment: imeisv,
     'PDU session': sessionId,
     DNN: dnn,
     Slices: slices?.map(describeSlice).join(', '),
-    'UE address': address,
+    'UE address': address !== undefined && formatIpv4(address),
     Algorithms: ciphering !== undefined && `NEA${ciphering}, NIA${integrity}`,
   });
+}
+
+function describeSession({ id, slice, tunnel, fiveQi, failure }: SessionItem): string {
+  const parts = [id, slice && describeSlice(slice), tunnel && describeTunnel(tunnel), fiveQi && `5QI ${fiveQi}`];
+  return [...parts, failure?.name].filter(Boolean).join(', ');
 }
 
 export function ngapLayers(pdu: NgapPdu): Layer[] {
@@ -90,18 +99,15 @@ export function ngapLayers(pdu: NgapPdu): Layer[] {
       'RAN UE NGAP ID': ranUeId,
       'AMF UE NGAP ID': amfUeId,
       Cause: cause && `${cause.group}/${cause.name}`,
-      Location: location && `PLMN ${location.plmn}, TAC ${location.tac}`,
+      Location: location && `PLMN ${location.plmn}, TAC ${location.tac}, cell ${location.cell}`,
+      'gNB ID': pdu.gnbId,
       Name: nodeName,
       Serves: served
         ?.map(({ plmn, tac, slices }) =>
           [`PLMN ${plmn}`, ...(tac === undefined ? [] : [`TAC ${tac}`]), ...slices.map(describeSlice)].join(', '),
         )
         .join('; '),
-      Sessions: sessions
-        .map(({ id, slice, tunnel, failure }) =>
-          [id, slice && describeSlice(slice), tunnel, failure?.name].filter(Boolean).join(', '),
-        )
-        .join('; '),
+      Sessions: [...sessions, ...pdu.moved, ...pdu.released].map(describeSession).join('; '),
       NAS: cipheredBytes > 0 && `ciphered, ${cipheredBytes} bytes`,
     }),
     ...nas.map(nasLayer),
@@ -119,7 +125,9 @@ export function pfcpLayers({
   recovery,
   supi,
   ueAddress,
+  ueIpv6Address,
   tunnels,
+  downlinkTunnel,
 }: PfcpPdu): Layer[] {
   return [
     layer(name, {
@@ -131,13 +139,15 @@ export function pfcpLayers({
       'Offending IE': offendingIe,
       'Recovery Time Stamp': recovery,
       Subscriber: supi,
-      'UE address': ueAddress,
-      Tunnels: tunnels.join(', '),
+      'UE address': ueAddress !== undefined && formatIpv4(ueAddress),
+      'UE IPv6 address': ueIpv6Address,
+      Tunnels: tunnels.map(describeTunnel).join(', '),
+      'Downlink tunnel': downlinkTunnel && describeTunnel(downlinkTunnel),
     }),
   ];
 }
 
-export function httpLayers(message: HttpMessage, name: string): Layer[] {
+export function httpLayers(message: Pick<HttpMessage, 'headers' | 'stream'> & WithBody, name: string): Layer[] {
   const { headers, stream } = message;
   const raw = rawBody(message);
   const json = jsonOf(raw);

@@ -1,38 +1,39 @@
 // The identifiers that the three planes share, each in one text form, so that they join by equality.
-import { u8, u24 } from '../capture/bytes';
+import { formatAddress, formatIpv4 } from '../capture/address';
+import { i32, u8, u24 } from '../capture/bytes';
+import { memo } from './memo';
+import { type Slice, sliceOf } from './slices';
 
-const NO_SD = 0xffffff;
+const ZERO = 0x30;
+
+const plmnOf = memo((octets: number): string => {
+  const [mcc21, mnc3mcc3, mnc21] = [octets >> 16, (octets >> 8) & 255, octets & 255];
+  const third = mnc3mcc3 >> 4;
+  return `${mcc21 & 15}${mcc21 >> 4}${mnc3mcc3 & 15}/${mnc21 & 15}${mnc21 >> 4}${third === 15 ? '' : third}`;
+});
 
 /** TS 24.501, figure 9.11.3.4.1: three bytes of swapped digits. Gives `999/70`. */
 export function readPlmn(bytes: Buffer, at: number): string {
-  const [mcc21, mnc3mcc3, mnc21] = [u8(bytes, at), u8(bytes, at + 1), u8(bytes, at + 2)];
-  const third = mnc3mcc3 >> 4;
-  return `${mcc21 & 15}${mcc21 >> 4}${mnc3mcc3 & 15}/${mnc21 & 15}${mnc21 >> 4}${third === 15 ? '' : third}`;
+  return plmnOf(u24(bytes, at));
 }
 
-/** Swapped-nibble digits, ended by the filler 0xF. */
-export function readDigits(bytes: Buffer, start: number, end: number): string {
-  let digits = '';
-  for (let at = start; at < end; at++) {
+/** Longer than any identity. */
+const spelling = Buffer.allocUnsafeSlow(64);
+
+/** `prefix`, and then swapped-nibble digits, ended by the filler 0xF. */
+export function readDigits(prefix: string, bytes: Buffer, start: number, end: number): string {
+  let length = 0;
+  for (; length < prefix.length; length++) spelling[length] = prefix.charCodeAt(length);
+  for (let at = start; at < end && length < spelling.length - 1; at++) {
     const byte = u8(bytes, at);
-    if ((byte & 15) < 10) digits += byte & 15;
-    if (byte >> 4 < 10) digits += byte >> 4;
+    if ((byte & 15) < 10) spelling[length++] = ZERO + (byte & 15);
+    if (byte >> 4 < 10) spelling[length++] = ZERO + (byte >> 4);
   }
-  return digits;
-}
-
-/** An S-NSSAI as TS 29.571 writes it in map keys: `1`, or `1-000001`. SD 0 is a value; only FFFFFF means none. */
-export function sliceOf(sst: number, sd: number = NO_SD): string {
-  return sd === NO_SD ? `${sst}` : `${sst}-${sd.toString(16).padStart(6, '0')}`;
-}
-
-export function describeSlice(slice: string): string {
-  const [sst, sd] = slice.split('-');
-  return sd === undefined ? `SST ${sst}` : `SST ${sst} SD ${sd}`;
+  return spelling.toString('latin1', 0, length);
 }
 
 /** TS 24.501, clause 9.11.2.8. */
-export function readNasSlice(bytes: Buffer, start: number, end: number): string | undefined {
+export function readNasSlice(bytes: Buffer, start: number, end: number): Slice | undefined {
   if (end === start) return undefined;
   return end - start >= 4 ? sliceOf(u8(bytes, start), u24(bytes, start + 1)) : sliceOf(u8(bytes, start));
 }
@@ -47,7 +48,19 @@ export function readDnn(bytes: Buffer, start: number, end: number): string {
   return labels.join('.').toLowerCase();
 }
 
-export function tunnelOf(address: string, teid: number): string {
+/** One end of a GTP-U tunnel. */
+export interface Tunnel {
+  readonly address: string;
+  readonly teid: number;
+}
+
+const hostOf = memo(formatIpv4);
+
+export function readTunnel(bytes: Buffer, addressAt: number, addressSize: number, teid: number): Tunnel {
+  return { address: addressSize === 4 ? hostOf(i32(bytes, addressAt)) : formatAddress(bytes, addressAt, 16), teid };
+}
+
+export function describeTunnel({ address, teid }: Tunnel): string {
   return `${address}/0x${teid.toString(16).padStart(8, '0')}`;
 }
 
@@ -76,4 +89,14 @@ export function isSupi(identity: string): boolean {
 
 export function isConcealed(identity: string): boolean {
   return identity.startsWith('suci-');
+}
+
+/** So that what is said of many subscribers in the same words is one finding. */
+export function withoutIdentities(text: string): string {
+  return text
+    .replace(/(?<=[/=])(?:imsi|suci)-[-0-9a-f]+/gi, '{id}')
+    .replace(/\[?\b(?:imsi|suci)-[-0-9a-f:]+(?:(?:imsi|suci)-[-0-9a-f:]+)?\]?/gi, '')
+    .replace(/[\s:]+$/, '')
+    .replace(/\s+/g, ' ')
+    .trim();
 }

@@ -14,7 +14,7 @@ describe('HPACK, on the examples of RFC 7541, appendix C.4', () => {
   const SECOND = '8286 84be 5886 a8eb 1064 9cbf';
 
   it('follows the dynamic table from one block to the next', () => {
-    const hpack = new Hpack(true);
+    const hpack = new Hpack(undefined, () => undefined);
     whole(hpack.decode.bind(hpack), FIRST);
     expect(whole(hpack.decode.bind(hpack), SECOND)).toMatchObject({
       method: 'GET',
@@ -25,7 +25,7 @@ describe('HPACK, on the examples of RFC 7541, appendix C.4', () => {
   });
 
   it('leaves out what refers to a block that it did not see', () => {
-    const hpack = new Hpack(true);
+    const hpack = new Hpack(undefined, () => undefined);
     const headers = whole(hpack.decode.bind(hpack), SECOND);
     expect(headers).toMatchObject({ method: 'GET', partial: true });
     expect(headers.all.map(([name]) => name)).not.toContain(':authority');
@@ -33,7 +33,7 @@ describe('HPACK, on the examples of RFC 7541, appendix C.4', () => {
   });
 
   it('refuses a string longer than its block', () => {
-    const hpack = new Hpack(true);
+    const hpack = new Hpack();
     expect(() => whole(hpack.decode.bind(hpack), '04 7f ff ff ff 07 41')).toThrow(Malformed);
   });
 });

@@ -5,9 +5,19 @@ import type { HttpAbort, HttpRequest, HttpResponse } from './http/exchange';
 import type { NgapPdu } from './ngap/ngap';
 import type { PfcpPdu } from './pfcp/pfcp';
 
-export type Plane = 'n2' | 'n4' | 'sbi';
+export const PLANES = ['n2', 'n4', 'sbi'] as const;
+export type Plane = (typeof PLANES)[number];
 
-export interface NgapMessage extends Origin {
+/** A message's own bytes. */
+export interface Encoded {
+  readonly bytes: Buffer;
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface NgapMessage extends Origin, Encoded {
+  /** False if the snap length cut it short. */
+  readonly whole: boolean;
   readonly association: number;
   readonly source: Endpoint;
   readonly destination: Endpoint;
@@ -22,7 +32,7 @@ export interface AssociationEnd extends Origin {
   readonly byAmf: boolean;
 }
 
-export interface PfcpMessage extends Origin {
+export interface PfcpMessage extends Origin, Encoded {
   readonly source: Endpoint;
   readonly destination: Endpoint;
   readonly pdu: PfcpPdu;
@@ -39,7 +49,7 @@ export interface ConnectFailure {
   readonly reason?: Unreachable['reason'];
 }
 
-/** What the decoders produce, in the order of the capture. Bodies are valid only during the call. */
+/** What the decoders produce, in the order of the capture. Bytes are valid only during the call. */
 export interface MessageListener {
   ngap(message: NgapMessage): void;
   associationEnded(end: AssociationEnd): void;

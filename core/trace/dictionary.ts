@@ -1,10 +1,10 @@
-/** Numbers the few texts that many rows repeat, so that a column can hold them. 0 stands for none. */
-export class Dictionary {
+/** Numbers the few values that many rows repeat, so that a column can hold them. 0 stands for none. */
+export class Dictionary<Word = string> {
   /** For the manifest, and for `wordOf`. */
-  readonly words: string[] = [];
-  private readonly codes = new Map<string, number>();
+  readonly words: Word[] = [];
+  private readonly codes = new Map<Word, number>();
 
-  codeOf(word: string | undefined): number {
+  codeOf(word: Word | undefined): number {
     if (word === undefined) return 0;
     let code = this.codes.get(word);
     if (code === undefined) {
@@ -15,6 +15,6 @@ export class Dictionary {
   }
 }
 
-export function wordOf(words: readonly string[], code: number): string | undefined {
+export function wordOf<Word>(words: readonly Word[], code: number): Word | undefined {
   return code === 0 ? undefined : words[code - 1];
 }

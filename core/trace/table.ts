@@ -3,7 +3,7 @@ import { appendFileSync, closeSync, openSync, readSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { DispatchError, unreadable } from '../errors';
 
-const ARRAYS = { u8: Uint8Array, u16: Uint16Array, u32: Uint32Array, f64: Float64Array } as const;
+export const ARRAYS = { u8: Uint8Array, u16: Uint16Array, u32: Uint32Array, f64: Float64Array } as const;
 type ArrayOf = { u8: Uint8Array; u16: Uint16Array; u32: Uint32Array; f64: Float64Array };
 
 /** The type of each column, by its name. */
@@ -144,6 +144,6 @@ function open(path: string): number {
   }
 }
 
-function pathOf(folder: string, table: Layout<Columns>, column: string): string {
+export function pathOf(folder: string, table: Layout<Columns>, column: string): string {
   return join(folder, `${table.name}.${column}`);
 }

@@ -1,8 +1,9 @@
 // No slice is at once requested, subscribed, and served by the gNB and the AMF (TS 23.501, clause 5.15.5.2.1).
-import { describeSlices, isSameSlice, type Slice } from '../../findings/request';
+import { describeSlices, isSameSlice } from '../../findings/request';
 import { startOf } from '../../findings/spans';
 import { nfLabel } from '../../flows/nf';
 import { isCause } from '../../protocols/causes';
+import type { Slice } from '../../protocols/slices';
 import { ground, rival } from '../grounds';
 import { type Family, reconfigure, reseed } from '../hypothesis';
 import { DIRECT, firstOf, type Item, type Scene } from '../scene';

@@ -1,5 +1,6 @@
 // The AMF knows no SMF for a slice, asks the NSSF, and is refused (TS 29.531, clause 5.2.2.2.3).
-import { describeSlices, isSameSlice, sliceKey } from '../../findings/request';
+import { describeSlices, isSameSlice } from '../../findings/request';
+import { sliceKey } from '../../protocols/slices';
 import { ground, rival } from '../grounds';
 import { type Family, reconfigure, SESSION } from '../hypothesis';
 import { DIRECT, firstOf } from '../scene';

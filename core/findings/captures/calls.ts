@@ -1,46 +1,49 @@
 // What the packets show to have happened between elements.
 import type { Origin } from '../../capture/packet';
-import type { FailedCall, Happening } from '../../flows/calls';
+import type { FailedCall } from '../../flows/calls';
 import type { Flows } from '../../flows/flows';
 import { isRelay } from '../../flows/hops';
 import type { Peer } from '../../flows/peers';
-import { causeLabelled, codeIn } from '../../protocols/causes';
+import { NO_ONE } from '../../flows/subscribers';
+import { codeIn } from '../../protocols/causes';
 import { isConcealed } from '../../protocols/identities';
 import { citeFrames } from '../citation';
 import { STOPPING_SECONDS } from '../excuses/stopping';
+import type { Key } from '../finding';
 import type { Observation } from '../observation';
-import { withoutIdentities } from '../quotes';
-import { sliceKeyed } from '../request';
 import type { Sighter } from '../sighter';
-import type { Sighting } from '../sighting';
+import type { Proof, Sighting } from '../sighting';
+import type { Lookout } from './lookout';
 
 /** How long a caller commonly waits, for a call whose end the capture does not show. */
 const USUAL_WAIT_SECONDS = 10;
 
-export function sightCalls(flows: Flows, sighter: Sighter): Sighting[] {
+export function sightCalls(lookout: Lookout): Sighting[] {
+  const { flows, sighter } = lookout;
   return [
-    ...flows.failedCalls.map((call) => sightCall(call, flows, sighter)),
-    ...flows.happenings.map((happening) => sightHappening(happening, flows, sighter)),
+    ...Array.from({ length: flows.failedCalls.size }, (_, index) => sightCall(index, lookout)),
+    ...Array.from({ length: flows.happenings.size }, (_, index) => sightHappening(index, lookout)),
     ...troubledPeers(flows).flatMap((peer) => signsOfLife(peer, flows, sighter)),
     ...allSilent(flows, sighter),
   ];
 }
 
 function troubledPeers({ failedCalls, happenings, peers }: Flows): Peer[] {
-  const unreached = failedCalls.filter(({ failure }) => failure !== 'error');
-  const missing = new Set([
-    ...unreached.filter(({ failure }) => failure === 'not-discovered').map(({ callee }) => callee),
-    ...happenings.filter(({ kind }) => kind === 'dropped-by-nrf').map(({ nf }) => nf),
-  ]);
-  const named = peers.all().filter(({ declared }) => declared && missing.has(declared));
-  return [...new Set([...unreached.map(({ server }) => server), ...named])];
+  const [unreached, missing] = [new Set<Peer>(), new Set<string | undefined>()];
+  for (const { failure, server, callee } of failedCalls.values()) {
+    if (failure !== 'error') unreached.add(server);
+    if (failure === 'not-discovered') missing.add(callee);
+  }
+  for (const { kind, nf } of happenings.values()) if (kind === 'dropped-by-nrf') missing.add(nf);
+  return [...unreached.union(new Set(peers.all().filter(({ declared }) => declared && missing.has(declared))))];
 }
 
 /** The last word of any NF, if they were sending heartbeats until then and the capture went on. */
-function allSilent({ captures, peers, failedCalls, registered }: Flows, sighter: Sighter): Sighting[] {
-  const last = latestOf([...peers.all().map(({ lastAnswer }) => lastAnswer), failedCalls.at(-1)?.request]);
+function allSilent({ horizon, peers, failedCalls, registered }: Flows, sighter: Sighter): Sighting[] {
+  const lastCall = failedCalls.size > 0 ? failedCalls.at(failedCalls.size - 1) : undefined;
+  const last = latestOf([...peers.all().map(({ lastAnswer }) => lastAnswer), lastCall?.request]);
   if (!last) return [];
-  const wentOn = captures.some(({ start, end }) => start < last.time && end > last.time + STOPPING_SECONDS);
+  const wentOn = horizon(last.file) > last.time + STOPPING_SECONDS;
   const hadHeartbeats = [...registered.values()].some(({ time }) => time > last.time - STOPPING_SECONDS);
   const what = { source: 'pcap', signal: 'all-silent', reporter: null, about: null } as const;
   return wentOn && hadHeartbeats
@@ -52,23 +55,23 @@ function latestOf(origins: readonly (Origin | undefined)[]): Origin | undefined 
   return origins.reduce((a, b) => ((a?.time ?? 0) >= (b?.time ?? 0) ? a : b), undefined);
 }
 
-function signalOf({ failure, step, cause, callee, subscriber, incidental }: FailedCall) {
+function signalOf({ failure, step, cause, callee, subscriber, incidental }: FailedCall, { subscribers }: Flows) {
   if (failure !== 'error') return failure;
-  const status = codeIn(causeLabelled(cause), 'HTTP') ?? Number.NaN;
+  const status = codeIn(cause, 'HTTP') ?? Number.NaN;
   if (step === 'credentials' && status === 404) return 'subscriber-unknown';
   if (step === 'select-slice' && status < 500) return 'slice-unserved';
   if (step === 'profile' && !incidental && status !== 404) return 'not-registered';
-  return callee === 'udm' && step === 'vector' && status < 500 && isConcealed(subscriber?.name ?? '')
+  return callee === 'udm' && step === 'vector' && status < 500 && isConcealed(subscribers.nameOf(subscriber) ?? '')
     ? 'suci-undecodable'
     : 'error-response';
 }
 
-function observeCall(call: FailedCall, { registered }: Flows): Observation {
+function observeCall(call: FailedCall, flows: Flows): Observation {
   const { failure, server, request, operation, caller, callee, cause, detail, slice, dnn, plane, step } = call;
   // What an SCP says on another's behalf, and what the NRF does not find, has no address of its own.
   const direct = failure !== 'not-discovered' && (callee === server.declared || !isRelay(server.declared));
   const relayed = !direct && failure === 'error';
-  const signal = signalOf(call);
+  const signal = signalOf(call, flows);
   return {
     source: 'pcap',
     signal,
@@ -77,36 +80,46 @@ function observeCall(call: FailedCall, { registered }: Flows): Observation {
     address: direct ? server.endpoint.address : undefined,
     plane,
     procedure: step === 'select-slice' ? 'pdu_session_establishment' : undefined,
-    cause: causeLabelled(cause),
+    cause,
     dnn,
-    slice: sliceKeyed(slice),
+    slice,
     relayed: relayed || undefined,
     call: {
       failure,
       operation,
-      detail: detail && withoutIdentities(detail),
+      detail,
       relay: relayed ? server.declared : undefined,
       incidental: call.incidental || undefined,
       registers: step === 'profile' || undefined,
       registered_since:
-        (signal === 'not-registered' && (registered.get(caller ?? '')?.time ?? 0) > request.time) || undefined,
+        (signal === 'not-registered' && (flows.registered.get(caller ?? '')?.time ?? 0) > request.time) || undefined,
     },
   };
 }
 
-function sightCall(call: FailedCall, flows: Flows, sighter: Sighter): Sighting {
-  const { failure, request, end, via, subscriber, keys = {} } = call;
-  const waits = failure === 'unanswered' || failure === 'undelivered';
-  const occasion = {
-    subscriber: subscriber?.name,
-    time: waits ? request.time : end?.time,
+const waits = ({ failure }: FailedCall): boolean => failure === 'unanswered' || failure === 'undelivered';
+
+function sightCall(index: number, lookout: Lookout): Sighting {
+  const { flows, sighter } = lookout;
+  const call = flows.failedCalls.at(index);
+  const { request, end } = call;
+  return {
+    what: sighter.observations.of(observeCall(call, flows)),
+    subscriber: lookout.numberOf(call.subscriber),
     start: request.time,
-    end: Math.max(end?.time ?? 0, request.time + (waits ? USUAL_WAIT_SECONDS : 0)),
+    end: Math.max(end?.time ?? 0, request.time + (waits(call) ? USUAL_WAIT_SECONDS : 0)),
+    time: waits(call) ? request.time : (end ?? request).time,
+    count: 1,
+    scope: lookout.scopeAt(call.server),
+    proof: () => proofOf(flows.failedCalls.at(index)),
   };
-  return sighter.sight(observeCall(call, flows), occasion, () => ({
-    citations: waits ? citeFrames(request, end, via) : citeFrames(end, request, via),
-    keys: Object.entries(keys).map(([key, value]) => ({ key, value })),
-  }));
+}
+
+function proofOf(call: FailedCall): Proof {
+  const { plane, client, port, stream, handle, request, end, via } = call;
+  const keys: Key[] = port ? [{ key: 'stream', value: `${client}:${port}/${stream}` }] : [];
+  if (handle !== undefined) keys.push({ key: plane === 'n4' ? 'seid' : 'context', value: handle });
+  return { citations: waits(call) ? citeFrames(request, end, via) : citeFrames(end, request, via), keys };
 }
 
 const MEANINGS = {
@@ -122,13 +135,13 @@ const MEANINGS = {
   'limited-session': { signal: 'benign', reason: 'the session was accepted' },
 } as const;
 
-function sightHappening(happening: Happening, { peers }: Flows, sighter: Sighter): Sighting {
-  const { kind, origin, nf, address, peer, subscriber, cause } = happening;
-  const about = nf ?? peer?.declared ?? (address === undefined ? undefined : peers.roleAt(address)) ?? null;
+function sightHappening(index: number, { flows, sighter }: Lookout): Sighting {
+  const { kind, origin, nf, address, peer, subscriber = NO_ONE, cause } = flows.happenings.at(index);
+  const about = nf ?? peer?.declared ?? (address === undefined ? undefined : flows.peers.roleAt(address)) ?? null;
   return sighter.sight(
-    { source: 'pcap', ...MEANINGS[kind], happening: kind, reporter: null, about, address, cause: causeLabelled(cause) },
-    { subscriber: subscriber?.name, start: origin.time },
-    () => ({ citations: citeFrames(origin) }),
+    { source: 'pcap', ...MEANINGS[kind], happening: kind, reporter: null, about, address, cause },
+    { subscriber: flows.subscribers.nameOf(subscriber), start: origin.time },
+    () => ({ citations: citeFrames(flows.happenings.at(index).origin) }),
   );
 }
 

@@ -1,5 +1,6 @@
+import { trafficOf } from '../../capture/census';
 import type { Flows } from '../../flows/flows';
-import { PROCEDURES, type Procedure } from '../../flows/procedure';
+import { hasFailed, PROCEDURE_KINDS, PROCEDURES } from '../../flows/procedure';
 import type { DecodeResult } from '../../protocols/decoder';
 import type { Tally } from '../../protocols/losses';
 import { counted, listed, unique } from '../../wording';
@@ -44,7 +45,7 @@ export function lossNotes({ captures, losses }: DecodeResult): string[] {
 
 export function captureNotes(flows: Flows): string[] {
   const notes = lossNotes(flows);
-  const open = flows.procedures.filter(({ outcome, echo }) => outcome === 'open' && !echo).length;
+  const open = flows.procedures.where(({ outcome, echo }) => outcome === 'open' && !echo).length;
   if (open > 0)
     notes.push(
       `${counted(open, 'procedure was', 'procedures were')} still within the protocol's timer when the capture ended, and counted neither way.`,
@@ -52,32 +53,43 @@ export function captureNotes(flows: Flows): string[] {
   return notes;
 }
 
-/** Procedures whose outcome the capture hides, and that their subscriber is not seen to complete at another time. */
-export function hiddenProcedures({ procedures }: Flows): Procedure[] {
-  const hidden = procedures.filter(({ outcome, echo }) => outcome === 'hidden' && !echo);
-  if (hidden.length === 0) return [];
-  const key = ({ kind, subscriber }: Procedure): string => `${kind} ${subscriber?.name}`;
-  const decided = new Set(
-    procedures.filter((each) => (each.outcome === 'completed' || each.failed) && each.subscriber?.name).map(key),
+/** Tells of procedures whose outcome the capture hides, and that their subscriber is not seen to finish at another time. */
+export function describeHidden(flows: Flows): string | undefined {
+  const { procedures, subscribers } = flows;
+  const { book } = procedures;
+  const hidden = withoutFinished(
+    flows,
+    procedures.where(({ outcome, echo }) => outcome === 'hidden' && !echo),
   );
-  return hidden.filter((each) => !decided.has(key(each)));
+  if (hidden[0] === undefined) return undefined;
+  const { plane, start } = book.at(hidden[0]);
+  const kinds = listed(unique(hidden.values().map((row) => PROCEDURES[book.traitsAt(row).kind].label)));
+  const who = listed(
+    unique([...hidden].flatMap((row) => subscribers.nameOf(book.columns.alias[row] as number) ?? [])),
+    3,
+  );
+  const reason = plane === 'n2' ? 'NAS is ciphered, and nothing readable follows' : 'the rest of it is on N2';
+  const collect = plane === 'n2' ? "the AMF's log and SBI" : "N2 or the AMF's log";
+  return `The outcome of ${counted(hidden.length, 'request')} (${kinds}${who && `; ${who}`}; first in ${start.file} frame ${start.frame}) cannot be seen: ${reason}. Collect ${collect} for the same time.`;
 }
 
-export function describeHidden(hidden: readonly Procedure[]): string {
-  const [first] = hidden;
-  const kinds = listed(unique(hidden.map(({ kind }) => PROCEDURES[kind].label)));
-  const who = listed(unique(hidden.flatMap(({ subscriber }) => subscriber?.name ?? [])), 3);
-  const reason = first?.plane === 'n2' ? 'NAS is ciphered, and nothing readable follows' : 'the rest of it is on N2';
-  const collect = first?.plane === 'n2' ? "the AMF's log and SBI" : "N2 or the AMF's log";
-  return `The outcome of ${counted(hidden.length, 'request')} (${kinds}${who && `; ${who}`}; first in ${first?.start.file} frame ${first?.start.frame}) cannot be seen: ${reason}. Collect ${collect} for the same time.`;
+function withoutFinished({ procedures, subscribers }: Flows, rows: Uint32Array): Uint32Array {
+  if (rows.length === 0) return rows;
+  const { book } = procedures;
+  const rootAt = (row: number): number => subscribers.rootOf(book.columns.alias[row] as number);
+  const bitAt = (row: number): number => 1 << PROCEDURE_KINDS.indexOf(book.traitsAt(row).kind);
+  const finished = new Uint32Array(subscribers.rows.size);
+  for (const row of procedures.where((traits) => traits.outcome === 'completed' || hasFailed(traits)))
+    if (subscribers.nameOf(rootAt(row))) (finished[rootAt(row)] as number) |= bitAt(row);
+  return rows.filter((row) => !((finished[rootAt(row)] as number) & bitAt(row)));
 }
 
-export function describeTraffic({ traffic }: Flows): string {
-  const kinds = traffic.map(([name, packets]) => `${name} (${counted(packets, 'packet')})`);
+export function describeTraffic({ captures }: Flows): string {
+  const kinds = trafficOf(captures).map(([name, packets]) => `${name} (${counted(packets, 'packet')})`);
   return `There is no 5G signalling (NGAP, PFCP or SBI) here. The capture holds ${listed(kinds, 6) || 'no packets'}.`;
 }
 
 /** 4G cores speak PFCP too. */
-export function isFourG({ messages, traffic }: Flows): boolean {
-  return messages.n2 + messages.sbi === 0 && traffic.some(([name]) => name === 'S1AP' || name === 'GTP-C');
+export function isFourG({ messages, captures }: Flows): boolean {
+  return messages.n2 + messages.sbi === 0 && trafficOf(captures).some(([name]) => name === 'S1AP' || name === 'GTP-C');
 }

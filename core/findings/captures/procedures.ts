@@ -1,53 +1,89 @@
 // What the packets show of subscribers and gNBs.
 import type { Flows } from '../../flows/flows';
-import type { Procedure } from '../../flows/procedure';
-import { causeLabelled, isCause } from '../../protocols/causes';
+import type { Servers } from '../../flows/peers';
+import { hasFailed, isListed, lingering, type Traits } from '../../flows/procedure';
+import { isCause } from '../../protocols/causes';
+import { memo } from '../../protocols/memo';
+import { wordOf } from '../../trace/dictionary';
 import { unique } from '../../wording';
 import { citeFrames } from '../citation';
-import type { Observation, SuciKey } from '../observation';
-import { sliceKeyed, slicesKeyed } from '../request';
-import type { Sighter } from '../sighter';
-import type { Sighting } from '../sighting';
+import type { Observation } from '../observation';
+import type { Proof, Scope, Sighting } from '../sighting';
+import type { Lookout } from './lookout';
 
-export function sightProcedures(flows: Flows, sighter: Sighter): Sighting[] {
-  const decided = flows.procedures.filter(
-    ({ echo, failed, outcome, subscriber }) =>
-      (failed && (!echo || subscriber?.hasSupi)) || (outcome === 'completed' && !echo),
+/** A view of a procedure's row. It holds none of the row's values, since there can be millions. */
+class ProcedureSighting implements Sighting {
+  constructor(
+    readonly what: Observation,
+    readonly subscriber: number,
+    private readonly lookout: Lookout,
+    private readonly row: number,
+  ) {}
+
+  get count(): number {
+    return 1;
+  }
+
+  get start(): number {
+    return this.book.columns.startTime[this.row] as number;
+  }
+
+  get end(): number {
+    const { book, row } = this;
+    return (book.columns.lastTime[row] as number) + (this.what.signal === 'failed' ? lingering(book.traitsAt(row)) : 0);
+  }
+
+  get time(): number {
+    return this.what.signal === 'failed' ? this.end : this.start;
+  }
+
+  get scope(): Scope {
+    const { columns, codes } = this.book;
+    const site = wordOf(codes.sites.words, columns.site[this.row] as number);
+    return this.lookout.scopeOf(site)(wordOf(codes.servers.words, columns.servers[this.row] as number) as Servers);
+  }
+
+  proof(): Proof {
+    return { citations: citeFrames(this.book.lastOf(this.row), this.book.startOf(this.row)) };
+  }
+
+  private get book(): Flows['procedures']['book'] {
+    return this.lookout.flows.procedures.book;
+  }
+}
+
+export function sightProcedures(lookout: Lookout): Sighting[] {
+  const { flows, sighter } = lookout;
+  const { procedures, subscribers } = flows;
+  const { book } = procedures;
+  const { alias } = book.columns;
+  const observe = memo((traits: Traits) =>
+    sighter.observations.of(hasFailed(traits) ? failure(traits) : completion(traits)),
   );
-  const own = decided.map((procedure) => {
-    const { failed, start, last, until, subscriber } = procedure;
-    return sighter.sight(
-      failed ? failure(procedure) : completion(procedure),
-      { subscriber: subscriber?.name, start: start.time, end: until, time: failed ? until : start.time },
-      () => ({ citations: citeFrames(last, start) }),
-    );
-  });
-  const failures = unique(own.map(({ what }) => what)).filter(({ signal }) => signal === 'failed');
-  return [
-    ...own,
-    ...silentAmf(flows, sighter),
-    ...(failures.some(concernsOffers) ? offers(flows, sighter) : []),
-    ...(failures.some(concernsSubscriptions) || flows.procedures.some(({ outcome }) => outcome === 'hidden')
-      ? subscriptions(flows, sighter)
-      : []),
-  ];
+  const sightings: Sighting[] = [];
+  for (const row of procedures.where((traits) => hasFailed(traits) || traits.outcome === 'completed')) {
+    const [traits, subscriber] = [book.traitsAt(row), alias[row] as number];
+    if (!isListed(traits, subscribers.hasSupi(subscriber))) continue;
+    const gnb = traits.kind === 'ng_setup' && hasFailed(traits) ? book.at(row).site?.gnb.address : undefined;
+    const what = gnb === undefined ? observe(traits) : sighter.observations.of(failure(traits, gnb));
+    sightings.push(new ProcedureSighting(what, lookout.numberOf(subscriber), lookout, row));
+  }
+  const isAny = (test: (traits: Traits) => boolean): boolean => procedures.where(test).length > 0;
+  return sightings.concat(
+    silentAmf(lookout),
+    isAny(concernsOffers) ? offers(lookout) : [],
+    isAny(concernsSubscriptions) ? subscriptions(lookout) : [],
+  );
 }
 
-const concernsOffers = ({ procedure, cause }: Observation): boolean =>
-  procedure === 'ng_setup' || isCause(cause, '5GMM', 11, 12, 13, 14, 15, 62);
+const concernsOffers = (traits: Traits): boolean =>
+  hasFailed(traits) && (traits.kind === 'ng_setup' || isCause(traits.cause, '5GMM', 11, 12, 13, 14, 15, 62));
 
-const concernsSubscriptions = ({ cause }: Observation): boolean =>
-  isCause(cause, '5GMM', 62, 91) || isCause(cause, '5GSM', 27, 33, 70);
+const concernsSubscriptions = ({ outcome, cause }: Traits): boolean =>
+  outcome === 'hidden' || isCause(cause, '5GMM', 62, 91) || isCause(cause, '5GSM', 27, 33, 70);
 
-function suciKeyOf({ values }: Procedure): SuciKey | undefined {
-  const [, scheme, id] = /(\w), key (\d+)/.exec(values?.suci_key ?? '') ?? [];
-  return scheme === undefined ? undefined : { scheme: Number.parseInt(scheme, 16), id: Number(id) };
-}
-
-const algorithmIn = (name: string | undefined): number | undefined => (name ? Number(name.slice(3)) : undefined);
-
-function failure(procedure: Procedure): Observation {
-  const { kind, outcome, turn, ending, cause, challengeCause, stage, dnn, slice, plane, values } = procedure;
+function failure(traits: Traits, gnb?: string): Observation {
+  const { kind, outcome, turn, ending, cause, challenge, stage, dnn, slice, requested, plane, home } = traits;
   return {
     source: 'pcap',
     signal: 'failed',
@@ -57,21 +93,18 @@ function failure(procedure: Procedure): Observation {
     procedure: kind,
     stage,
     dnn,
-    ...(kind === 'registration'
-      ? { requested: slice === undefined ? undefined : slicesKeyed(slice.split(', ')) }
-      : { slice: sliceKeyed(slice) }),
-    ...(outcome === 'unanswered' ? { unanswered: true } : { cause: causeLabelled(cause), ending }),
-    challenge: causeLabelled(challengeCause),
-    home: values?.home,
-    suci_key: suciKeyOf(procedure),
-    integrity: algorithmIn(values?.integrity),
-    ciphering: algorithmIn(values?.ciphering),
-    gnb: values?.gnb,
+    ...(kind === 'registration' ? { requested: requested && [...requested] } : { slice }),
+    ...(outcome === 'unanswered' ? { unanswered: true } : { cause, ending }),
+    challenge,
+    home,
+    suci_key: traits.suciKey,
+    integrity: traits.integrity,
+    ciphering: traits.ciphering,
+    gnb,
   };
 }
 
-function completion(procedure: Procedure): Observation {
-  const { kind, dnn, slice } = procedure;
+function completion({ kind, dnn, slice, requested, suciKey }: Traits): Observation {
   return {
     source: 'pcap',
     signal: 'completed',
@@ -79,31 +112,54 @@ function completion(procedure: Procedure): Observation {
     about: null,
     procedure: kind,
     dnn,
-    slice: sliceKeyed(slice?.split(', ')[0]),
-    suci_key: suciKeyOf(procedure),
+    slice: slice ?? requested?.[0],
+    suci_key: suciKey,
   };
 }
 
 /** An AMF that leaves a UE waiting may be waiting itself. One that says nothing to anybody has stopped. */
-function silentAmf({ procedures, peers }: Flows, sighter: Sighter): Sighting[] {
+function silentAmf(lookout: Lookout): Sighting[] {
+  const { procedures, peers, instances } = lookout.flows;
+  const { book } = procedures;
   const amfs = peers.all().filter(({ plane }) => plane === 'n2');
-  const lastAnswer = Math.max(0, ...amfs.map((amf) => amf.lastAnswer?.time ?? 0));
-  const address = amfs.length === 1 ? amfs[0]?.endpoint.address : undefined;
-  return procedures
-    .filter(
-      ({ plane, outcome, turn, last }) =>
-        plane === 'n2' && outcome === 'unanswered' && turn === 'amf' && last.time > lastAnswer,
-    )
-    .map(({ subscriber, last, until }) =>
-      sighter.sight(
-        { source: 'pcap', signal: 'unanswered', reporter: 'gnb', about: 'amf', address, plane: 'n2' },
-        { subscriber: subscriber?.name, start: last.time, end: until },
-        () => ({ citations: citeFrames(last) }),
-      ),
-    );
+  // An AMF can listen on several ports.
+  const lastAnswers = new Map(
+    [...Map.groupBy(amfs, (amf) => instances.of(amf))].map(([instance, own]) => [
+      instance,
+      Math.max(...own.map(({ lastAnswer }) => lastAnswer?.time ?? 0)),
+    ]),
+  );
+  const waiting = procedures.each(
+    ({ plane, outcome, turn }) => plane === 'n2' && outcome === 'unanswered' && turn === 'amf',
+  );
+  const observe = memo((address: string) =>
+    lookout.sighter.observations.of({
+      source: 'pcap',
+      signal: 'unanswered',
+      reporter: 'gnb',
+      about: 'amf',
+      address,
+      plane: 'n2',
+    }),
+  );
+  const sightings: Sighting[] = [];
+  for (const { row, subscriber, site, servers, last, until: end } of waiting) {
+    if (!site || last.time <= (lastAnswers.get(instances.of(site.amf)) ?? 0)) continue;
+    sightings.push({
+      what: observe(site.amf.address),
+      subscriber: lookout.numberOf(subscriber),
+      start: last.time,
+      end,
+      time: last.time,
+      count: 1,
+      scope: lookout.scopeOf(site)(servers),
+      proof: () => ({ citations: citeFrames(book.lastOf(row)) }),
+    });
+  }
+  return sightings;
 }
 
-function offers(flows: Flows, sighter: Sighter): Sighting[] {
+function offers({ flows, sighter }: Lookout): Sighting[] {
   return flows.offers.map(({ nf, address, served, origin, setup }) =>
     sighter.sight(
       {
@@ -114,8 +170,8 @@ function offers(flows: Flows, sighter: Sighter): Sighting[] {
         address,
         plmns: unique(served.map(({ plmn }) => plmn)),
         tacs: unique(served.flatMap(({ tac }) => tac ?? [])),
-        slices: slicesKeyed(unique(served.flatMap(({ slices }) => slices))),
-        accepted: setup?.outcome === 'completed' || undefined,
+        slices: unique(served.flatMap(({ slices }) => slices)),
+        accepted: flows.procedures.book.traitsAt(setup).outcome === 'completed' || undefined,
       },
       { start: origin.time },
       () => ({ citations: citeFrames(origin) }),
@@ -123,19 +179,18 @@ function offers(flows: Flows, sighter: Sighter): Sighting[] {
   );
 }
 
-function subscriptions(flows: Flows, sighter: Sighter): Sighting[] {
-  return [...flows.subscriptions.all()].map(([subscriber, { slices, dnns, origins }]) =>
+function subscriptions({ flows, sighter }: Lookout): Sighting[] {
+  return Array.from(flows.subscriptions.all(), ([subscriber, { slices, dnns, origins }]) =>
     sighter.sight(
       {
         source: 'pcap',
         signal: 'subscription',
         reporter: 'udm',
         about: 'udr',
-        slices: slicesKeyed(slices),
-        sessions:
-          dnns && slices.flatMap((key) => (dnns.get(key) ?? []).map((dnn) => ({ dnn, slice: sliceKeyed(key) }))),
+        slices: [...slices],
+        sessions: dnns && slices.flatMap((slice) => (dnns.get(slice) ?? []).map((dnn) => ({ dnn, slice }))),
       },
-      { subscriber, start: origins[0]?.time ?? 0 },
+      { subscriber: flows.subscribers.nameOf(subscriber), start: origins[0]?.time ?? 0 },
       () => ({ citations: citeFrames(...origins) }),
     ),
   );

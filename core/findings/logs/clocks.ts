@@ -58,8 +58,10 @@ function referenceTimes({ statements, identities }: Logs, flows: Flows | undefin
     const times = reference.get(code) ?? [];
     if (time !== 0 && times.length < MOST_TIMES_PER_SUBSCRIBER) reference.set(code, [...times, time]);
   };
-  for (const { subscriber, last } of flows?.procedures ?? [])
-    if (subscriber?.name) note(codeOf(subscriber.name), last.time);
+  for (const { subscriber, last } of flows?.procedures.each() ?? []) {
+    const name = flows?.subscribers.nameOf(subscriber);
+    if (name) note(codeOf(name), last.time);
+  }
   if (statements.topics.some(({ zoned }) => zoned))
     statements.each(({ topic, subscriber, time }) => {
       if (topic.zoned && subscriber !== 0) note(identities.codeAt(subscriber), time);

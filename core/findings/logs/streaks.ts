@@ -3,10 +3,10 @@ import { EPISODE_GAP_SECONDS } from '../../logs/clock';
 import { type Identities, identityCoded } from '../../logs/identities';
 import { GOES_ON, type Statement } from '../../logs/statements';
 import type { Writer } from '../../logs/writers';
+import { withoutIdentities } from '../../protocols/identities';
 import { distinct } from '../citation';
 import type { Names } from '../names';
 import type { Observation } from '../observation';
-import { withoutIdentities } from '../quotes';
 import { NOBODY, type Proof, type Sighting } from '../sighting';
 import { type Remark, Remarks } from './remarks';
 

@@ -2,6 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DispatchError } from '../../errors';
 import type { Exhibits } from '../../findings/exhibits';
+import { PacketIndex } from '../../trace/captures/packet-index';
+import { keptFrameOf } from '../../trace/captures/queries/frames';
 import { type OwnedFolder, ownFolder } from '../../work/owned-folders';
 import type { Desk } from '../desk';
 import { keptFolder } from '../traces/kept-files';
@@ -26,17 +28,20 @@ export function wiresharkArguments(
   file: string,
   frame: number,
 ): string[] {
+  const index = kept === undefined ? undefined : PacketIndex.open(kept);
+  // The kept file lacks all but the signalling, so Wireshark numbers its frames in another way.
+  const keptFrame = index && keptFrameOf(index, { file, frame });
+  if (index && keptFrame)
+    return ['-r', join(index.trace, file), '-g', `${keptFrame}`, ...decoding(index.manifest.sbiPorts)];
   const at = frames.findIndex((each) => each.file === file && each.frame === frame && each.bytes !== undefined);
   if (at === -1) throw new DispatchError('refused', 'The packet itself is not here: a masked export holds none.');
-  const decoding = [
-    ...sbi_ports.flatMap((port) => ['-d', `tcp.port==${port},http2`]),
-    '-o',
-    'nas-5gs.null_decipher:TRUE',
-  ];
-  if (kept) return ['-r', join(kept, file), '-g', `${frame}`, ...decoding];
   removeOpenedCapture();
   opened = ownFolder(keptFolder(desk));
   const path = join(opened.path, 'opened.pcapng');
   writeFileSync(path, trimmedCapture(frames), { mode: 0o600 });
-  return ['-r', path, '-g', `${at + 1}`, ...decoding];
+  return ['-r', path, '-g', `${at + 1}`, ...decoding(sbi_ports)];
+}
+
+function decoding(sbiPorts: readonly number[]): string[] {
+  return [...sbiPorts.flatMap((port) => ['-d', `tcp.port==${port},http2`]), '-o', 'nas-5gs.null_decipher:TRUE'];
 }

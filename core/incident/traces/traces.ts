@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { DispatchError } from '../../errors';
 import { INDEX_VERSION, OWN_NAMES, readHoldings } from '../../gathering/holdings';
+import { pathBeside } from '../../trace/captures/originals';
 import { printable } from '../../wording';
 import type { Watch } from '../../work/job';
 import { removePath } from '../../work/owned-folders';
@@ -71,6 +72,7 @@ function moveInto(folder: string, fresh: string): void {
   for (const { name } of readHoldings(fresh)?.files ?? []) {
     const [now, next] = [join(folder, name), join(fresh, name)];
     if (statSync(next).size < statSync(now).size) keepWhole(folder, name);
+    if (existsSync(pathBeside(next))) renameSync(pathBeside(next), pathBeside(now));
     renameSync(next, now);
   }
   for (const name of OWN_NAMES) {

@@ -2,13 +2,14 @@ import { isInternal } from '../../capture/address';
 import type { Budget } from '../../capture/budget';
 import { u8, u16 } from '../../capture/bytes';
 import type { Origin } from '../../capture/packet';
-import type { Ending, TcpConnection } from '../../capture/tcp';
+import type { Ending, TcpConnection, TcpReader } from '../../capture/tcp';
 import type { ByteSink, TcpStream } from '../../capture/tcp-stream';
 import type { Losses } from '../losses';
 import type { HttpContext } from './context';
 import { Conversation } from './conversation';
 import type { Body, HttpListener } from './exchange';
 import type { Headers } from './headers';
+import type { HeaderJournal } from './hpack';
 import { Http1Reader, startsLikeHttp1, Turns } from './http1';
 import { Http2Reader } from './http2';
 import { findFrame, MOST_UNDECIDED_BYTES, PREFACE, startsWithPreface } from './http2-frames';
@@ -23,15 +24,15 @@ const TLS = { firstType: 20, lastType: 23, major: 3, longestRecord: 18_432 } as 
 export interface HttpOptions {
   readonly budget: Budget;
   readonly losses: Losses;
-  readonly keepAllHeaders: boolean;
+  readonly journal: HeaderJournal | undefined;
 }
 
 type Reader = Http1Reader | Http2Reader;
 
 /** Works out from its bytes whether a TCP connection is HTTP/2, HTTP/1.1, TLS or something else, and reads it. */
-export class HttpConnection implements HttpContext {
+export class HttpConnection implements HttpContext, TcpReader {
   readonly budget: Budget;
-  readonly keepAllHeaders: boolean;
+  readonly journal: HeaderJournal | undefined;
   readonly conversation: Conversation;
   private readers: readonly [forward: Reader, backward: Reader] | undefined;
   private tried = 0;
@@ -45,7 +46,7 @@ export class HttpConnection implements HttpContext {
     private readonly options: HttpOptions,
   ) {
     this.budget = options.budget;
-    this.keepAllHeaders = options.keepAllHeaders;
+    this.journal = options.journal;
     this.conversation = new Conversation(connection, listener);
     for (const stream of [connection.forward, connection.backward]) stream.sink = this.sniffer(stream);
   }
@@ -69,8 +70,11 @@ export class HttpConnection implements HttpContext {
     if (this.connection.wanted) this.options.losses.gap(origin);
   }
 
-  end(ending: Ending): void {
+  flush(): void {
     for (const reader of this.readers ?? []) reader.close();
+  }
+
+  end(ending: Ending): void {
     this.conversation.end(ending);
   }
 
@@ -141,7 +145,10 @@ export class HttpConnection implements HttpContext {
     const ends = [from.sender, connection.other(from).sender].sort((a, b) => a.port - b.port);
     const server = connection.opener ? connection.other(connection.opener).sender : ends[0];
     const couldBeSbi = ends.every(({ address }) => isInternal(address)) || segment.includes('3gppnetwork.org');
-    if (server && couldBeSbi && !DATABASE_PORTS.includes(server.port)) this.options.losses.encrypted(server, origin);
+    if (server && couldBeSbi && !DATABASE_PORTS.includes(server.port)) {
+      this.options.losses.encrypted(server, origin);
+      connection.nature.isSignalling = true;
+    }
     this.install(undefined);
   }
 

@@ -1,7 +1,7 @@
 import { type Origin, originOf } from '../../capture/packet';
 import type { Ending, TcpConnection } from '../../capture/tcp';
 import type { TcpStream } from '../../capture/tcp-stream';
-import type { AbortReason, Body, HttpListener, HttpRequest } from './exchange';
+import type { AbortReason, Body, HttpAbort, HttpListener, HttpRequest } from './exchange';
 import type { Headers } from './headers';
 
 interface Waiting {
@@ -89,25 +89,40 @@ export class Conversation {
     const { client } = this;
     if (!client) return;
     if (ending.kind !== 'unfinished') this.abortAll(ending.by === client ? 'cancelled' : ending.kind, ending.origin);
-    else if (this.connection.other(client).finished) this.abortAll('closed', undefined);
-    else this.abortAll(client.finished ? 'cancelled' : 'pending', undefined);
+    else this.abortAll(this.reasonSoFar(client), undefined);
+  }
+
+  /** What would be said of the requests that wait, if the capture ended now. */
+  *stillWaiting(): Generator<HttpAbort> {
+    const { client } = this;
+    if (!client) return;
+    for (const waiting of this.waiting.values())
+      yield this.abortOf(waiting, client, this.reasonSoFar(client), undefined);
+  }
+
+  private reasonSoFar(client: TcpStream): AbortReason {
+    if (this.connection.other(client).finished) return 'closed';
+    return client.finished ? 'cancelled' : 'pending';
   }
 
   private abort(stream: number, reason: AbortReason, origin: Origin | undefined): void {
     const waiting = this.waiting.get(stream);
-    const { client } = this;
-    if (!waiting || !client) return;
+    if (!waiting || !this.client) return;
     this.waiting.delete(stream);
+    this.listener.abort(this.abortOf(waiting, this.client, reason, origin));
+  }
+
+  private abortOf(waiting: Waiting, client: TcpStream, reason: AbortReason, origin: Origin | undefined): HttpAbort {
     const server = this.connection.other(client);
     const undelivered =
       !client.hasDelivered(waiting.sentThrough) && client.retransmissions > waiting.retransmissionsBefore;
     const oneWayCapture = server.packets === 0 && !undelivered && reason !== 'reset';
     const unseen = oneWayCapture || server.lacksBytes || this.holes > waiting.holesBefore;
-    this.listener.abort({
+    return {
       request: waiting.request,
       reason: unseen ? 'unseen' : reason,
       undelivered,
       origin: origin && originOf(origin),
-    });
+    };
   }
 }

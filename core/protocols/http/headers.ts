@@ -11,14 +11,18 @@ export class Headers {
   discoveryTarget: string | undefined;
   /** Some field could not be resolved, or the block was cut short. */
   partial = false;
-  /** Every field that could be known, when the decoder was asked to keep them. */
+  /** Every field that could be known. For HTTP/2, only from `decodeAgain`. */
   all: [name: string, value: string][] | undefined;
+  /** For HTTP/2, from the `HeaderJournal`: where the block lies, and the newest entry of the table before it. */
+  place = 0;
+  length = 0;
+  table = 0;
 }
 
 export type Setter = (headers: Headers, value: string) => void;
 
 const set =
-  (field: Exclude<keyof Headers, 'status' | 'partial' | 'all'>): Setter =>
+  (field: Exclude<keyof Headers, 'status' | 'partial' | 'all' | 'place' | 'length' | 'table'>): Setter =>
   (headers, value) => {
     headers[field] = value;
   };

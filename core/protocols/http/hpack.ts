@@ -29,6 +29,26 @@ const STATIC_TABLE: readonly Field[] = (
 /** Enough for a table of 64 KiB, at 32 bytes or more an entry. A reference beyond it reads as unknown. */
 const ENTRIES_KEPT = 2048;
 
+/** Notes enough for any header block to be decoded again by itself, however long its connection had run by then. */
+export interface HeaderJournal {
+  placeOf(bytes: Buffer, start: number, end: number): number;
+  /** An entry of a dynamic table, whose value lies at `place`. Gives its number, from 1. */
+  entered(name: string | undefined, place: number, length: number, previous: number): number;
+}
+
+/** The entry of the dynamic table that was the newest but `age`, with its value as it was sent. */
+export type EarlierEntry = (age: number) => { readonly name: string; readonly value: Buffer } | undefined;
+
+/** Every field of one block, given the table as it was before it. */
+export function decodeAgain(block: Buffer, earlier: EarlierEntry): Headers {
+  try {
+    return new Hpack(undefined, earlier).decode(block, 0, block.length);
+  } catch (error) {
+    if (!(error instanceof Malformed)) throw error;
+    return new Hpack(undefined, earlier).decode(block, 0, block.length, false);
+  }
+}
+
 /**
  * Decodes one direction's header blocks, from any point of the connection.
  *
@@ -39,22 +59,34 @@ export class Hpack {
   private entries: (Field | undefined)[] = [];
   private inserted = 0;
   private at = 0;
+  /** The journal's number for the newest entry. */
+  private newest = 0;
+  /** Where the value of the latest literal began. */
+  private valueAt = 0;
 
-  constructor(private readonly keepAll: boolean) {}
+  /** With `earlier`, every field is decoded, and not only those that triage reads. */
+  constructor(
+    private readonly journal?: HeaderJournal,
+    private readonly earlier?: EarlierEntry,
+  ) {}
 
   /** Entries may have been added unseen, which moves every index. */
   forget(): void {
     this.entries = [];
     this.inserted = 0;
+    this.newest = 0;
   }
 
   /** A block that is not `whole` gives the fields before the cut. */
   decode(bytes: Buffer, start: number, end: number, whole = true): Headers {
     const headers = new Headers();
-    if (this.keepAll) headers.all = [];
+    if (this.earlier) headers.all = [];
+    headers.place = this.journal?.placeOf(bytes, start, end) ?? 0;
+    headers.length = end - start;
+    headers.table = this.newest;
     this.at = start;
     try {
-      while (this.at < end) this.readField(bytes, end, headers);
+      while (this.at < end) this.readField(bytes, start, end, headers);
     } catch (error) {
       this.forget();
       if (whole || !(error instanceof Malformed)) throw error;
@@ -66,7 +98,7 @@ export class Hpack {
     return headers;
   }
 
-  private readField(bytes: Buffer, end: number, headers: Headers): void {
+  private readField(bytes: Buffer, start: number, end: number, headers: Headers): void {
     const first = u8(bytes, this.at);
     let field: Field | undefined;
     if (first & 0x80) {
@@ -77,13 +109,18 @@ export class Hpack {
     } else {
       const indexed = (first & 0x40) !== 0;
       field = this.literal(bytes, end, this.integer(bytes, end, indexed ? 0x3f : 0x0f));
-      if (indexed) this.entries[this.inserted++ % ENTRIES_KEPT] = field;
+      if (indexed) this.insert(field, headers.place + this.valueAt - start);
     }
     if (!field) headers.partial = true;
     else if (field.value !== undefined) {
       field.set?.(headers, field.value);
       headers.all?.push([field.name, field.value]);
     }
+  }
+
+  private insert(field: Field | undefined, place: number): void {
+    this.entries[this.inserted++ % ENTRIES_KEPT] = field;
+    this.newest = this.journal?.entered(field?.name, place, this.at - this.valueAt, this.newest) ?? 0;
   }
 
   private literal(bytes: Buffer, end: number, nameIndex: number): Field | undefined {
@@ -94,7 +131,9 @@ export class Hpack {
     } else {
       named = this.lookUp(nameIndex);
     }
-    const value = this.text(bytes, end, named !== undefined && (this.keepAll || named.set !== undefined));
+    this.valueAt = this.at;
+    const isWanted = named !== undefined && (named.set !== undefined || this.earlier !== undefined);
+    const value = this.text(bytes, end, isWanted);
     if (!named || (value === undefined && named.value === undefined)) return named;
     return { name: named.name, value, set: named.set };
   }
@@ -103,7 +142,17 @@ export class Hpack {
     if (index === 0) throw new Malformed('HPACK index 0');
     if (index <= STATIC_TABLE.length) return STATIC_TABLE[index - 1];
     const age = index - STATIC_TABLE.length;
-    return age > this.inserted || age > ENTRIES_KEPT ? undefined : this.entries[(this.inserted - age) % ENTRIES_KEPT];
+    if (age > ENTRIES_KEPT) return undefined;
+    return age > this.inserted
+      ? this.recall(age - this.inserted - 1)
+      : this.entries[(this.inserted - age) % ENTRIES_KEPT];
+  }
+
+  private recall(age: number): Field | undefined {
+    const entry = this.earlier?.(age);
+    if (!entry) return undefined;
+    const { name, value } = entry;
+    return { name, value: new Hpack().text(value, value.length, true), set: SETTERS.get(name) };
   }
 
   /** Section 5.1. */

@@ -119,7 +119,12 @@ export class Http1Reader implements ByteSink {
       return;
     }
     this.headers = Object.assign(new Headers(), { method, path, status: status ? Number(status) : undefined });
-    if (this.context.keepAllHeaders) this.headers.all = [];
+    this.headers.all = status
+      ? [[':status', status]]
+      : [
+          [':method', method ?? ''],
+          [':path', path ?? ''],
+        ];
     this.fields = 0;
     this.chunked = false;
     this.remaining = undefined;

@@ -31,7 +31,7 @@ export class Http2Streams {
     private readonly from: TcpStream,
     private readonly context: HttpContext,
   ) {
-    this.hpack = new Hpack(context.keepAllHeaders);
+    this.hpack = new Hpack(context.journal);
   }
 
   /** A frame that is not `whole` lost its end to the snap length or a hole. */

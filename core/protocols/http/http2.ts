@@ -96,6 +96,8 @@ export class Http2Reader implements ByteSink {
 
   close(): void {
     if (this.undecided) this.streams.lose();
+    this.undecided = undefined;
+    this.lost ||= this.partial.length > 0;
     this.partial.clear();
     this.streams.releaseAll();
   }

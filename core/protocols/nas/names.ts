@@ -184,3 +184,18 @@ export const SM_CAUSES: Readonly<Record<number, string>> = {
   101: 'Message not compatible with the protocol state',
   111: 'Protocol error, unspecified',
 };
+
+const REFUSALS: ReadonlySet<number> = new Set([
+  MM.authenticationReject,
+  MM.authenticationFailure,
+  MM.registrationReject,
+  MM.serviceReject,
+  MM.securityModeReject,
+  MM.status,
+  SM.establishmentReject,
+]);
+
+/** A DL NAS transport with a cause returns a request that the AMF did not pass on. */
+export function isRefusal({ type, cause }: { type: number; cause: number | undefined }): boolean {
+  return REFUSALS.has(type) || (type === MM.downlinkTransport && cause !== undefined);
+}

@@ -1,18 +1,20 @@
 // TS 24.501: headers in clause 9.1, 5GMM messages in clause 8.2, 5GSM messages in clause 8.3.
-import { formatAddress } from '../../capture/address';
-import { u8 } from '../../capture/bytes';
+import { u8, u32 } from '../../capture/bytes';
 import { LIMITS } from '../../capture/limits';
 import { readDnn, readNasSlice } from '../identities';
 import { Malformed } from '../malformed';
-import { type MobileIdentity, readMobileIdentity } from './identity';
+import { NO_SLICES, type Slice, withSlice } from '../slices';
+import { type MobileIdentity, readImeisv, readMobileIdentity } from './identity';
 import { MM, NAS_NAMES, SM } from './names';
-import { NasReader } from './reader';
+import { type FixedLengths, fixedLengths, NasReader } from './reader';
 
 const PROTOCOL = { mobility: 0x7e, session: 0x2e } as const;
 const PROTECTED_HEADER = 7;
 const PLAIN_HEADER = 3;
 const CIPHERED_HEADER_TYPES: readonly number[] = [2, 4];
 const N1_SM_PAYLOAD = 1;
+/** Clause 9.11.3.37: a receiver ignores any more. */
+const MOST_SLICES = 16;
 const IEI = {
   sessionId: 0x12,
   allowedSlices: 0x15,
@@ -24,24 +26,27 @@ const IEI = {
   mmCause: 0x58,
   smCause: 0x59,
   nasContainer: 0x71,
-  guti: 0x77,
+  /** A 5G-GUTI from the network, and an IMEISV in a Security mode complete. */
+  identity: 0x77,
 } as const;
 
 /** The value lengths of the optional elements that have no length byte. */
-const FIXED_IN_MM: Readonly<Record<number, Readonly<Record<number, number>>>> = {
-  [MM.registrationRequest]: { 82: 6 },
-  [MM.networkDeregistrationRequest]: { 88: 1 },
-  [MM.authenticationRequest]: { 33: 16 },
-  [MM.configurationUpdateCommand]: { 70: 1, 71: 7 },
-  [MM.uplinkTransport]: { 18: 1, 89: 1 },
-  [MM.downlinkTransport]: { 18: 1, 88: 1 },
+const FIXED_IN_MM: Readonly<Record<number, FixedLengths>> = {
+  [MM.registrationRequest]: fixedLengths({ 82: 6 }),
+  [MM.networkDeregistrationRequest]: fixedLengths({ 88: 1 }),
+  [MM.authenticationRequest]: fixedLengths({ 33: 16 }),
+  [MM.configurationUpdateCommand]: fixedLengths({ 70: 1, 71: 7 }),
+  [MM.uplinkTransport]: fixedLengths({ 18: 1, 89: 1 }),
+  [MM.downlinkTransport]: fixedLengths({ 18: 1, 88: 1 }),
 };
-const FIXED_IN_SM: Readonly<Record<number, number>> = { 85: 2, 86: 1, 89: 1 };
+const FIXED_IN_SM = fixedLengths({ 85: 2, 86: 1, 89: 1 });
+const NONE_FIXED = fixedLengths({});
 
 export class NasMessage {
   /** A 5GMM cause in a 5GMM message, a 5GSM cause in a 5GSM one. */
   cause: number | undefined;
   identity: MobileIdentity | undefined;
+  imeisv: string | undefined;
   rand: string | undefined;
   /** From a Security mode command. 0 is the null algorithm. */
   ciphering: number | undefined;
@@ -49,8 +54,9 @@ export class NasMessage {
   sessionId: number | undefined;
   dnn: string | undefined;
   /** Requested by the UE, or allowed by the network. */
-  slices: string[] | undefined;
-  address: string | undefined;
+  slices: readonly Slice[] | undefined;
+  /** The UE's IPv4 address. */
+  address: number | undefined;
   switchOff = false;
 
   constructor(
@@ -113,7 +119,7 @@ function readPlain(reader: NasReader, depth: number, into: NasMessage[]): void {
   into.push(message);
   if (protocol === PROTOCOL.mobility) {
     if (readMobilityFields(reader, message, into))
-      readOptionals(reader, message, FIXED_IN_MM[message.type] ?? {}, into);
+      readOptionals(reader, message, FIXED_IN_MM[message.type] ?? NONE_FIXED, into);
   } else {
     message.sessionId = second;
     readSessionFields(reader, message);
@@ -179,38 +185,38 @@ function readPayload({ bytes, start, at }: NasReader, outer: NasMessage, into: N
   }
 }
 
-function readOptionals(
-  reader: NasReader,
-  message: NasMessage,
-  fixed: Readonly<Record<number, number>>,
-  into: NasMessage[],
-): void {
+function readOptionals(reader: NasReader, message: NasMessage, fixed: FixedLengths, into: NasMessage[]): void {
   const { type } = message;
   const isTransport = type === MM.uplinkTransport || type === MM.downlinkTransport;
-  reader.eachOptional(fixed, (iei) => {
-    const { bytes, start, at } = reader;
+  while (reader.nextOptional(fixed)) {
+    const { iei, bytes, start, at } = reader;
     if (iei === IEI.nasContainer) readIfPlain(bytes, start, at, message.depth + 1, into);
-    else if (iei === IEI.guti && type !== MM.registrationRequest)
+    else if (iei === IEI.identity && type === MM.securityModeComplete) message.imeisv = readImeisv(bytes, start, at);
+    else if (iei === IEI.identity && type !== MM.registrationRequest)
       message.identity ??= readMobileIdentity(bytes, start, at);
     else if (iei === IEI.rand && type === MM.authenticationRequest) message.rand = bytes.toString('hex', start, at);
     else if (iei === IEI.mmCause && fixed[iei]) message.cause = u8(bytes, start);
     else if (iei === IEI.sessionId && isTransport) message.sessionId = u8(bytes, start);
     else if (iei === IEI.dnn && isTransport) message.dnn = readDnn(bytes, start, at);
-    else if (iei === IEI.slice && isTransport) message.slices = [readNasSlice(bytes, start, at) ?? ''];
+    else if (iei === IEI.slice && isTransport) message.slices = andSlice(NO_SLICES, reader);
     else if (iei === (type === MM.registrationRequest ? IEI.requestedSlices : IEI.allowedSlices)) {
       message.slices = readSliceList(new NasReader(bytes, start, at));
     }
-  });
+  }
 }
 
-function readSliceList(reader: NasReader): string[] {
-  const slices: string[] = [];
+function readSliceList(reader: NasReader): readonly Slice[] {
+  let slices = NO_SLICES;
   while (reader.at < reader.end) {
     reader.short();
-    const slice = readNasSlice(reader.bytes, reader.start, reader.at);
-    if (slice) slices.push(slice);
+    if (slices.length < MOST_SLICES) slices = andSlice(slices, reader);
   }
   return slices;
+}
+
+function andSlice(slices: readonly Slice[], { bytes, start, at }: NasReader): readonly Slice[] {
+  const slice = readNasSlice(bytes, start, at);
+  return slice ? withSlice(slices, slice) : slices;
 }
 
 function readSessionFields(reader: NasReader, message: NasMessage): void {
@@ -236,14 +242,14 @@ function readSessionFields(reader: NasReader, message: NasMessage): void {
     default:
       return;
   }
-  reader.eachOptional(FIXED_IN_SM, (iei) => {
-    const { bytes, start, at } = reader;
+  while (reader.nextOptional(FIXED_IN_SM)) {
+    const { iei, bytes, start, at } = reader;
     if (iei === IEI.smCause) message.cause = u8(bytes, start);
     else if (iei === IEI.dnn) message.dnn = readDnn(bytes, start, at);
-    else if (iei === IEI.slice) message.slices = [readNasSlice(bytes, start, at) ?? ''];
+    else if (iei === IEI.slice) message.slices = andSlice(NO_SLICES, reader);
     // Clause 9.11.4.10: bit 1 of the type means that there is an IPv4 address, and it comes last.
     else if (iei === IEI.address && u8(bytes, start) & 1 && (at - start === 5 || at - start === 13)) {
-      message.address = formatAddress(bytes, at - 4, 4);
+      message.address = u32(bytes, at - 4);
     }
-  });
+  }
 }

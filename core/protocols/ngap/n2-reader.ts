@@ -1,10 +1,9 @@
 import type { Origin } from '../../capture/packet';
 import type { SctpFlow } from '../../capture/sctp';
 import type { Losses } from '../losses';
-import { Malformed } from '../malformed';
 import type { MessageListener } from '../messages';
-import { type Ciphering, decodeNas } from '../nas/nas';
-import { type DecodedNgap, decodeNgap } from './ngap';
+import type { Ciphering } from '../nas/nas';
+import { type DecodedNgap, decodeNgap, readNas } from './ngap';
 import { NGAP, sentByAmf } from './procedures';
 
 /** TS 38.412, clause 7. Some stacks forget to put the payload protocol identifier in network order. */
@@ -63,7 +62,20 @@ export class N2Reader {
     const { amf } = association;
     fromAmf ??= amf ? amf.port === source.port && amf.address === source.address : source.port === NGAP_PORT;
     const { file, frame, time } = origin;
-    this.listener.ngap({ file, frame, time, association: flow.association.id, source, destination, fromAmf, pdu });
+    this.listener.ngap({
+      file,
+      frame,
+      time,
+      association: flow.association.id,
+      source,
+      destination,
+      fromAmf,
+      pdu,
+      bytes,
+      start,
+      end,
+      whole,
+    });
     return true;
   }
 
@@ -75,20 +87,13 @@ export class N2Reader {
     this.listener.associationEnded({ file, frame, time, association: association.id, source, byAmf });
   }
 
-  private readNas({ pdu, nasPdus }: DecodedNgap, { ciphering }: Association): void {
+  private readNas(decoded: DecodedNgap, { ciphering }: Association): void {
+    const { pdu } = decoded;
     const ue = pdu.ranUeId ?? -1;
     const released = pdu.procedureCode === NGAP.contextRelease && pdu.kind === 'successful';
     if (released || pdu.procedureCode === NGAP.initialUeMessage) ciphering.delete(ue);
-    for (const { bytes, at, end } of nasPdus) {
-      try {
-        if (!decodeNas(bytes, at, end, ciphering.get(ue) ?? 'unknown', pdu.nas)) {
-          pdu.cipheredBytes = Math.max(pdu.cipheredBytes, end - at);
-        }
-      } catch (error) {
-        if (!(error instanceof Malformed)) throw error;
-        pdu.damaged = true;
-      }
-    }
+    if (decoded.nasPdus.length === 0) return;
+    readNas(decoded, ciphering.get(ue) ?? 'unknown');
     for (const nas of pdu.nas)
       if (nas.ciphering !== undefined) ciphering.set(ue, nas.ciphering === 0 ? 'null' : 'ciphered');
   }

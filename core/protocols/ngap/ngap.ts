@@ -1,31 +1,39 @@
 // TS 38.413, clause 9.4.
 import { u8 } from '../../capture/bytes';
 import { Malformed } from '../malformed';
-import type { NasMessage } from '../nas/nas';
+import { type Ciphering, decodeNas, type NasMessage } from '../nas/nas';
 import { type NgapCause, readCause } from './cause';
 import {
+  type Location,
   readAmfUeId,
-  readAnsweredSessions,
-  readFailedSessions,
+  readGnbId,
   readLocation,
   readName,
   readPlmnList,
   readRanUeId,
-  readRequestedSessions,
   readSupportedAreas,
   readTmsi,
   type Served,
-  type SessionItem,
 } from './elements';
 import { PerReader } from './per';
 import { PDU_KINDS, type PduKind } from './procedures';
+import {
+  BEFORE_TUNNEL,
+  readAnsweredSessions,
+  readFailedSessions,
+  readReleasedSessions,
+  readRequestedSessions,
+  type SessionItem,
+} from './sessions';
 
 const IE = {
   amfName: 1,
   amfUeId: 10,
   cause: 15,
   tmsi: 26,
+  ranNodeId: 27,
   nas: 38,
+  admitted: 53,
   failedToModify: 54,
   failedInContext: 55,
   failedToSetUp: 58,
@@ -34,6 +42,8 @@ const IE = {
   setUpInContext: 72,
   toSetUp: 74,
   setUp: 75,
+  toSwitch: 76,
+  toRelease: 79,
   plmnSupport: 80,
   ranNodeName: 82,
   ranUeId: 85,
@@ -46,16 +56,23 @@ const IE = {
   failedWithContext: 132,
 } as const;
 
+const NONE: readonly SessionItem[] = [];
+
 export class NgapPdu {
   amfUeId: number | undefined;
   ranUeId: number | undefined;
   sourceAmfUeId: number | undefined;
   tmsi: number | undefined;
   cause: NgapCause | undefined;
-  location: { plmn: string; tac: number } | undefined;
+  location: Location | undefined;
+  gnbId: number | undefined;
   nodeName: string | undefined;
   served: readonly Served[] | undefined;
-  sessions: SessionItem[] = [];
+  /** Those that it asks to set up or modify, or answers for. */
+  sessions = NONE;
+  /** Those that a handover brings to the gNB that sent it. */
+  moved = NONE;
+  released = NONE;
   /** Passes through the AMF unchanged, so it ties a handover's target to its source. */
   handoverContainer: string | undefined;
   /** Outer messages come before those that they contain. */
@@ -84,20 +101,34 @@ export function decodeNgap(bytes: Buffer, start: number, end: number, whole = tr
   const pdu = new NgapPdu(u8(bytes, start + 1), kind);
   const nasPdus: PerReader[] = [];
   const outer = new PerReader(bytes, start + 3, end);
-  tolerate(pdu, () => {
+  try {
     if (!whole) outer.octets(u8(bytes, start + 3) < 0x80 ? 1 : 2);
-    (whole ? outer.contents() : outer).eachIe((id, value) => tolerate(pdu, () => readIe(pdu, id, value, nasPdus)));
-  });
+    readIes(pdu, whole ? outer.contents() : outer, nasPdus);
+  } catch (error) {
+    markDamaged(pdu, error);
+  }
   return { pdu, nasPdus };
 }
 
-function tolerate(pdu: NgapPdu, read: () => void): void {
-  try {
-    read();
-  } catch (error) {
-    if (!(error instanceof Malformed)) throw error;
-    pdu.damaged = true;
+function readIes(pdu: NgapPdu, container: PerReader, nasPdus: PerReader[]): void {
+  for (let left = container.ieCount(); left > 0; left--) {
+    const id = container.ieId();
+    const value = container.contents();
+    try {
+      readIe(pdu, id, value, nasPdus);
+    } catch (error) {
+      markDamaged(pdu, error);
+    }
   }
+}
+
+function markDamaged(pdu: NgapPdu, error: unknown): void {
+  if (!(error instanceof Malformed)) throw error;
+  pdu.damaged = true;
+}
+
+function addSessions(pdu: NgapPdu, items: readonly SessionItem[]): void {
+  pdu.sessions = pdu.sessions.length === 0 ? items : [...pdu.sessions, ...items];
 }
 
 function readIe(pdu: NgapPdu, id: number, value: PerReader, nasPdus: PerReader[]): void {
@@ -146,20 +177,41 @@ function readIe(pdu: NgapPdu, id: number, value: PerReader, nasPdus: PerReader[]
     case IE.toSetUp:
     case IE.toSetUpInContext:
     case IE.toModify:
-      pdu.sessions.push(...readRequestedSessions(value, id !== IE.toModify, (nas) => nasPdus.push(nas)));
+      addSessions(pdu, readRequestedSessions(value, id !== IE.toModify, nasPdus));
       break;
     case IE.setUp:
     case IE.setUpInContext:
-      pdu.sessions.push(...readAnsweredSessions(value));
+      addSessions(pdu, readAnsweredSessions(value, BEFORE_TUNNEL.setUp));
+      break;
+    case IE.toSwitch:
+    case IE.admitted:
+      pdu.moved = readAnsweredSessions(value, id === IE.admitted ? BEFORE_TUNNEL.admitted : BEFORE_TUNNEL.switched);
+      break;
+    case IE.toRelease:
+      pdu.released = readReleasedSessions(value);
+      break;
+    case IE.ranNodeId:
+      pdu.gnbId = readGnbId(value);
       break;
     case IE.failedToSetUp:
     case IE.failedInContext:
     case IE.failedWithContext:
     case IE.failedToModify:
-      pdu.sessions.push(...readFailedSessions(value));
+      addSessions(pdu, readFailedSessions(value));
       break;
     case IE.sourceToTarget:
       pdu.handoverContainer = value.bytes.toString('latin1', value.at, value.end);
       break;
+  }
+}
+
+/** Reads the NAS-PDUs into the message, under the UE's security context. */
+export function readNas({ pdu, nasPdus }: DecodedNgap, ciphering: Ciphering): void {
+  for (const { bytes, at, end } of nasPdus) {
+    try {
+      if (!decodeNas(bytes, at, end, ciphering, pdu.nas)) pdu.cipheredBytes = Math.max(pdu.cipheredBytes, end - at);
+    } catch (error) {
+      markDamaged(pdu, error);
+    }
   }
 }

@@ -1,4 +1,4 @@
-import { u8 } from '../../capture/bytes';
+import { u8, u16 } from '../../capture/bytes';
 import { Malformed } from '../malformed';
 
 const FRAGMENT_UNIT = 16_384;
@@ -47,7 +47,13 @@ export class PerReader {
 
   /** An open type or unbounded octet string: a length determinant (clause 11.9), then that many bytes. */
   contents(): PerReader {
-    let pieces: Buffer[] | undefined;
+    const length = this.bit === 0 && this.at < this.end ? u8(this.bytes, this.at) : 0x80;
+    if (length >= 0x80) return this.longContents();
+    return new PerReader(this.bytes, this.octets(1 + length) + 1, this.at);
+  }
+
+  private longContents(): PerReader {
+    const pieces: Buffer[] = [];
     for (;;) {
       const first = this.number(1);
       const fragmented = first >= 0xc0;
@@ -57,8 +63,7 @@ export class PerReader {
           ? ((first & 0x3f) << 8) | this.number(1)
           : first;
       const start = this.octets(length);
-      if (!fragmented && !pieces) return new PerReader(this.bytes, start, this.at);
-      pieces ??= [];
+      if (!fragmented && pieces.length === 0) return new PerReader(this.bytes, start, this.at);
       pieces.push(this.bytes.subarray(start, this.at));
       if (fragmented) continue;
       const whole = Buffer.concat(pieces);
@@ -74,13 +79,13 @@ export class PerReader {
     }
   }
 
-  /** Visits a message's ProtocolIE-Container. */
-  eachIe(visit: (id: number, value: PerReader) => void): void {
+  /** How many elements a ProtocolIE-Container has. Each is an `ieId`, and then its `contents`. */
+  ieCount(): number {
     this.bits(1);
-    for (let left = this.number(2); left > 0; left--) {
-      const id = this.number(2);
-      this.octets(1);
-      visit(id, this.contents());
-    }
+    return this.number(2);
+  }
+
+  ieId(): number {
+    return u16(this.bytes, this.octets(3));
   }
 }

@@ -5,14 +5,11 @@ import type { MessageListener } from '../messages';
 import { decodePfcp } from './pfcp';
 
 export const PFCP_PORT = 8805;
-/** A copy within this time is the same packet seen twice. PFCP's own retransmissions come seconds apart. */
-const DUPLICATE_SECONDS = 0.05;
 
-/** Reads the PFCP messages of UDP datagrams, each once. */
+/** Reads the PFCP messages of UDP datagrams. */
 export class N4Reader {
-  private recent = new Map<string, number>();
-  private older = new Map<string, number>();
-  private rotatedAt = 0;
+  /** Where PFCP has been seen to go. */
+  readonly ports = new Set([PFCP_PORT]);
 
   constructor(
     private readonly listener: MessageListener,
@@ -21,26 +18,15 @@ export class N4Reader {
 
   datagram(source: Endpoint, destination: Endpoint, bytes: Buffer, start: number, end: number, origin: Origin): void {
     const onOwnPort = source.port === PFCP_PORT || destination.port === PFCP_PORT;
+    this.ports.add(destination.port);
     for (let at = start; at < end; ) {
       const pdu = decodePfcp(bytes, at, end);
       if ((!pdu || pdu.damaged) && onOwnPort) this.losses.malformed('PFCP', origin);
       if (!pdu) return;
-      const key = `${source.address} ${destination.address} ${pdu.type} ${pdu.sequence} ${pdu.seid}`;
       const { file, frame, time } = origin;
-      if (this.isFirstCopy(key, time)) this.listener.pfcp({ file, frame, time, source, destination, pdu });
-      at = pdu.followedByAnother ? at + pdu.length : end;
+      const until = Math.min(end, at + pdu.length);
+      this.listener.pfcp({ file, frame, time, source, destination, pdu, bytes, start: at, end: until });
+      at = pdu.followedByAnother ? until : end;
     }
-  }
-
-  private isFirstCopy(key: string, time: number): boolean {
-    if (Math.abs(time - this.rotatedAt) > 1) {
-      this.older = this.recent;
-      this.recent = new Map();
-      this.rotatedAt = time;
-    }
-    const seen = this.recent.get(key) ?? this.older.get(key);
-    if (seen !== undefined && Math.abs(time - seen) < DUPLICATE_SECONDS) return false;
-    this.recent.set(key, time);
-    return true;
   }
 }

@@ -2,7 +2,7 @@
 import { formatAddress } from '../../capture/address';
 import { u8, u16, u24, u32 } from '../../capture/bytes';
 import { LIMITS } from '../../capture/limits';
-import { readDigits, tunnelOf } from '../identities';
+import { readDigits, readTunnel, type Tunnel } from '../identities';
 import { PFCP, PFCP_NAMES } from './names';
 
 const FLAG = { seid: 0x01, followOn: 0x04, versionAndSpare: 0xf8, version1: 0x20 } as const;
@@ -10,18 +10,27 @@ const HEADER = { type: 1, length: 2, seid: 4, node: 8, session: 16 } as const;
 const IE = {
   createPdr: 1,
   pdi: 2,
+  createFar: 3,
+  forwarding: 4,
   createdPdr: 8,
+  updateFar: 10,
+  updateForwarding: 11,
   cause: 19,
   teid: 21,
   offending: 40,
+  destinationInterface: 42,
   userPlaneFeatures: 43,
   seid: 57,
+  outerHeader: 84,
   controlPlaneFeatures: 89,
   ueAddress: 93,
   recovery: 96,
   userPlaneResources: 116,
   userId: 141,
 } as const;
+
+/** Clause 8.2.24: the interface that faces the gNB. */
+const ACCESS = 0;
 
 export class PfcpPdu {
   /** The receiver's session, from the header. */
@@ -35,8 +44,13 @@ export class PfcpPdu {
   /** Told by the features that it announces. */
   senderRole: 'smf' | 'upf' | undefined;
   supi: string | undefined;
-  ueAddress: string | undefined;
-  tunnels: string[] = [];
+  /** IPv4. */
+  ueAddress: number | undefined;
+  ueIpv6Address: string | undefined;
+  /** The UPF's own ends. */
+  tunnels: Tunnel[] = [];
+  /** Where the UPF is told to send the downlink. */
+  downlinkTunnel: Tunnel | undefined;
   damaged = false;
   followedByAnother = false;
 
@@ -93,7 +107,10 @@ function readIes(pdu: PfcpPdu, bytes: Buffer, start: number, end: number, depth:
   let at = start;
   while (at + 4 <= end && at + 4 + u16(bytes, at + 2) <= end && depth <= LIMITS.messageNesting) {
     const size = u16(bytes, at + 2);
-    if (size > 0) readIe(pdu, u16(bytes, at), bytes, at + 4, size, depth);
+    const type = u16(bytes, at);
+    // What follows it in the same rule is about another interface.
+    if (type === IE.destinationInterface && size > 0 && (u8(bytes, at + 4) & 15) !== ACCESS) return;
+    if (size > 0) readIe(pdu, type, bytes, at + 4, size, depth);
     at += 4 + size;
   }
   if (at !== end) pdu.damaged = true;
@@ -105,6 +122,10 @@ function readIe(pdu: PfcpPdu, type: number, bytes: Buffer, at: number, size: num
     case IE.createPdr:
     case IE.pdi:
     case IE.createdPdr:
+    case IE.createFar:
+    case IE.forwarding:
+    case IE.updateFar:
+    case IE.updateForwarding:
       readIes(pdu, bytes, at, at + size, depth + 1);
       break;
     case IE.cause:
@@ -130,17 +151,29 @@ function readIe(pdu: PfcpPdu, type: number, bytes: Buffer, at: number, size: num
       // Clause 8.2.3: V4, V6, and CH, which leaves the choice to the UPF and carries no address.
       const addressSize = flags & 1 ? 4 : 16;
       if (flags & 3 && !(flags & 4) && size >= 5 + addressSize) {
-        const tunnel = tunnelOf(formatAddress(bytes, at + 5, addressSize), u32(bytes, at + 1));
-        if (!pdu.tunnels.includes(tunnel)) pdu.tunnels.push(tunnel);
+        const tunnel = readTunnel(bytes, at + 5, addressSize, u32(bytes, at + 1));
+        if (!pdu.tunnels.some(({ address, teid }) => address === tunnel.address && teid === tunnel.teid))
+          pdu.tunnels.push(tunnel);
       }
       break;
     }
-    case IE.ueAddress:
-      if (flags & 2 && size >= 5) pdu.ueAddress ??= formatAddress(bytes, at + 1, 4);
+    case IE.outerHeader: {
+      // Clause 8.2.56: GTP-U over IPv4, or over IPv6.
+      const addressSize = flags & 1 ? 4 : 16;
+      if (flags & 3 && size >= 6 + addressSize)
+        pdu.downlinkTunnel ??= readTunnel(bytes, at + 6, addressSize, u32(bytes, at + 2));
       break;
+    }
+    case IE.ueAddress: {
+      // Clause 8.2.62: V6 and V4, with the IPv4 address first.
+      const ipv6At = flags & 2 ? 5 : 1;
+      if (flags & 2 && size >= 5) pdu.ueAddress ??= u32(bytes, at + 1);
+      if (flags & 1 && size >= ipv6At + 16) pdu.ueIpv6Address ??= formatAddress(bytes, at + ipv6At, 16);
+      break;
+    }
     case IE.userId:
       if (flags & 1 && size >= 2 && size >= 2 + u8(bytes, at + 1)) {
-        pdu.supi = `imsi-${readDigits(bytes, at + 2, at + 2 + u8(bytes, at + 1))}`;
+        pdu.supi = readDigits('imsi-', bytes, at + 2, at + 2 + u8(bytes, at + 1));
       }
       break;
   }

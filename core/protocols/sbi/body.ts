@@ -1,8 +1,9 @@
 // SBI bodies: JSON, or multipart/related with N1 and N2 parts after it (TS 29.500, clause 6.1).
 import { gunzipSync } from 'node:zlib';
 import { LIMITS } from '../../capture/limits';
-import type { HttpMessage } from '../http/exchange';
+import type { Headers } from '../http/headers';
 import { Malformed } from '../malformed';
+import type { Encoded } from '../messages';
 import { SM } from '../nas/names';
 import { decodeNas, NasMessage } from '../nas/nas';
 
@@ -12,8 +13,13 @@ export interface Part {
   readonly content: string;
 }
 
+export interface WithBody {
+  readonly headers: Pick<Headers, 'contentEncoding'>;
+  readonly body: Encoded | undefined;
+}
+
 /** The body with one character a byte, which is the cheapest form to search. */
-export function rawBody({ body, headers }: HttpMessage): string {
+export function rawBody({ body, headers }: WithBody): string {
   if (!body) return '';
   if (headers.contentEncoding !== 'gzip') return body.bytes.toString('latin1', body.start, body.end);
   try {
@@ -23,6 +29,11 @@ export function rawBody({ body, headers }: HttpMessage): string {
   } catch {
     return '';
   }
+}
+
+/** JSON begins with neither a boundary's dash nor the line break that may come before it. */
+export function isMultipart({ bytes, start }: Encoded): boolean {
+  return bytes[start] === 0x2d || bytes[start] === 0x0d;
 }
 
 /** The boundary is taken from the body's first line, since Content-Type is often lost in a connection joined midway. */

@@ -44,7 +44,8 @@ export class SbiRecogniser {
     this.undecided.delete(gate);
   }
 
-  finish(): void {
+  /** Decides on the connections that still wait, by all that is known now. */
+  flush(): void {
     for (const gate of this.undecided) {
       const { first } = gate;
       // Port 80 is everybody's, so there only the server itself counts.
@@ -80,6 +81,7 @@ class Gate implements HttpListener {
 
   open(): void {
     this.connection.wanted = true;
+    this.connection.nature.isSignalling = true;
     this.recogniser.decided(this);
     for (const deliver of this.held.splice(0)) deliver();
   }

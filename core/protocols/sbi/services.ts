@@ -10,18 +10,10 @@ export interface Service {
   readonly role: string;
 }
 
-const known = new Map<string, Service>();
-const MOST_KNOWN = 1000;
-
 export function serviceOf(path: string): Service | undefined {
-  const firstSegment = path.slice(1, path.indexOf('/', 1));
-  const cached = known.get(firstSegment);
-  if (cached) return cached;
   const [, name, role] = SERVICE.exec(path) ?? [];
   if (!name) return undefined;
-  const service = { name: name.toLowerCase(), role: role?.toLowerCase() ?? (name.startsWith('n32') ? 'sepp' : 'eir') };
-  if (name === firstSegment && known.size < MOST_KNOWN) known.set(name, service);
-  return service;
+  return { name: name.toLowerCase(), role: role?.toLowerCase() ?? (name.startsWith('n32') ? 'sepp' : 'eir') };
 }
 
 /** TS 29.500, table 5.2.2.2-1: User-Agent starts with the caller's NF type. */
@@ -29,13 +21,18 @@ export function roleOfUserAgent(userAgent: string | undefined): string | undefin
   return userAgent === undefined ? undefined : USER_AGENT.exec(userAgent)?.[1]?.toLowerCase();
 }
 
-/** A request without what varies from one subscriber or resource to the next: `GET /nudm-sdm/v2/{id}/am-data`. */
-export function operationOf(method: string | undefined, path: string | undefined): string {
-  const template = path
-    ?.replace(/\?.*/s, '')
-    .replace(
-      /\/(?:(?:imsi|suci|nai|msisdn|imei|imeisv|5g-guti)-[^/]*|urn:[^/]*|[0-9a-f-]{32,}|\d+)(?=\/|$)/gi,
-      '/{id}',
-    );
-  return [method, template ?? '(path not in the capture)'].filter(Boolean).join(' ');
+const ID = /\/(?:(?:imsi|suci|nai|msisdn|imei|imeisv|5g-guti)-[^/]*|urn:[^/]*|[0-9a-f-]{32,}|\d+)(?=\/|$)/gi;
+
+export function withoutQuery(path: string): string {
+  const query = path.indexOf('?');
+  return query === -1 ? path : path.slice(0, query);
+}
+
+/** A path without what varies from one subscriber or resource to the next: `/nudm-sdm/v2/{id}/am-data`. */
+export function templateOf(path: string): string {
+  return withoutQuery(path).replace(ID, '/{id}');
+}
+
+export function operationOf(method: string | undefined, template: string): string {
+  return [method, template || '(path not in the capture)'].filter(Boolean).join(' ');
 }

@@ -1,0 +1,155 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { CaptureFile, CaptureSummary } from '../../capture/capture-set';
+import type { Framing, Nature, Packet } from '../../capture/packet';
+import type { Cause } from '../../protocols/causes';
+import type { HeaderJournal } from '../../protocols/http/hpack';
+import { Dictionary } from '../dictionary';
+import { HeapWriter } from '../heap';
+import { indexFolder } from '../lines';
+import { type Columns, type Layout, TableWriter } from '../table';
+import {
+  FILE_SPAN,
+  HEADER_ENTRIES,
+  HTTP,
+  IDENTITIES,
+  IDENTITY_TEXTS,
+  MESSAGES,
+  type MessageName,
+  PACKETS_VERSION,
+  type PacketsManifest,
+  packetsManifestPath,
+  REASSEMBLED,
+  STRETCHES,
+} from './layout';
+import { Stretches } from './stretches';
+
+/** The part of the manifest that is known only once the flows are settled. */
+export type Settled = Omit<PacketsManifest, 'version' | 'files' | 'framings' | 'names' | 'causes' | 'headerNames'>;
+
+/** Writes the part of a trace's index that grows with every packet, so that none of it stays in memory. */
+export class CaptureWriter implements HeaderJournal {
+  readonly folder: string;
+  readonly files = new Dictionary();
+  readonly names = new Dictionary<MessageName>();
+  readonly causes = new Dictionary<Cause>();
+  readonly messages: TableWriter<typeof MESSAGES.columns>;
+  readonly http: TableWriter<typeof HTTP.columns>;
+  private readonly entries: TableWriter<typeof HEADER_ENTRIES.columns>;
+  private readonly identities: TableWriter<typeof IDENTITIES.columns>;
+  private readonly identityTexts: HeapWriter;
+  private readonly reassembled: HeapWriter;
+  private readonly headerNames = new Dictionary();
+  private readonly framings = new Dictionary<Framing>();
+  private readonly stretchesByFile = new Map<string, Stretches>();
+  private kept: Pick<PacketsManifest, 'files' | 'rows'> = { files: [], rows: {} };
+  private packet: Packet | undefined;
+  private file = 0;
+  private stretches: Stretches | undefined;
+
+  constructor(private readonly trace: string) {
+    this.folder = indexFolder(trace);
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    this.messages = this.begin(MESSAGES);
+    this.http = this.begin(HTTP);
+    this.entries = this.begin(HEADER_ENTRIES);
+    this.identities = this.begin(IDENTITIES);
+    this.identityTexts = new HeapWriter(join(this.folder, IDENTITY_TEXTS));
+    this.identityTexts.addLine('');
+    this.reassembled = new HeapWriter(join(this.folder, REASSEMBLED));
+  }
+
+  /** Call before a packet is decoded, and `after` once it has been. */
+  before(packet: Packet): void {
+    if (packet === this.packet) return;
+    this.packet = packet;
+    this.file = this.files.codeOf(packet.file);
+    this.stretches = this.stretchesOf(packet.file);
+  }
+
+  after(packet: Packet, nature: Readonly<Nature>): void {
+    this.stretches?.add(packet, nature);
+  }
+
+  fileOf(name: string): number {
+    return name === this.packet?.file ? this.file : this.files.codeOf(name);
+  }
+
+  placeOf(bytes: Buffer, start: number, end: number): number {
+    const { packet } = this;
+    if (bytes !== packet?.bytes) return this.reassembled.add(bytes, start, end);
+    return this.file * FILE_SPAN + packet.offset + start;
+  }
+
+  entered(name: string | undefined, place: number, length: number, previous: number): number {
+    const at = this.entries.add();
+    const { block } = this.entries;
+    block.name[at] = this.headerNames.codeOf(name);
+    block.place[at] = place;
+    block.length[at] = length;
+    block.previous[at] = previous;
+    return this.entries.rows - 1;
+  }
+
+  identity(alias: number, text: string, time: number): void {
+    const at = this.identities.add();
+    const { block } = this.identities;
+    block.alias[at] = alias;
+    block.text[at] = this.identityTexts.addLine(text);
+    block.time[at] = time;
+  }
+
+  /** Copies the signalling of the files into the trace. The caller may `finish` while that goes on. */
+  async keep(files: readonly CaptureFile[], summaries: readonly CaptureSummary[]): Promise<void> {
+    const table = this.begin(STRETCHES);
+    const summaryOf = new Map(summaries.map((summary) => [summary.name, summary]));
+    for (const { name } of files) this.files.codeOf(name);
+    const inOrder = files.toSorted((a, b) => this.files.codeOf(a.name) - this.files.codeOf(b.name));
+    const copies: (() => Promise<void>)[] = [];
+    const kept = inOrder.map((file) => {
+      const from = table.rows;
+      copies.push(
+        this.stretchesOf(file.name).keep(file, summaryOf.get(file.name) as CaptureSummary, this.trace, table),
+      );
+      return { name: file.name, from, to: table.rows };
+    });
+    table.flush();
+    this.kept = { files: kept, rows: { [STRETCHES.name]: table.rows } };
+    for (const copy of copies) await copy();
+  }
+
+  finish(settled: Settled): void {
+    const { messages, http, entries, identities } = this;
+    for (const each of [messages, http, entries, identities, this.identityTexts, this.reassembled]) each.flush();
+    const manifest: PacketsManifest = {
+      ...settled,
+      version: PACKETS_VERSION,
+      files: this.kept.files,
+      rows: {
+        ...settled.rows,
+        ...this.kept.rows,
+        [MESSAGES.name]: messages.rows,
+        [HTTP.name]: http.rows,
+        [HEADER_ENTRIES.name]: entries.rows,
+        [IDENTITIES.name]: identities.rows,
+      },
+      framings: this.framings.words as PacketsManifest['framings'],
+      names: this.names.words,
+      causes: this.causes.words,
+      headerNames: this.headerNames.words,
+    };
+    writeFileSync(packetsManifestPath(this.trace), JSON.stringify(manifest));
+  }
+
+  private begin<C extends Columns>(layout: Layout<C>): TableWriter<C> {
+    const table = new TableWriter(this.folder, layout);
+    table.add();
+    return table;
+  }
+
+  private stretchesOf(file: string): Stretches {
+    const stretches = this.stretchesByFile.get(file) ?? new Stretches(this.framings);
+    this.stretchesByFile.set(file, stretches);
+    return stretches;
+  }
+}

@@ -1,0 +1,70 @@
+import { writeFileSync } from 'node:fs';
+import { ARRAYS, type Block, type Columns, type Layout, pathOf } from './table';
+
+const FIRST_ROWS = 256;
+
+/** A table in memory, whose rows can still change. Row 0 stays blank, so that 0 can stand for none. */
+export class Rows<C extends Columns> {
+  /** The arrays are replaced as the table grows, so take them again after `add`. */
+  columns: Block<C>;
+  size = 1;
+
+  constructor(
+    private readonly types: C,
+    private room = FIRST_ROWS,
+  ) {
+    this.columns = this.blank();
+  }
+
+  add(): number {
+    if (this.size === this.room) {
+      const before = this.columns;
+      this.room *= 2;
+      this.columns = this.blank();
+      this.fillFrom(before);
+    }
+    return this.size++;
+  }
+
+  copy(): Rows<C> {
+    const copy = new Rows(this.types, this.size);
+    copy.size = this.size;
+    copy.fillFrom(this.columns);
+    return copy;
+  }
+
+  private blank(): Block<C> {
+    const arrays = Object.entries(this.types).map(([name, type]) => [name, new ARRAYS[type](this.room)]);
+    return Object.fromEntries(arrays) as Block<C>;
+  }
+
+  private fillFrom(source: Block<C>): void {
+    for (const [name, values] of Object.entries(this.columns)) values.set(source[name]?.subarray(0, this.size) ?? []);
+  }
+}
+
+/**
+ * Puts some rows of columns in memory on disk, as a table with a blank row 0. A column that `columns` lacks is all
+ * zeros. Gives the number of rows.
+ */
+export function writeRows<C extends Columns>(
+  folder: string,
+  layout: Layout<C>,
+  columns: Partial<Block<C>>,
+  rows: ArrayLike<number>,
+): number {
+  for (const [name, type] of Object.entries(layout.columns)) {
+    const [source, values] = [columns[name], new ARRAYS[type](rows.length + 1)];
+    if (source) for (let at = 0; at < rows.length; at++) values[at + 1] = source[rows[at] as number] as number;
+    writeFileSync(pathOf(folder, layout, name), values);
+  }
+  return rows.length + 1;
+}
+
+/** The rows from 1 up to `size` that pass a test. */
+export function rowsWhere(size: number, test: (row: number) => boolean = () => true): Uint32Array {
+  const rows = new Uint32Array(size);
+  let found = 0;
+  for (let row = 1; row < size; row++) if (test(row)) rows[found++] = row;
+  return rows.subarray(0, found);
+}
