@@ -11,6 +11,7 @@ const LAYERS = [
   'trace',
   'flows',
   'logs',
+  'browsing',
   'findings',
   'diagnosis',
   'remediation',

@@ -4,7 +4,7 @@ import { grep, Search } from '../logs/queries/search';
 import { LineIndex } from '../trace/line-index';
 import { printable } from '../wording';
 import type { Host } from './host';
-import { note } from './terminal';
+import { isTaken, note } from './terminal';
 
 export function grepCommand(root: Command, host: Host): void {
   root
@@ -31,8 +31,3 @@ export function grepCommand(root: Command, host: Host): void {
 /** Tabs stay, since some logs part their fields with them. */
 const shown = (line: string): string =>
   line.includes('\t') ? line.split('\t').map(printable).join('\t') : printable(line);
-
-/** Waits for the reader. False once it has seen enough, as `head` does. */
-function isTaken(text: string): Promise<boolean> {
-  return new Promise((resolve) => process.stdout.write(text, (error) => resolve(!error)));
-}

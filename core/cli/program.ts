@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
 import { alertCommands } from './alerts';
+import { browsingCommands } from './browsing';
 import { decisionCommands } from './decisions';
 import { evalCommand } from './eval';
 import { evidenceCommands } from './evidence';
@@ -31,6 +32,7 @@ export function program(host: Host): Command {
   for (const addTo of [
     evidenceCommands,
     incidentCommands,
+    browsingCommands,
     grepCommand,
     shelfCommands,
     decisionCommands,

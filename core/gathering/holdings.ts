@@ -7,7 +7,7 @@ import { readJson } from '../documents';
 import type { Aid } from '../work/job';
 
 /** Raise it with any change to what an index holds. A trace of another version is indexed again from its files. */
-export const INDEX_VERSION = 2;
+export const INDEX_VERSION = 3;
 const LIST = '.holdings.json';
 /** What a trace's folder holds besides its files, in the order of their writing. */
 export const OWN_NAMES = ['.index', LIST] as const;

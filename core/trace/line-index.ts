@@ -12,6 +12,7 @@ import {
   linesManifestPath,
   MENTIONS,
   NAMED,
+  NAMED_OUTCOMES,
   TAG,
 } from './lines';
 import { type Block, Table } from './table';
@@ -41,6 +42,7 @@ export class LineIndex {
   readonly lines: Table<typeof LINES.columns>;
   readonly mentions: Table<typeof MENTIONS.columns>;
   readonly named: Table<typeof NAMED.columns>;
+  readonly outcomes: Table<typeof NAMED_OUTCOMES.columns>;
   private readonly byName: ReadonlyMap<string, IndexedFile>;
   private readonly blocksByFile: ReadonlyMap<IndexedFile, readonly number[]>;
 
@@ -54,6 +56,7 @@ export class LineIndex {
     this.lines = new Table(folder, LINES, rows.lines);
     this.mentions = new Table(folder, MENTIONS, rows.mentions);
     this.named = new Table(folder, NAMED, rows.named);
+    this.outcomes = new Table(folder, NAMED_OUTCOMES, rows.named);
     this.files = files.map((file, at) => ({
       ...file,
       path: paths?.[at] ?? (file.extracted ? extractedPath(trace, at) : join(trace, file.name)),
@@ -104,6 +107,17 @@ export class LineIndex {
       }
     });
     return rows.map((row) => lastUpTo(this.blockCount, (block) => this.blocks.firstMention[block] as number, row));
+  }
+
+  /** The rows of the lines that name any of some identities, by their numbers. */
+  rowsNaming(numbers: ReadonlySet<number>): number[] {
+    const rows: number[] = [];
+    for (const block of new Set(this.blocksMentioning(numbers))) {
+      const [from, to] = this.rowsOf(block);
+      const named = this.lines.range('subscriber', from, to);
+      for (let at = 0; at < named.length; at++) if (numbers.has(named[at] as number)) rows.push(from + at);
+    }
+    return rows;
   }
 
   /** `line` counts from 1, and has to be one of the file's. */

@@ -9,10 +9,11 @@ import {
   linesManifestPath,
   MENTIONS,
   NAMED,
+  NAMED_OUTCOMES,
   TAG,
 } from './lines';
 import { withRoom } from './numbers';
-import { TableWriter } from './table';
+import { pathOf, TableWriter } from './table';
 
 const BLOCK_LINES = 2048;
 const BLOCK_BYTES = 1024 * 1024;
@@ -34,6 +35,11 @@ class OpenBlock {
     readonly firstMention: number,
     readonly isDated: boolean,
   ) {}
+}
+
+/** Once the evidence is weighed. */
+export function writeOutcomes(trace: string, outcomes: Uint8Array): void {
+  writeFileSync(pathOf(indexFolder(trace), NAMED_OUTCOMES, 'outcome'), outcomes);
 }
 
 /** Writes the index of a trace's logs as their lines come. It holds in memory only a number for each identity. */

@@ -54,6 +54,9 @@ export const MENTIONS = { name: 'line-mentions', columns: { subscriber: 'u32' } 
 /** The code of each identity that a log names. A SUCI that a capture reveals has the code of its SUPI. */
 export const NAMED = { name: 'line-identities', columns: { code: 'f64' } } as const;
 
+/** For each row of `NAMED`, a place in `OUTCOMES`. */
+export const NAMED_OUTCOMES = { name: 'line-identities', columns: { outcome: 'u8' } } as const;
+
 export const LinesManifest = z.object({
   files: z.array(
     z.object({

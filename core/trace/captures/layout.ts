@@ -14,7 +14,7 @@ export const FILE_SPAN = 2 ** 37;
 /** The bytes of messages that lay in several packets. */
 export const REASSEMBLED = 'reassembled.bytes';
 /** One identity a line. */
-export const IDENTITY_TEXTS = 'identities.text';
+export const IDENTITY_TEXTS = 'identity-texts.bytes';
 
 export const MARKS = ['request', 'answer', 'refusal', 'unanswered'] as const;
 export type Mark = (typeof MARKS)[number];

@@ -33,7 +33,7 @@ type Message = Row<typeof MESSAGES.columns>;
 /** In order of time. A call that an SCP is seen to pass on is there once, from its caller to the NF that it reached. */
 export class Flow {
   private readonly rows: number[];
-  private readonly times: number[];
+  readonly times: readonly number[];
   /** For each message of a call that was passed on, the party that first made the call. */
   private readonly callers = new Map<number, number>();
   private readonly silences: ReadonlySet<string>;

@@ -74,7 +74,8 @@ export function* subscribersLike(index: PacketIndex, given: string): Generator<n
   }
 }
 
-function spellingsOf(text: string): string[] {
+/** The forms under which a trace may know an identity that somebody typed. */
+export function spellingsOf(text: string): string[] {
   const lower = text.toLowerCase();
   // A 5G-GUTI and a 5G-S-TMSI both end in the 5G-TMSI.
   const [, tmsi] = /^(?:0x|tmsi-(?:0x)?|5g-guti-[0-9a-f]{11,12}(?=.{8}$)|(?=.{8}$))([0-9a-f]{1,8})$/.exec(lower) ?? [];
