@@ -1,14 +1,22 @@
 // Secrets that have no name beside them, and show what they are by their form or their place.
 import { claimOn, matchesOf } from './redaction';
+import { plainSpelling } from './spelling';
 import { type Extent, shellWordAt } from './values';
+
+/** Words for a password that are not made of the letters of a name. */
+const OTHER_WORDS = plainSpelling('p/w|p@ssw[o0]rd|mot de passe|hasło|пароль|密码|密碼|パスワード|비밀번호').text;
 
 const FORMS: readonly RegExp[] = [
   /-----BEGIN [A-Z ]{0,40}PRIVATE KEY[\s\S]*?(?:-----END [A-Z ]{0,40}-----|$)/g,
   // A password may hold any sign, so it runs to the last @. In a line that was cut short there is none.
   /:\/\/[^\s/:@[]{0,100}:(?!\d{1,5}(?:[/?#"',;)\]\\]|[.:]?(?:\s|$)))(?<value>\S{1,300}(?=@)|[^\s@/]{1,300}$)/gm,
   /(?<![\w.:/-])(?!sips?:|tel:|mailto:)[a-z][\w.-]{0,60}[:/](?!\/\/)(?<value>[^\s@]{1,100})(?=@(?:(?:tcp|unix)\(|(?!sha\d)[\w.-]{1,100}:\d))/gi,
+  /(?<![\w.:/-])(?!(?:sips?|tel|mailto|from|to|cc|user|host|ssh):)[a-z][\w.-]{0,60}:(?!\/\/)(?<value>[^\s@]{1,100})(?=@(?!sha\d)[a-z\d])/gi,
   /[?&](?:sig|signature)=(?<value>[^\s&"']+)/gi,
-  /(?:пароль|密码) ?[:=] ?(?<value>[^\n]+)/giu,
+  new RegExp(String.raw`(?<![a-z])(?:${OTHER_WORDS})(?:["']? ?[:=] ?| )(?<value>[^\n]+)`, 'giu'),
+  /(?<![\w./-])(?:admin|root) ?[/:] ?(?<value>(?=[^\s/]{0,60}\d)(?=[^\s/]{0,60}[A-Za-z])[^\s/@]{7,100})(?!\S)/g,
+  // A key as four words. Tunnels' ids are listed like that too, and are mostly small.
+  /\b(?:0x(?!000)[\da-f]{8}[ ,]{1,2}){3,64}0x[\da-f]{8}\b/gi,
   // The name comes afterwards, or is left to be understood.
   /(?<!\S)(?!(?:this|that|it|what|which|here|there|so|such|same|long) )\S{4,100}(?= (?:is|was|as) (?:the|my|our|his|her|their|its) (?:\w{1,20} )?pass(?:word|phrase)\b)/gi,
   /\blog(?:in|ged in|s in|ging in)(?: with| as|:)? \w{1,30}(?: ?\/ ?|:)(?<value>\S{4,100})/gi,
@@ -21,15 +29,15 @@ const FORMS: readonly RegExp[] = [
   /^[ \t+-]{1,40}key (?!chain )(?<value>(?:\d )?\S*[a-z]\S*)$/gm,
 ];
 
-const ARGUMENTS = String.raw`(?:\s[^\s-]\S{0,200})?(?:\s-\S{1,200}(?:\s[^\s-]\S{0,200})?){0,12}?`;
+const ARGUMENTS = String.raw`(?:\s[^\s-]\S{0,200})?(?:\s-\S{1,200}(?:\s[^\s|;&-]\S{0,200}){0,2}){0,12}?`;
 /** Each ends where a password begins. */
 const OPTIONS: readonly RegExp[] = [
   new RegExp(
-    String.raw`\b(?:mongo(?:sh|dump|restore|export|import)?|mysql\w{0,8}|mariadb|sshpass|login)${ARGUMENTS}\s-p[\s=]?(?=[^\s-])`,
+    String.raw`\b(?:mongo(?:sh|dump|restore|export|import)?|mysql\w{0,8}|mariadb|sshpass|login|7za?)${ARGUMENTS}\s-p[\s=]?(?=[^\s-])`,
     'g',
   ),
   new RegExp(
-    String.raw`\b(?:redis-cli${ARGUMENTS}\s-a|ldap[a-z]{1,8}${ARGUMENTS}\s-w|ipmitool${ARGUMENTS}\s-P|snmp[a-z]{1,8}${ARGUMENTS}\s-[cAX])\s`,
+    String.raw`\b(?:redis-cli${ARGUMENTS}\s-a|ldap[a-z]{1,8}${ARGUMENTS}\s-w|(?:ipmitool|(?:un)?zip)${ARGUMENTS}\s-P|snmp[a-z]{1,8}${ARGUMENTS}\s-[cAX])\s`,
     'g',
   ),
   /\s(?:-u\s?|--user(?:name)?[\s=])[^\s:]{1,60}(?::(?!\d+\s)|\s-p\s?(?=[^\s-]))/g,

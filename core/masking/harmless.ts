@@ -33,7 +33,7 @@ const FORMS = new RegExp(
     ),
     String.raw`(?<=\]):${PORT}(?!\d)`,
     // A TEID or a code, and a pointer in a stack trace.
-    String.raw`\b0x(?:[\da-f]{3,8}|(?:c0|7f|5[56])[\da-f]{8,10})\b(?![ ,]{1,2}0x[\da-f]{8}[ ,]{1,2}0x[\da-f]{8}\b)`,
+    String.raw`\b0x(?:[\da-f]{3,8}|(?:c0|7f|5[56])[\da-f]{8,10})\b`,
     // A slice, a gNB's name, a version, a fraction, a count in thousands, and a round number.
     alone(String.raw`(?<![\d+)] ?)${OCTET}-[\da-f]{6}(?![a-z]| \d)`),
     alone(String.raw`(?<=\bgnb-)\d{3}-\d{2,3}-\d{1,4}`),
@@ -42,6 +42,14 @@ const FORMS = new RegExp(
     alone(String.raw`(?<=[a-z]:)[1-9]\d{2,4}\.\d{6}(?=[,\]])`),
     alone(String.raw`(?<!\d,)[1-9]\d{0,2}(?:,\d{3}){1,2}(?!,\d)`),
     alone(String.raw`(?<![\d+)] ?)[1-9]\d{0,2}0{6,12}(?! \d)`),
+    // Several ports, a share of what was counted, a size in memory, a process in syslog, and a ticket in ServiceNow.
+    alone(String.raw`(?<=\bport(?:s| range):? )[1-9]\d{1,4}(?:(?:, ?|[ /-])[1-9]\d{1,4}){1,8}(?! \d)`),
+    alone(
+      String.raw`(?<![\d+)] ?)[1-9]\d{0,4}/[1-9]\d{0,4}(?= (?:registrations|sessions|subscribers|ues|packets|requests)\b)`,
+    ),
+    alone(String.raw`(?<![\d+)] ?)[1-9]\d{6,8}(?= ?[km](?:i|i?b)\b)`),
+    String.raw`(?<=[a-z]\[)[1-4]\d{6}(?=\]:)`,
+    alone(String.raw`(?<=\b(?:inc|chg|prb|ritm))0\d{6}(?! \d)`),
     // A line or a frame of a file, an incident's own id, git's marks, a pod, a cell, a gNB and a PFCP session.
     alone(String.raw`(?<=\.[a-z]{1,6}(?:\.\d{1,3})?[:#])[1-9]\d{0,7}`),
     String.raw`\binc-(?:human|alarm|kpi)-[\da-f]{8}(?![\da-f]|[.-]\d)`,

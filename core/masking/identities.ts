@@ -18,9 +18,10 @@ const NAMED = new RegExp(
   String.raw`(?<name>${IDENTITY_NAMES})(?:[-_ ]?(?:value|number|is))?[\s"'\\:=[(_+-]{0,8}(?:0x|(?<![a-z](?=[a-f])|\d))(?<value>[\da-f]{5,64}|(?<=tmsi\W{1,4}(?:0x)?)[\da-f]{1,4})(?![a-z\d])`,
   'gi',
 );
-const GROUPED = /\d+(?:(?:[ \t]?[-./_+()][ (]?|[)-] ?- ?|[ \t,:|*~\ufffd])\d+){0,63}/g;
-/** After a country code or a trunk prefix, wider gaps do not end a number. In a table they end a column. */
-const DIALLED = /(?<![\w.:/-])(?:\+[1-9]|\(?0[1-9])\d{0,5}(?:(?:[ \t().-]{1,4}|, |\r?\n)\d{2,8}(?!\d)){1,6}/g;
+const GROUPED = /\d+(?:(?:[ \t]?[-./_+()][ (]?|[)-] ?- ?| ?\*\* ?|[ \t,:;|*~'=#\\\ufffd])\d+){0,63}/g;
+/** After a country code, a trunk prefix or a word like "phone", wider gaps do not end a number. In a table they end a column. */
+const DIALLED =
+  /(?<![\w.:/-])(?:\+[1-9]|\(?0[1-9]|(?<=\b(?:[Pp]hone|[Mm]obile|[Tt]el|[Cc]all|MSISDN|msisdn|IMEI|imei)[.:]? )\d)\d{0,5}(?:(?:[ \t().-]{1,4}|, |\r?\n)\d{2,8}(?!\d)){1,6}/g;
 const HEX_ID = /(?<![a-z\d])(?:0x)?(?<value>[\da-f]{9,15})(?![a-z\d])/gi;
 
 const digitsOf = (text: string): string => text.replace(/\D+/g, '');

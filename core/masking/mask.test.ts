@@ -63,6 +63,11 @@ describe('a text', () => {
     [`as ${'xoxb'}-alpha-bravo-swordfish`, 'swordfish'],
     ['from jo.bloggs@customer.example', 'bloggs'],
     ['call (415) 555-0123', '0123'],
+    ['phone 415 555\n0123', '0123'],
+    ['<b>7700</b> <b>900123</b>, **07700** 900123', '900123'],
+    ['ports 415 555 0123, INC07700900123', /0123/],
+    ['0x8baf473f, 0x2f8fd094, 0x87cccbd7, 0x097c6862', /8baf|097c/],
+    ['tried admin / Sw0rdfish', 'Sw0rdfish'],
     ['call 07700  900123', '900123'],
     ['call ０７７００９００１２３', '９００１２３'],
     ['call ٠٧٧٠٠٩٠٠١٢٣', '٩٠٠١٢٣'],
@@ -103,6 +108,24 @@ describe('a text', () => {
     'GET /blob?sig=swordfish&x=1',
     'echo root:swordfish | chpasswd',
     'пароль: swordfish',
+    'p/w: swordfish',
+    'passwrd=swordfish',
+    'lösenord: swordfish',
+    'パスワード：swordfish',
+    'the password in the vault is swordfish',
+    'password has now been changed to swordfish, thanks',
+    'password not accepted: swordfish',
+    'the password is still the default, swordfish.',
+    '[password] swordfish',
+    "the password's swordfish",
+    'password → swordfish',
+    'password|swordfish',
+    '- value: swordfish\n  name: DB_PASSWORD',
+    'mysql -h db -u root oai_db -pswordfish',
+    'unzip -P swordfish logs.zip',
+    'admin:swordfish@10.0.0.5',
+    'JSESSIONID=swordfish',
+    'ADM1=swordfish',
   ])('leaves nothing of the password in %j', (text) => {
     expect(mask.text(text)).not.toContain('fish');
   });
@@ -128,6 +151,13 @@ describe('a text', () => {
     'key=amf.sbi.server[0].port, [{"op":"replace","path":"/spec/replicas","value":1}]',
     'index 89d71ae..c128688 100644 @@ -120,7 +120,8 @@',
     'set community 65000:100 additive',
+    "Access denied for user 'root'@'10.0.0.5' (using password: YES)",
+    'MountVolume.SetUp failed for volume "tls" : secret "amf-tls" not found',
+    'auth: failed to connect to UDM',
+    'neighbor 192.0.2.2 send-community extended',
+    'Wrong password, so the UDR cannot reach MySQL. The password was rejected, exiting',
+    'ports 8805 2152, port range 30000-32767, 1200/1250 registrations, total-vm:2097152kB, 1048576Ki',
+    'core1 open5gs-amfd[1234567]: see CHG0012345 and INC0098765',
     '192.0.2.2         0 65002     120     118       14    0    0 00:01:02 Idle (Admin)',
     'ssh -p 2222 core mkdir -p /tmp/x, by ann@noc.example',
   ])('keeps %s', (text) => {
@@ -145,13 +175,26 @@ describe('a text', () => {
   });
 
   // A pattern that went back over such a line from each of its characters would take minutes.
-  it.each(['1 ', '1-', 'a', 'a.', 'ff:', ' ', '"', 'password ', 'key: [', '://a:', 'a@', 'mysql -a ', 'a,', 'é'])(
-    'is masked to its end after a very long run of %j',
-    (unit) => {
-      const text = `${unit.repeat(200_000 / unit.length)} 447700900123`;
-      expect(fresh().learn(text).text(text).slice(-20)).not.toContain('900123');
-    },
-  );
+  it.each([
+    '1 ',
+    '1-',
+    'a',
+    'a.',
+    'ff:',
+    ' ',
+    '"',
+    'password ',
+    'key: [',
+    '://a:',
+    'a@',
+    'mysql -a ',
+    'a,',
+    'é',
+    'value: name: token ',
+  ])('is masked to its end after a very long run of %j', (unit) => {
+    const text = `${unit.repeat(200_000 / unit.length)} 447700900123`;
+    expect(fresh().learn(text).text(text).slice(-20)).not.toContain('900123');
+  });
 
   it('gets its identities back, in whichever spelling a reply uses', () => {
     const text = 'imsi-001010123456789 called +44 7700 900123 in ue-447700900124.log, as jo@customer.example';

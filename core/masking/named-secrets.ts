@@ -1,6 +1,6 @@
 // Whatever follows a name that sounds secret, to the end of its value.
 import { isConfigPath, isDistinctive, isNoSecret, type Meaning, meaningOf } from './names';
-import { matchAt, matchesOf } from './redaction';
+import { claimOn, matchAt, matchesOf } from './redaction';
 import { blockAfter, type Extent, shellWordAt, valueAt } from './values';
 
 export interface Secrets {
@@ -26,6 +26,21 @@ const PROSE =
 const KEY_LIKE =
   /(?:\d{1,3} )?(?:(?:md5|sha\d*) )?(?:\d )?(?=[^\s\d]{0,60}\d)[^\s,;()]{4,}(?: [0-9a-f]{2,8}\b){0,64}/iy;
 const PAIRED_VALUE = /\\{0,7}["']?,?[\s\ufffd+-]{0,80}\\{0,7}["']?value\\{0,7}["']?\s{0,8}[:=][ \t]*/iy;
+const PAIRED_ELEMENT = /<\/(?:name|key)>\s{0,80}<(?:value|string)>[^<]*/iy;
+/** The same pair with its value first. A dash or a brace between them would begin another pair. */
+const VALUE_BEFORE =
+  /\bvalue\\*["']? ?[:=] ?(?<value>(?:(?!\bvalue\b)[^\n]){1,200}?),?\s{0,80}\\*["']?name\\*["']? ?[:=] ?\\*["']?$/di;
+const LONGEST_PAIR = 300;
+/** MySQL says whether there was a password, Kubernetes names a Secret, BGP passes communities on, and a step fails. */
+const NO_VALUE =
+  /(?<=using password): (?:YES|NO)\)|(?<=\bsecrets?) \\?"[a-z\d.-]{1,253}\\?" not found|(?<=\bsend-community) |(?<=\b(?:auth|login)): (?:failed|cannot|unable) /iy;
+/** One word that ends its clause. "The password is malformed" does not give it. */
+const LONE_WORD = String.raw`(?<value>[^\s,;"'()[\]{}]{4,200})(?<!(?:ed|ing|able)\.?)(?=[,;)]|(?<=\.) |[ \t]*(?:[\r\n]|$))`;
+/** As in "the password in the vault is …", `[password] …` and "the password's …". */
+const STATED = new RegExp(
+  String.raw`(?:\b(?:is|was|be|word|(?:changed|set|reset|updated) to) |: |(?<=\w), |^(?:'s |(?![.,;] )[^\w\s/]{1,4} ?))${LONE_WORD}`,
+  'gi',
+);
 const GLUED =
   /(?:pass(?:word|wd|phrase)?|pwd|secret|token|api[-_]?key)[-_.+/](?:is[-_+])?(?<value>[^\s/"'.:=,]{1,200})/gi;
 const KUBERNETES_SECRET = /\bkind\\{0,7}"?: ?\\{0,7}"?Secret\b/;
@@ -61,11 +76,26 @@ function wordBelow(text: string, position: number): Extent[] {
   return gap ? [shellWordAt(text, position + gap.length)] : [];
 }
 
+function statedWordsAfter(text: string, start: number): Extent[] {
+  return matchesOf(STATED, matchAt(SENTENCE, text, start) ?? '')
+    .map((match) => start + claimOn(match).start)
+    .filter((at) => matchAt(PROSE, text, at) === undefined)
+    .map((at) => shellWordAt(text, at));
+}
+
 /** Where a sentence does not show which word is the secret, all that could be one go. */
 function oddWordsAfter(text: string, start: number): Extent[] {
   return matchesOf(/[^\s,;|]+/g, matchAt(SENTENCE, text, start) ?? '')
     .filter(([word]) => word.split(/[-_./:]/).some(isDistinctive))
-    .map(({ index }) => shellWordAt(text, start + index));
+    .map(({ index }) => shellWordAt(text, start + index))
+    .concat(statedWordsAfter(text, start));
+}
+
+function valueBefore(text: string, nameStart: number): Extent[] {
+  const from = Math.max(0, nameStart - LONGEST_PAIR);
+  const { groups, indices } = VALUE_BEFORE.exec(text.slice(from, nameStart)) ?? {};
+  const start = indices?.groups?.value?.[0];
+  return start === undefined || groups?.value?.endsWith('{') ? [] : [valueAt(text, from + start)];
 }
 
 /** In a sentence, or in a router's configuration. */
@@ -73,7 +103,9 @@ function spoken(text: string, nameEnd: number, secret: Meaning['secret']): Exten
   const link = matchAt(LINK, text, nameEnd);
   if (link === undefined) {
     if (secret !== 'password') return [];
-    return /[,;|]/.test(text.charAt(nameEnd)) ? oddWordsAfter(text, nameEnd) : wordBelow(text, nameEnd);
+    return /[,;|]/.test(text.charAt(nameEnd))
+      ? oddWordsAfter(text, nameEnd)
+      : [...statedWordsAfter(text, nameEnd), ...wordBelow(text, nameEnd)];
   }
   const start = nameEnd + link.length;
   const isProse = matchAt(PROSE, text, start) !== undefined;
@@ -89,11 +121,15 @@ function after(text: string, start: number, name: string, secret: Meaning['secre
   const only = (...values: Extent[]): Secrets => ({ values, lines: [] });
   // The end of a path, as in `POST /oauth2/token: 400`.
   if (text[start - 1] === '/' && /^(?:token|auth|login)$/.test(name) && text[end] !== '=') return only();
+  if (matchAt(NO_VALUE, text, end)) return only();
   const paired = matchAt(PAIRED_VALUE, text, end);
   if (paired) {
     const { values, lines } = assigned(text, end + paired.search(/value/i), end + paired.length, false);
     return { values, lines: paired.includes('\n') ? [...values, ...lines] : lines };
   }
+
+  const pairedElement = matchAt(PAIRED_ELEMENT, text, end);
+  if (pairedElement) return only([end + pairedElement.lastIndexOf('>') + 1, end + pairedElement.length]);
 
   const isTag = /<(?:\w{1,20}:)?$/.test(text.slice(Math.max(0, start - 22), start));
   const element = matchAt(isTag ? ELEMENT : ATTRIBUTE_THEN_CONTENT, text, end);
@@ -132,7 +168,8 @@ export function namedSecretsIn(text: string): Secrets {
     const secret = isSecretObject && /^(?:string)?data$/i.test(name) ? 'key' : secretNamedAt(text, index, name);
     if (!secret || index < from) continue;
     const { values, lines } = after(text, index, name, secret);
-    for (const value of values) if (!isNoSecret(text.slice(...value).trim())) found.values.push(value);
+    for (const value of [...valueBefore(text, index), ...values])
+      if (!isNoSecret(text.slice(...value).trim())) found.values.push(value);
     for (const line of lines) if (!isNoSecret(text.slice(...line))) found.lines.push(line);
     from = (lines.at(-1) ?? values.at(-1))?.[1] ?? from;
   }

@@ -1,13 +1,15 @@
 // What a name says of its value, in any style: `dbPassword`, `DB_PASSWORD`, `db.password` or `--db-password`.
 
 const LONGEST_NAME = 80;
-const PASSWORD = 'pass(?:_?word|wd|_?phrase|_?code|wort)s?|secrets?|kennwort|contrasena|senha|mot_de_passe';
+/** As it is typed in haste, too: `passwrd`, `pasword`, `passw`. */
+const PASSWORD =
+  'pass?w[a-z]{0,4}|pass_?(?:word|phrase|code)s?|secrets?|kennwort|contrasena|senha|mot_de_passe|wachtwoord|losenord|adgangskode|salasana|heslo|jelszo|parola|sifre';
 /** After one of these, `pass` is no verb. */
 const OWNERS = '(?:db|database|sql|mongo|redis|ssh|root|admin|user|require)';
 const SUFFIXES = String.raw`(?:_(?:values?|val|string|str|data|hex|base|b|hash|text|plain|enc|encrypted|bytes|\d+))*$`;
 
 const PASSWORD_NAME = new RegExp(
-  `(?:${PASSWORD}|token|credentials?|pwd?|(?:^|_)r[ow]community|masterauth|dockerconfigjson|${OWNERS}_?pass|(?:^|_)(?:creds|psw|pswd|psk|community|(?:api|access|secret|shared|auth|authentication)_?key|key_string))${SUFFIXES}`,
+  `(?:${PASSWORD}|token|credentials?|pwd?|(?:^|_)r[ow]community|masterauth|dockerconfigjson|${OWNERS}_?pass|(?:^|_)(?:creds|mdp|clave|psw|pswd|psk|community|(?:api|access|secret|shared|auth|authentication)_?key|key_string))${SUFFIXES}`,
 );
 /** As in `PASSWORD_PROD`, unless the name goes on to say that it holds something about the password. */
 const PASSWORD_INSIDE = new RegExp(`(?:${PASSWORD}|token)_`);
@@ -15,7 +17,7 @@ const ABOUT_A_SECRET =
   /_(?:names?|refs?|file|path|dir|id|type|length|len|policy|count|url|uri|endpoint|expiry|request|response|required|enabled|log|pcap|pcapng|txt|gz|zip|ya?ml|json|conf|go|c|cpp|h|py|js|ts)(?:_\d+)?$/;
 /** A SIM's keys and what is derived from them (TS 33.501, clause 6.2), and words that prose uses in other senses. */
 const KEY_NAME = new RegExp(
-  `(?:(?:^|_)(?:k|ki|op|op_?c|topc?|sqn(?:_ms)?|rand|autn|auts|h?x?res(?:_?star)?|k_?(?:ausf|seaf|amf|gnb|enb|asme|nas[a-z]*)|[ci]k(?:_?prime)?|nh|mac|pin|puk|otp|(?<!nausf_)auth|authorization|cookie|jwt|salt|amz_signature|login|eap_payload|ngap_data)|(?<!by|com|sur)pass|pwd|key)${SUFFIXES}`,
+  `(?:(?:^|_)(?:k|ki|op|op_?c|topc?|sqn(?:_ms)?|rand|autn|auts|h?x?res(?:_?star)?|k_?(?:ausf|seaf|amf|gnb|enb|asme|nas[a-z]*)|[ci]k(?:_?prime)?|nh|mac|pin|puk|otp|(?<!nausf_)auth|authorization|cookie|jwt|hmac|j?sessionid|adm_[0-9]|salt|amz_signature|login|eap_payload|ngap_data)|(?<!by|com|sur)pass|pwd|key)${SUFFIXES}`,
 );
 
 export const IDENTITY_NAMES =

@@ -1,10 +1,21 @@
 // One spelling for the rules to read, whichever way a text escapes or dresses its characters.
+import { unescape as percentDecoded } from 'node:querystring';
 
 const DISGUISES =
   // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colours can stand between a name and its value.
-  /%(?:25)?(?<percent>[2-7][0-9a-f])|\\u00(?<unicode>[2-7][0-9a-f])|\\(?<control>[nrt])|&(?<entity>quot|apos|amp|lt|gt|#[3-9]\d|#x[2-7][0-9a-f]);|(?:\x1b|\\u001b|\ufffd)\[[\d;]{0,20}m|[^\x01-\x7f]/giu;
+  /(?<dress>(?:\x1b|\\u001b|\ufffd)\[[\d;]{0,20}m|<\/?(?:b|i|em|strong|mark|span|wbr)>)|%(?:25)?(?<percent>[2-7][0-9a-f])|(?<utf8>%(?:[cd][0-9a-f]|e[0-9a-f]%[89ab][0-9a-f])%[89ab][0-9a-f])|\\u(?!00[01])(?<hex>[0-9a-f]{4})|\\(?<control>[nrt])|&(?<entity>quot|apos|amp|lt|gt|nbsp|thinsp|ndash|shy|#[1-9]\d{1,4}|#x[0-9a-f]{2,4});|[^\x01-\x7f]/giu;
 const CONTROLS: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t' };
-const ENTITIES: Readonly<Record<string, string>> = { quot: '"', apos: "'", amp: '&', lt: '<', gt: '>' };
+const ENTITIES: Readonly<Record<string, string>> = {
+  quot: '"',
+  apos: "'",
+  amp: '&',
+  lt: '<',
+  gt: '>',
+  nbsp: ' ',
+  thinsp: ' ',
+  ndash: '-',
+  shy: '',
+};
 const DIGIT = /\p{Nd}/u;
 const LOOK_ALIKES: readonly (readonly [RegExp, string])[] = [
   [/[\p{Cf}\0]/u, ''],
@@ -13,6 +24,7 @@ const LOOK_ALIKES: readonly (readonly [RegExp, string])[] = [
   [/[“”„«»]/u, '"'],
   [/[‘’]/u, "'"],
   [/⏎/u, '\n'],
+  [/[→⇒➔➜]/u, '='],
 ];
 
 export interface Spelling {
@@ -29,15 +41,23 @@ function valueOfDigit(digit: string): number {
   return (code - zero) % 10;
 }
 
-function plainly({ 0: match, groups: { percent, unicode, control, entity } = {} }: RegExpExecArray): string {
+function plainCharacter(character: string): string {
+  if (/^[ -~]$/.test(character)) return character;
+  if (DIGIT.test(character)) return `${valueOfDigit(character)}`;
+  return LOOK_ALIKES.find(([kind]) => kind.test(character))?.[1] ?? character.normalize('NFKD').charAt(0);
+}
+
+const numbered = (code: string): string => plainCharacter(String.fromCharCode(Number(code)));
+
+function plainly({ 0: match, groups: { dress, percent, utf8, hex, control, entity } = {} }: RegExpExecArray): string {
+  if (dress) return '';
   // Escaped, a space or an ampersand is part of a value, and must not end it.
-  if (percent) return String.fromCharCode(Number.parseInt(percent, 16)).replace(/[ &]/, '+');
-  if (unicode) return String.fromCharCode(Number.parseInt(unicode, 16));
+  if (percent) return numbered(`0x${percent}`).replace(/[ &]/, '+');
+  if (utf8) return plainCharacter(percentDecoded(utf8)).replace(' ', '+');
+  if (hex) return numbered(`0x${hex}`);
   if (control) return CONTROLS[control] ?? match;
-  if (entity) return ENTITIES[entity.toLowerCase()] ?? String.fromCharCode(Number(entity.replace('#', '0')));
-  if (match.endsWith('m')) return '';
-  if (DIGIT.test(match)) return `${valueOfDigit(match)}`;
-  return LOOK_ALIKES.find(([kind]) => kind.test(match))?.[1] ?? match.normalize('NFKD').charAt(0);
+  if (entity) return ENTITIES[entity.toLowerCase()] ?? numbered(entity.replace('#', '0'));
+  return plainCharacter(match);
 }
 
 export function plainSpelling(original: string): Spelling {

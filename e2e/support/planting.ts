@@ -69,6 +69,12 @@ const SETTINGS: readonly Setting[] = [
   (name, value) => JSON.stringify({ name, value }),
   (name, value) => `GET /x?${name}=${encodeURIComponent(value)}&a=b`,
   (name, value) => `GET /x?q=${encodeURIComponent(JSON.stringify({ [name]: value }))}`,
+  (name, value) =>
+    JSON.stringify([
+      { value: 1, name: 'a' },
+      { value, name },
+    ]),
+  (name, value) => `<name>${name}</name><value>${value}</value>`,
   (_, value) => `the password is ${value}`,
   (_, value) => `neighbor 192.0.2.2 password encrypted ${value}`,
   (_, value) => `mongodb://admin:${value.replaceAll(' ', '%20')}@db:27017/open5gs`,
@@ -92,7 +98,7 @@ const key = fc
 
 const IN_PROSE = identity(
   ['', '+', 'customer ', 'IMSI ', 'msisdn-', 'tel:+', '"imei":"', 'ICCID=', 'sub', 'line ', 'supi%3D'],
-  ['', ' ', '-', '.', '/', '_', ' - ', '\u00a0', '\u2011', '%20'],
+  ['', ' ', '-', '.', '/', '_', ' - ', '\u00a0', '\u2011', '%20', ';', "'", '&nbsp;', '&#160;', '\\u00a0', '%C2%A0'],
 );
 
 /** Fits in one line. */
@@ -111,6 +117,6 @@ export const asValue: fc.Arbitrary<Plant> = word.map((core) => ({ text: core, co
 
 /** Those of which the end is still there, however it is grouped or escaped. The start of an IMSI is its network's. */
 export function survivors(output: string, plants: readonly Plant[]): string[] {
-  const squeezed = output.replace(/%20|[^a-z\d]/gi, '');
+  const squeezed = output.replace(/%20|%C2%A0|&(?:amp;)?(?:nbsp|#160);|\\u00a0|[^a-z\d]/gi, '');
   return plants.filter(({ core }) => squeezed.includes(core.slice(-9))).map(({ text }) => text);
 }
