@@ -81,12 +81,17 @@ function fieldValue({ type, label }: TargetField, typed: string, isRemote: boole
 export type Typed = Readonly<Record<string, string | boolean | undefined>>;
 
 /** Alerts name a target in any case, so two names that differ only in that count as one. */
+function nameInUse(desk: Desk, name: string): string | undefined {
+  const alike = definitions(desk)
+    .names()
+    .filter((each) => each.toLowerCase() === name.toLowerCase());
+  return alike.includes(name) ? name : alike[0];
+}
+
 export function addTarget(desk: Desk, typed: Typed): TargetDefinition {
   const definition = definitionOf(typed);
   desk.store.atomically(() => {
-    const taken = definitions(desk)
-      .names()
-      .find((name) => name.toLowerCase() === definition.name.toLowerCase());
+    const taken = nameInUse(desk, definition.name);
     if (taken) throw new NameTaken(taken);
     definitions(desk).set(definition.name, definition);
   });
@@ -112,7 +117,7 @@ export function editTarget(desk: Desk, name: string, changes: Typed): TargetDefi
 
 /** Whatever had that name gives way, and its baseline stays. */
 export function replaceTarget(desk: Desk, typed: Typed): TargetDefinition {
-  const definition = definitionOf(typed);
+  const definition = definitionOf({ ...typed, name: nameInUse(desk, String(typed.name)) ?? typed.name });
   definitions(desk).set(definition.name, definition);
   return definition;
 }
