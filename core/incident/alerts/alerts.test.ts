@@ -46,6 +46,19 @@ describe('a repeat from Splunk', () => {
     expect(posted(desk).folded).toBe(folded);
   });
 
+  it('with no workflow folds whatever its row now says, and the journal keeps that', async () => {
+    const desk = testDesk();
+    const alert = (failed, device_name = 'core-1') =>
+      splunk({ alert_def_id: 'AD900001', device_name, failed, _time: failed });
+    const { incident_id: id, status } = await investigated(desk, posted(desk, alert('412')).incident_id);
+    expect([status, posted(desk, alert('415')), posted(desk, alert('415', 'core-2')).folded]).toMatchObject([
+      'escalated',
+      { incident_id: id, folded: true },
+      false,
+    ]);
+    expect(CaseFile.open(desk, id).journal.at(-1).text).toBe('The alert was repeated, now with failed="415"');
+  });
+
   it('is new after a workflow was denied', async () => {
     const desk = testDesk();
     addRadkitRouter(desk);

@@ -8,7 +8,7 @@ import { digest } from '../../remediation/proposal';
 import type { TargetDefinition } from '../../remediation/targets';
 import { MANUAL } from '../../remediation/targets/manual';
 import { printable } from '../../wording';
-import { type Alert, alertsIn } from '../../workflows/alert';
+import { Alert, alertsIn } from '../../workflows/alert';
 import type { Firing } from '../../workflows/firing';
 import { readFolders, type Shelved } from '../../workflows/folder';
 import { PLACEHOLDER } from '../../workflows/values';
@@ -21,8 +21,9 @@ import { listTargets } from '../targets';
 
 /** A core alert's trouble is looked for from this long before it. */
 const LEAD_SECONDS = 600;
-/** What differs between two deliveries of one Splunk alert. */
-const VOLATILE = /^(_|sid$|results_link$|count$|linecount$|date_|splunk_server)|time/;
+/** Splunk's own fields, which differ between any two deliveries. */
+const VOLATILE = /^(_|sid$|results_link$|linecount$|date_|splunk_server)|time/;
+const LONGEST_NEWS = 500;
 
 const UNSETTLED: readonly Status[] = [
   'investigating',
@@ -68,9 +69,7 @@ function keyOf(desk: Desk, { identity, alert_def_id, device_hostname, alert_vars
   const wanted = inputs.flatMap(({ source }) =>
     [...source.matchAll(PLACEHOLDER)].map(([, name = '']) => name.replace('alert_vars.', '')),
   );
-  const telling = Object.entries(alert_vars).filter(([name]) =>
-    inputs.length > 0 ? wanted.includes(name) : !VOLATILE.test(name),
-  );
+  const telling = Object.entries(alert_vars).filter(([name]) => wanted.includes(name));
   return digest(JSON.stringify(identity ?? [alert_def_id, device_hostname.toLowerCase(), telling.sort()]));
 }
 
@@ -101,6 +100,16 @@ function waitsForPerson({ row: { status, outcome }, proposals }: CaseFile): bool
   return outcome === null && UNSETTLED.includes(status);
 }
 
+/** A repeat may bring a new count or name another interface, which folding must not lose. */
+function describeRepeat(file: CaseFile, { alert_vars }: Alert): string {
+  const first = Alert.safeParse(file.need('event').alert).data?.alert_vars ?? {};
+  const news = Object.entries(alert_vars)
+    .filter(([name, value]) => !VOLATILE.test(name) && first[name] !== value)
+    .map(([name, value]) => `${name}=${JSON.stringify(value)}`)
+    .join(' ');
+  return printable(`The alert was repeated${news && `, now with ${news.slice(0, LONGEST_NEWS)}`}`);
+}
+
 /** Once this returns, the alert is on the disk. */
 function accept(desk: Desk, alert: Alert): Accepted {
   const [key, { alert_def_id }] = [keyOf(desk, alert), alert];
@@ -111,7 +120,7 @@ function accept(desk: Desk, alert: Alert): Accepted {
       last?.note({
         actor: alert.from,
         kind: 'noted',
-        text: alert.resolved ? 'The alert has stopped firing' : 'The alert was repeated',
+        text: alert.resolved ? 'The alert has stopped firing' : describeRepeat(last, alert),
       });
       return { alert_def_id, incident_id: last?.id ?? null, folded: last !== undefined };
     }
