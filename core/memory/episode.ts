@@ -45,7 +45,7 @@ export const Episode = Signature.extend({
 });
 export type Episode = z.infer<typeof Episode>;
 
-const UNDONE = { uncertain: 'stopped part of the way', 'rolled-back': 'was rolled back' } as const;
+const UNDONE = { uncertain: 'or its rollback stopped part of the way', 'rolled-back': 'was rolled back' } as const;
 const DECISIONS: Readonly<Record<string, string>> = {
   rejected: 'was rejected',
   'approved-dry-run': 'was approved, and not run',

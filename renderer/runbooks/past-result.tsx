@@ -2,7 +2,7 @@ import type { JSX } from 'react';
 import type { Episode } from '../../core/memory/episode';
 import { keyed } from '../shell/parts';
 
-const UNDONE = { uncertain: 'stopped part of the way', 'rolled-back': 'rolled back' } as const;
+const UNDONE = { uncertain: 'it or its rollback stopped part of the way', 'rolled-back': 'rolled back' } as const;
 const DECISIONS: Readonly<Record<string, string>> = {
   'approved-dry-run': 'approved, not run',
   'approved-executed': 'carried out',

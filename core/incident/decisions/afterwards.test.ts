@@ -116,6 +116,26 @@ describe('a rollback', () => {
     expect([reject(desk, id).status, changes()]).toEqual(['execution-failed', ['uncertain']]);
   });
 
+  it('whose restart failed is finished by the next, which only restarts', async () => {
+    const { desk, network, id, pass, changes, file, shown } = await fixed();
+    await proposeRollback(desk, id);
+    network.program('docker', 'exit 1');
+    await pass();
+    expect([file(), changes()]).toEqual([BROKEN, ['uncertain']]);
+    expect((await followUp(desk, id)).proposal.justification).toContain('or its rollback stopped');
+    network.program('docker', 'true');
+    expect((await proposeRollback(desk, id)).proposal.commands).toEqual([expect.stringMatching(/restart smf$/)]);
+    await pass();
+    expect([changes(), shown().proposals.some(({ can_undo }) => can_undo)]).toEqual([['rolled-back'], false]);
+  });
+
+  it('restarts nothing for a change that never reached its file', async () => {
+    const { desk, network, id, pass } = await broken();
+    network.program('dd', 'exit 1');
+    await pass();
+    await expect(proposeRollback(desk, id)).rejects.toThrow('already has the text from before');
+  });
+
   it('cautions that it undoes later edits too, only if there are any', async () => {
     const { desk, network, id, shown, pass, file } = await fixed();
     expect((await proposeRollback(desk, id)).proposal.cautions).toEqual([]);
@@ -270,4 +290,17 @@ it('does not stay executing when the execution breaks off in a process that live
   };
   await expect(approve(desk, id, { execute: true }, onOutput)).rejects.toThrow(/window is gone/);
   expect(shown().status).toBe('interrupted');
+});
+
+it.each([
+  ['many lines', `db password=${'swordfish '.repeat(3000)}\nlast line`, 'last line'],
+  ['one line', `db password=${'swordfish '.repeat(3000)}\n`, 'db password=[removed]'],
+])('does not part a secret from its name when it cuts a long output of %s', async (_, printed, kept) => {
+  const { desk, network, id, pass } = await broken();
+  const [output, page] = [saved(scratch(), 'output', printed), join(scratch(), 'report.html')];
+  network.program('docker', `cat '${output}'`);
+  await pass();
+  exportIncident(desk, id, page, true);
+  const report = readFileSync(page, 'utf8');
+  expect([report.includes('swordfish'), report.includes(kept)]).toEqual([false, true]);
 });

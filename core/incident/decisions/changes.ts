@@ -86,5 +86,8 @@ export function undoable<Each extends Listed>(executed: readonly Each[], proposa
   const lastOfEach = standing.filter(
     (each) => standing.findLast((other) => subjectOf(other) === subjectOf(each)) === each,
   );
-  return [...lastOfEach.toReversed(), ...executed.slice(-1).filter(isRolledBack)];
+  return [
+    ...lastOfEach.toReversed(),
+    ...executed.slice(-1).filter((each) => each.proposal.rollback && isRolledBack(each)),
+  ];
 }

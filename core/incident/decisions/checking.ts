@@ -14,10 +14,18 @@ import { withLease } from './leases';
 import { executedIn } from './ledger';
 import { stoppable, untilStopped } from './stopping';
 
-export const LONGEST_OUTPUT = 20_000;
+const LONGEST_OUTPUT = 20_000;
 const CAPTURE_PATH = /\.(pcap|pcapng|cap)\d*(\.gz)?$/i;
 
 type Finding = Pick<JournalEntry, 'text' | 'exit_code' | 'output'> & { result: Result };
+
+/** Its end, from the start of a line: masking would not know a secret whose name had been cut off. */
+export function keptOutput(output: string): string {
+  if (output.length <= LONGEST_OUTPUT) return output;
+  const lastLine = output.trimEnd().lastIndexOf('\n') + 1;
+  const firstWhole = output.indexOf('\n', output.length - LONGEST_OUTPUT) + 1 || lastLine;
+  return output.slice(Math.min(firstWhole, lastLine)).slice(0, LONGEST_OUTPUT);
+}
 
 function report(file: CaseFile, { proposal }: Queued, finding: Finding): void {
   file.note({ actor: ITSELF, kind: 'checked', hash: proposal.hash, ...finding });
@@ -55,7 +63,7 @@ async function runProbe(file: CaseFile, probe: Command, signal: AbortSignal): Pr
     text: `Checked with ${describeOperation(probe)}${fault ? `, but ${fault}` : ''}`,
     result: fault === undefined ? 'passed' : isVoid ? 'inconclusive' : 'failed',
     exit_code: exitCode,
-    output: output.slice(-LONGEST_OUTPUT),
+    output: keptOutput(output),
     stdout,
   };
 }

@@ -8,7 +8,7 @@ import { CaseFile, ITSELF, type Queued, waitingIn } from '../case-file';
 import type { Desk } from '../desk';
 import { remember } from '../memory';
 import { writeRecord } from '../record/record-file';
-import { LONGEST_OUTPUT, runChecks } from './checking';
+import { keptOutput, runChecks } from './checking';
 import { isGone, thisProcess } from './leases';
 import { ledgerOf, statusOf } from './ledger';
 
@@ -104,7 +104,7 @@ async function runOperations(
     onOutput(`$ ${text}\n`);
     const { exitCode, stdout, output, failure } = await file.desk.run(operation, onOutput, undefined, signal);
     if (operation.captures) captured.push(stdout);
-    const finished = { kind: 'finished', hash, exit_code: exitCode, output: output.slice(-LONGEST_OUTPUT) } as const;
+    const finished = { kind: 'finished', hash, exit_code: exitCode, output: keptOutput(output) } as const;
     if (failure && signal.aborted) {
       file.note({ ...finished, result: 'inconclusive', text: `Stopped: ${text}` });
       return {

@@ -2,6 +2,7 @@
 import { DispatchError } from '../../errors';
 import type { Action } from '../../remediation/action';
 import { ALL_ACTIONS, VOCABULARY } from '../../remediation/actions';
+import { alreadyRestored } from '../../remediation/actions/restore-config';
 import { draftProposal, type Intent } from '../../remediation/draft';
 import { type Choice, hashOf, type Proposal } from '../../remediation/proposal';
 import { Unanswered, Unfit } from '../../remediation/target';
@@ -10,6 +11,7 @@ import { CaseFile, type Queued, waitingIn } from '../case-file';
 import type { Desk } from '../desk';
 import { settingOf } from '../propose';
 import { writeRecord } from '../record/record-file';
+import { wasExecuted } from '../states';
 import { type Incident, viewOf } from '../view';
 import { type Listed, undoneBy } from './changes';
 import { undoableNow } from './ledger';
@@ -43,7 +45,13 @@ async function draft(
 function mindingLaterEdits({ id, proposals }: CaseFile, proposal: Proposal): Proposal {
   if (proposal.action !== 'restore_config') return proposal;
   const change = undoneBy<Listed>({ position: proposals.length, state: 'waiting', proposal }, proposals);
-  const present = proposal.rollback?.args.text;
+  if (!proposal.rollback) {
+    // Only after a rollback that broke off is a restart all that is left. Otherwise it would drop sessions for nothing.
+    const last = proposals.findLast((each) => wasExecuted(each.state) && undoneBy<Listed>(each, proposals) === change);
+    if (last && last.state !== 'approved-executed') return proposal;
+    throw alreadyRestored(proposal.diff.subject);
+  }
+  const present = proposal.rollback.args.text;
   if (change?.proposal.operations.some((each) => 'argv' in each && each.input === present)) return proposal;
   const caution = `${proposal.diff.subject} is no longer as that change left it. This also undoes every edit since, as the diff shows.`;
   const cautioned = { ...proposal, cautions: [caution, ...proposal.cautions] };

@@ -14,7 +14,7 @@ export const RelativePath = z
     "the path leaves the target's directory",
   );
 
-async function restartOwner(
+export async function restartOwner(
   path: string,
   setting: Setting,
 ): Promise<Pick<Plan, 'operations' | 'probes' | 'drops' | 'cautions'>> {
