@@ -28,6 +28,7 @@ function describeCause(cause: RootCause, { evidence, subscribers_seen }: Inciden
     ...indented([
       summary,
       `Confidence: ${confidence}. ${describeScope(cause, subscribers_seen)}.`,
+      ...cause.scope,
       ...(affected_count > 0 ? [listed(affected_sample, 6, affected_count)] : []),
     ]),
     ...section('From cause to effect', steps),

@@ -8,6 +8,8 @@ import { distinctAddresses } from './instances';
 import { DIRECT, INDIRECT, type Item, only, type Scene } from './scene';
 import type { Subscribers } from './subscribers';
 
+const REPEATED = ['registration', SESSION] as const;
+
 type Affected = Pick<RootCause, 'affected_cohorts' | 'affected_count' | 'affected_sample' | 'affected_concealed'>;
 
 export function affectedBy(scene: Scene, hypothesis: Hypothesis, won: readonly Item[]): Affected {
@@ -28,6 +30,18 @@ export function affectedBy(scene: Scene, hypothesis: Hypothesis, won: readonly I
     affected_sample: named.sample,
     affected_concealed: uesTell ? 0 : Math.max(0, sucis.count - named.without(atAmf).count),
   };
+}
+
+/** Those whose procedure failed, or whose session was lost, and who have not completed that procedure since. */
+export function notSeenToWork(scene: Scene, won: readonly Item[]): Subscribers {
+  return scene.supis(
+    only(won, 'failed', 'stranded').map(({ shares, procedure }) => ({
+      // Nobody repeats a release or a handover for its own sake.
+      shares: shares.filter(({ then_completed }) =>
+        REPEATED.some((kind) => kind === procedure && !then_completed.includes(kind)),
+      ),
+    })),
+  );
 }
 
 /** A log does not say which instance failed a subscriber. These are the ones whose calls went only to another. */

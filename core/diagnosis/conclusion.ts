@@ -1,8 +1,9 @@
 // From a hypothesis and the symptoms that it won, to the root cause that an analyst reads.
 import { distinct } from '../findings/citation';
+import { describeConcentration } from '../findings/sentences';
 import { endOf, startOf } from '../findings/spans';
-import { unique } from '../wording';
-import { affectedBy } from './affected';
+import { counted, unique } from '../wording';
+import { affectedBy, notSeenToWork } from './affected';
 import { chainOf } from './chain';
 import type { Remedy, RootCause } from './diagnosis';
 import { confidenceOf, firmnessOf, type Rival, rival } from './grounds';
@@ -28,7 +29,7 @@ export function conclude(
     grounds,
     causes,
     support = [],
-    healed = false,
+    over = false,
     follows,
     comparison = [],
   } = hypothesis;
@@ -51,6 +52,7 @@ export function conclude(
     ...evidence.flatMap(({ citations }) => citations.slice(0, 2)),
     ...causes.flatMap(({ citations }) => citations.slice(2)),
   ];
+  const stillOut = over ? notSeenToWork(scene, won).count : 0;
   const own = [...causes, ...won];
   const timed = own.filter(({ source }) => source !== 'kpi');
   return {
@@ -58,7 +60,7 @@ export function conclude(
     address: causes.find((item) => item.about === nf && item.address)?.address,
     category,
     title,
-    summary,
+    summary: stillOut > 0 ? `${summary} ${describeStillOut(stillOut)}` : summary,
     confidence,
     grounds: grounds.map(({ basis, text, items }) => ({ basis, text, evidence: placesOf(items) })),
     procedure:
@@ -66,17 +68,28 @@ export function conclude(
     ...affectedBy(scene, hypothesis, won),
     since: startOf(timed.length > 0 ? timed : own),
     until: endOf(own),
-    healed,
+    over,
+    healed: over && stillOut === 0,
     chain: placesOf(chain),
     evidence: placesOf(evidence),
     follows,
     citations: distinct(cited).slice(0, MOST_CITATIONS),
     comparison: comparison.map((side) => ({ ...side, odd: side.odd && comparison.length > 1 })),
+    scope: scopeOf(failures),
     rivals: rivals.slice(0, MOST_RIVALS).map(({ refutedBy, ...rest }) => ({ ...rest, evidence: placesOf(refutedBy) })),
     collect: [...(hypothesis.collect ?? [])],
     remedy: remedyOf(hypothesis, confidence),
   };
 }
+
+/** That of its commonest failure. */
+function scopeOf(failures: readonly Item[]): string[] {
+  const [commonest] = failures.filter(({ source }) => source === 'pcap').sort((a, b) => b.count - a.count);
+  return commonest?.concentrations?.map(describeConcentration) ?? [];
+}
+
+const describeStillOut = (count: number): string =>
+  `${counted(count, 'subscriber whom it hit is', 'subscribers whom it hit are')} not seen to work again.`;
 
 /** One for each element: its family's own first, and then those that claimed the same findings and lost. */
 function rivalsOf(winner: Hypothesis, losers: readonly Hypothesis[], claimed: readonly Item[]): Rival[] {
@@ -97,9 +110,9 @@ function asRival({ nf, title, category, grounds }: Hypothesis, winner: Hypothesi
 }
 
 /** A change is offered only for a fault that is still there, and that more than a guess stands behind. */
-function remedyOf({ remedy, healed }: Hypothesis, confidence: RootCause['confidence']): Remedy {
+function remedyOf({ remedy, over }: Hypothesis, confidence: RootCause['confidence']): Remedy {
   if (remedy.kind === 'manual') return remedy;
-  if (healed)
+  if (over)
     return manual('It has already recovered, so change nothing now. Find out why it happened, before it does again.');
   if (confidence !== 'low') return remedy;
   return manual(

@@ -74,9 +74,9 @@ function tieOf(scene: Scene, symptom: Item, hypothesis: Hypothesis): Claim['tie'
   return holds ? 'dependency' : undefined;
 }
 
-function lastedUntil(symptom: Item, { causes, explains = [], healed, lingers = LAG_SECONDS }: Hypothesis): boolean {
-  const over = endOf([...causes, ...explains]) + (symptom.source === 'log' ? lingers : 1);
-  return symptom.end >= startOf(causes) - LAG_SECONDS && (!healed || symptom.start <= over);
+function lastedUntil(symptom: Item, { causes, explains = [], over, lingers = LAG_SECONDS }: Hypothesis): boolean {
+  const until = endOf([...causes, ...explains]) + (symptom.source === 'log' ? lingers : 1);
+  return symptom.end >= startOf(causes) - LAG_SECONDS && (!over || symptom.start <= until);
 }
 
 /** Where either side lacks a SUPI, nothing says that they are different subscribers. */

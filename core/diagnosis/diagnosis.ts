@@ -66,7 +66,9 @@ export const RootCause = z.object({
   affected_concealed: z.int(),
   since: z.number(),
   until: z.number(),
-  /** It was over before the evidence ends. */
+  /** The fault itself ended before the evidence does, so no change can help. */
+  over: z.boolean(),
+  /** It is over, and those whom it hit are seen to work again. */
   healed: z.boolean(),
   /** The way from cause to effect, and everything that it accounts for or rests on. */
   chain: Places,
@@ -75,6 +77,8 @@ export const RootCause = z.object({
   follows: z.string().optional(),
   citations: z.array(Citation),
   comparison: z.array(Side),
+  /** Where its failures concentrate, with both counts. */
+  scope: z.array(z.string()),
   rivals: z.array(Rival),
   collect: z.array(z.string()),
   remedy: Remedy,
@@ -92,11 +96,13 @@ export const BARE_CAUSE = {
   affected_concealed: 0,
   since: 0,
   until: 0,
+  over: false,
   healed: false,
   chain: [],
   evidence: [],
   citations: [],
   comparison: [],
+  scope: [],
   rivals: [],
   collect: [],
 } satisfies Partial<RootCause>;

@@ -25,8 +25,9 @@ export interface Hypothesis {
   /** It breaks them for any subscriber, and not only for those that `causes` name. */
   readonly forEveryone?: boolean;
   readonly remedy: Remedy;
-  readonly healed?: boolean;
-  /** Seconds after it healed in which a failure that only a log shows may still be its doing. */
+  /** The fault itself has ended. It has healed only if those whom it hit are seen to work again too. */
+  readonly over?: boolean;
+  /** Seconds after it ended in which a failure that only a log shows may still be its doing. */
   readonly lingers?: number;
   /** The element whose own fault set this one off. */
   readonly follows?: string;
@@ -38,7 +39,7 @@ export interface Hypothesis {
 export type Family = (scene: Scene) => Hypothesis[];
 
 /** The categories that say that an element is away, and not why. */
-export const OUTAGES: readonly string[] = ['silent-peer', 'dead-peer', 'unreachable-peer', 'missing-nf'];
+export const OUTAGES: readonly string[] = ['silent-peer', 'dead-peer', 'unreachable-peer', 'missing-nf', 'lost-n2'];
 /** Those that say that it stopped, and not what made it. */
 export const EXITS: readonly string[] = ['crash', 'start-up-failure', 'crash-loop'];
 

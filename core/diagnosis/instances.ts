@@ -5,11 +5,17 @@ import { NGAP_PORT } from '../protocols/ngap/n2-reader';
 import { PFCP_PORT } from '../protocols/pfcp/n4-reader';
 import { unique } from '../wording';
 
+/** A log gives only the port. */
+export function planeOf({ about, reporter, port, plane }: Observation): string {
+  if (plane) return plane;
+  if (about === 'upf' || port === PFCP_PORT) return 'n4';
+  return port === NGAP_PORT || reporter === 'gnb' ? 'n2' : 'sbi';
+}
+
 /** One instance can have an address on each plane and of each IP version, and a name besides. */
-function interfaceOf({ about, address = '', port, plane }: Observation): string | undefined {
-  if (!isIP(address)) return undefined;
-  const byPort = (about === 'upf' || port === PFCP_PORT ? 'n4' : undefined) ?? (port === NGAP_PORT ? 'n2' : 'sbi');
-  return `${plane ?? byPort} IPv${isIP(address)}`;
+function interfaceOf(observation: Observation): string | undefined {
+  const version = isIP(observation.address ?? '');
+  return version ? `${planeOf(observation)} IPv${version}` : undefined;
 }
 
 /** The addresses that must be different instances of the one NF that the observations are about. None if one will do. */

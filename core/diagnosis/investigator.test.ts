@@ -97,7 +97,9 @@ describe('the lab recordings', () => {
     writeDisguised(name, folder, AS_IT_IS);
     writeDisguised('golden_resync', folder, alongside('golden_resync', name, 4), 'other-');
     const { nf, affected_supis, remedy } = answerOf(await diagnose([recording(name)]));
-    expect(answerOf(await diagnose([folder]))).toMatchObject({ nf, affected_supis, remedy, others: [] });
+    // With two gNBs in view, the one file that a target has for a gNB may be the healthy one's.
+    const expected = { nf, affected_supis, remedy: nf === 'gnb' ? 'manual' : remedy, others: [] };
+    expect(answerOf(await diagnose([folder]))).toMatchObject(expected);
   });
 });
 

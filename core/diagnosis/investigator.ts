@@ -40,17 +40,21 @@ function explain(scene: Scene): RootCause[] {
     )
     .map(({ cause }) => cause);
   // A crash that another element's outage set off hurts most, and is not the first cause.
-  const trigger = ranked.find(
-    ({ nf, confidence, healed }) => nf === ranked[0]?.follows && confidence !== 'low' && !healed,
-  );
+  const trigger = ranked.find(({ nf, confidence, over }) => nf === ranked[0]?.follows && confidence !== 'low' && !over);
   return unique([...(trigger ? [trigger] : []), ...ranked]);
 }
 
-/** What is present comes before what has healed, what is known before what is guessed, and then the greatest harm. */
+const harmOf = ({ affected_count, affected_concealed }: RootCause): number => affected_count + affected_concealed;
+
+/** Harms within a factor of four are alike: a few subscribers more do not put a guess before what is known. */
+const magnitudeOf = (cause: RootCause): number => Math.floor(Math.log2(Math.max(1, harmOf(cause))) / 2);
+
+/** What is present comes before what has healed, then the greatest harm, and then what is known before what is guessed. */
 function leads(a: RootCause, b: RootCause): number {
-  const harmOf = ({ affected_count, affected_concealed }: RootCause): number => affected_count + affected_concealed;
   return (
     Number(a.healed) - Number(b.healed) ||
+    magnitudeOf(b) - magnitudeOf(a) ||
+    Number(a.over) - Number(b.over) ||
     Number(a.confidence === 'low') - Number(b.confidence === 'low') ||
     Number(a.procedure === null) - Number(b.procedure === null) ||
     harmOf(b) - harmOf(a)

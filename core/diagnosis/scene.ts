@@ -50,7 +50,12 @@ export class Scene {
   }
 
   troublesAbout(nf: string | null): Item[] {
-    return nf === null ? [] : this.about(nf, ...DIRECT, ...INDIRECT);
+    return nf === null ? [] : [...this.about(nf, ...DIRECT, ...INDIRECT), ...this.lossesOf(nf)];
+  }
+
+  /** What went with an element: its N2 association, and the sessions on it. */
+  lossesOf(nf: string | null): Item[] {
+    return this.about(nf, 'association-ended', 'stranded').filter(({ alarm }) => alarm);
   }
 
   /** A finding that gives no address may be about any instance of its NF, and is in the scene of each. */

@@ -4,9 +4,10 @@ import { causeLabel } from '../protocols/causes';
 import { counted, printable, unique } from '../wording';
 import { type Citation, distinct } from './citation';
 import { type Cohorts, cohortsOf } from './cohorts';
+import { concentrationsOf } from './concentration';
 import { whatRanDuring } from './concurrent';
 import { countOf } from './excuses/surroundings';
-import { type Finding, type Folded, idOf, type Key } from './finding';
+import { type Concentration, type Finding, type Folded, idOf, type Key } from './finding';
 import { ASSORTED, byVariant, type Variant } from './long-tail';
 import { describe } from './sentences';
 import type { Roster, Sighting } from './sighting';
@@ -15,6 +16,8 @@ import { endOf, startOf } from './spans';
 const MOST_CITATIONS = 16;
 const MOST_KEYS = 12;
 const MOST_FOLDED = 60;
+/** Each costs a pass over every completion of its procedure. */
+const MOST_CONTRASTED = 4;
 
 /** The sightings of one finding, in order of time. */
 export interface Run extends Variant {
@@ -51,15 +54,33 @@ export function collapse(
     runs.flatMap((run) => run.sightings.filter((each) => troubles.has(each)).map((each) => [each, run] as const)),
   );
   const { cohorts, members, shares } = cohortsOf(runs, roster, plmns);
+  const concentrations = contrasted(runs);
   const findings = runs.map((run, at): Finding => {
     const during = run.what.signal === 'failed' ? run.sightings.flatMap((each) => concurrent.get(each) ?? []) : [];
     return {
       ...findingOf(run),
       shares: shares[at] ?? [],
+      concentrations: concentrations.get(run),
       during: unique(during.flatMap((each) => runOf.get(each)?.id ?? [])),
     };
   });
   return { findings, cohorts, members };
+}
+
+function contrasted(runs: readonly Run[]): Map<Run, Concentration[]> {
+  const onWire = runs.filter(({ what }) => what.source === 'pcap');
+  const commonest = onWire
+    .filter(({ what, alarm }) => alarm && what.signal === 'failed')
+    .sort((a, b) => b.sightings.length - a.sightings.length)
+    .slice(0, MOST_CONTRASTED);
+  const completedLike = (failed: Run): (readonly Sighting[])[] =>
+    onWire
+      .filter(({ what }) => what.signal === 'completed' && what.procedure === failed.what.procedure)
+      .map(({ sightings }) => sightings);
+  const all = commonest.map(
+    (run) => [run, concentrationsOf(run.sightings, ([] as Sighting[]).concat(...completedLike(run)))] as const,
+  );
+  return new Map(all.filter(([, found]) => found.length > 0));
 }
 
 /** Failures that went wrong in different ways underneath stay apart, and so do those of different episodes. */

@@ -10,8 +10,9 @@ import { Lookout } from './captures/lookout';
 import { captureNotes, describeHidden, describeTraffic, isFourG } from './captures/notes';
 import { sightProcedures } from './captures/procedures';
 import { collapse, fold } from './collapse';
+import { accountForErrors } from './excuses/errors';
 import { type Judgement, judge } from './excuses/judge';
-import { againstBaseline, awayFromAlarms } from './excuses/proportion';
+import { againstBaseline, withFailureKinds } from './excuses/proportion';
 import type { Element, Facts, Members, Source } from './facts';
 import { sightKpis } from './kpis';
 import { sightLogs } from './logs/sightings';
@@ -20,6 +21,7 @@ import { resolves } from './resolution';
 import { Sighter } from './sighter';
 import type { Roster, Sighting } from './sighting';
 import { type Span, spanOf } from './spans';
+import { sightStranded } from './stranded';
 import { quietVerdict } from './verdict';
 
 export interface Material {
@@ -39,18 +41,18 @@ export function examine(material: Material): { facts: Facts; members: Members } 
   const lookout = flows && new Lookout(flows, sighter);
   const fromCaptures = lookout ? sightProcedures(lookout).concat(sightCalls(lookout)) : [];
   const fromLogs = sightLogs(logs, flows, sighter);
-  const seen = fromCaptures.concat(fromLogs.sightings);
+  const direct = fromCaptures.concat(fromLogs.sightings);
+  const seen = direct.concat(sightStranded(direct, sighter.observations));
   const alone = judge(seen, roster);
 
   const captures = (captured?.captures ?? []).map(
     ({ name, frames, start, end }): Source => ({ kind: 'capture', name, frames, start, end }),
   );
-  const kpis = lookout ? measureWithout(alone, lookout) : NO_KPIS;
+  const kpis = lookout ? withFailureKinds(measureWithout(alone, lookout), alone) : NO_KPIS;
   const measured = sightKpis(kpis, baseline, spanOf(captures));
   const sightings = seen.concat(measured);
-  const inProportion = againstBaseline(alone, measured, kpis, baseline);
-  const { examined, notes } = alarmsToExamine([...inProportion.alarms], window);
-  const judgement = awayFromAlarms(inProportion, sightings, examined);
+  const judgement = accountForErrors(againstBaseline(alone, measured, kpis, baseline), sightings, roster);
+  const { examined, notes } = alarmsToExamine([...judgement.alarms], window);
 
   const [sources, plmns] = [[...captures, ...fromLogs.sources], plmnsOf(flows)];
   const relevant = selectRelevant(sightings, examined, judgement, roster);
@@ -64,6 +66,7 @@ export function examine(material: Material): { facts: Facts; members: Members } 
         captured,
         flows,
         sightings,
+        unexplained: judgement.unexplained,
         understoodLogs: logs.all.some(({ understood }) => understood > 0),
         hasHidden: hidden !== undefined,
         hasUnread: skipped.some(({ wasEvidence }) => wasEvidence) || evidence.length < findings.length,

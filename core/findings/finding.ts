@@ -31,6 +31,19 @@ export const Share = z.object({
 });
 export type Share = z.infer<typeof Share>;
 
+const Tally = z.object({ failures: z.int(), attempts: z.int() });
+
+/** Where a failure is significantly commoner than elsewhere, among attempts at the same procedure. */
+export const Concentration = z.object({
+  by: z.enum(['instance', 'gnb', 'cell', 'tac', 'slice', 'dnn', 'time']),
+  /** The element that the places are instances or cells of. */
+  nf: z.string().optional(),
+  places: z.array(z.string()),
+  inside: Tally,
+  outside: Tally,
+});
+export type Concentration = z.infer<typeof Concentration>;
+
 /** Times are epoch seconds; 0 is a log line that has none. */
 const Occurrences = z.object({
   /** The same whenever the same thing is found, however much more evidence comes with it. */
@@ -53,6 +66,8 @@ const Occurrences = z.object({
   citations: z.array(Citation).min(1),
   /** For a failed procedure: the ids of what happened to the same subscribers while it ran. */
   during: z.array(z.string()),
+  /** For the commonest failures in packets. */
+  concentrations: z.array(Concentration).optional(),
 });
 
 /** One observation, with all its repeats. */

@@ -156,6 +156,7 @@ export const Observation = z.discriminatedUnion('signal', [
   variant(
     [
       'requested',
+      'stranded',
       'discovered',
       'no-upf',
       'subscriber-incomplete',

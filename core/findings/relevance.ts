@@ -4,8 +4,8 @@ import { EPISODE_GAP_SECONDS } from '../logs/clock';
 import { counted } from '../wording';
 import { BySubscriber } from './by-subscriber';
 import { episodesOf } from './episodes';
+import { NEAR_SECONDS } from './excuses/errors';
 import type { Judgement } from './excuses/judge';
-import { NEAR_SECONDS } from './excuses/proportion';
 import { is, type Observation } from './observation';
 import type { Roster, Sighting } from './sighting';
 import { overlap, type Span, startOf, Timeline } from './spans';
@@ -68,7 +68,6 @@ class Context {
   private readonly unnamedRefusals: Timeline;
   /** The packets show completions, so a log's word of the same adds nothing. */
   private readonly capturesComplete: boolean;
-  private readonly listeners: ReadonlySet<string | undefined>;
   /** By DNN, the subscribers who got a session on it. */
   private readonly served = new Map<string | undefined, Set<number>>();
 
@@ -88,9 +87,6 @@ class Context {
       alarms.filter(({ what, subscriber }) => what.about === 'upf' && !roster.hasSupi(subscriber)),
     );
     this.capturesComplete = sightings.some(({ what }) => what.source === 'pcap' && what.signal === 'completed');
-    this.listeners = new Set(
-      sightings.filter(({ what }) => what.signal === 'listening').map(({ what }) => what.address),
-    );
     if (this.capturesComplete) return;
     for (const sighting of sightings) {
       const { signal, dnn } = sighting.what;
@@ -110,7 +106,7 @@ class Context {
           ? this.failing.of(subscriber).length > 0
           : !this.served.get(what.dnn)?.has(subscriber);
       case 'listening':
-        return this.isCalledElsewhere(what.about);
+        return this.troubles.get(what.about)?.observations.some(({ address }) => address) ?? false;
       case 'started':
       case 'ready':
       case 'alive':
@@ -130,15 +126,11 @@ class Context {
     );
   }
 
-  private isCalledElsewhere(nf: string | null): boolean {
-    return this.troubles.get(nf)?.observations.some(({ address }) => address && !this.listeners.has(address)) ?? false;
-  }
-
-  /** A sign of an element's life matters if it came after its trouble began, or was its last answer before. */
+  /** A sign of an element's life matters if it came after its trouble began, or was an answer before. */
   private tellsOfTrouble({ what, end }: Sighting): boolean {
     const [troubles, how] = [this.troubles.get(what.about), is(what, 'alive') && what.how];
-    if (!troubles || how === 'first') return false;
-    const isLastAnswer = how === 'answered' || what.signal === 'discovered';
+    if (!troubles) return false;
+    const isLastAnswer = how === 'answered' || how === 'first' || what.signal === 'discovered';
     const isOwnStart =
       what.signal === 'started' &&
       troubles.observations.some(({ reporter, about }) => reporter === (about ?? reporter));

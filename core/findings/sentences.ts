@@ -5,6 +5,7 @@ import { nfLabel } from '../flows/nf';
 import { PROCEDURES } from '../flows/procedure';
 import { causeLabel, describeCause } from '../protocols/causes';
 import { listed } from '../wording';
+import type { Concentration } from './finding';
 import type { Call, Observation, Signalling, SuciKey } from './observation';
 import { describeRequest, describeSlices } from './request';
 
@@ -34,6 +35,7 @@ export function describeAllowed({ slices, sessions = [] }: Signalling<Observatio
 
 /** `quote` is a line's own words. A target's findings come with their sentences. */
 export function describe(what: Observation, quote = ''): string {
+  if (what.signal === 'stranded') return `Sessions on the ${describeInstance(what)} were lost with it`;
   if (what.source === 'log') return `${what.reporter ? nfLabel(what.reporter) : what.program} log: ${quote}`;
   if ('call' in what && what.call) return describeCall(what, what.call);
   if ('happening' in what && what.happening) return describeHappening(what, what.happening);
@@ -57,6 +59,18 @@ export function describe(what: Observation, quote = ''): string {
     default:
       return `The ${describeInstance(what)}: ${what.signal.replaceAll('-', ' ')}`;
   }
+}
+
+/** `Failed: all 412 on UPF 10.0.0.8, and none of 3,100 elsewhere.` */
+export function describeConcentration({ by, places, inside, outside }: Concentration): string {
+  const [here, there] = by === 'time' ? ['since it began', 'before'] : [`on ${listed(places)}`, 'elsewhere'];
+  return `Failed: ${describeTally(inside)} ${here}, and ${describeTally(outside)} ${there}.`;
+}
+
+function describeTally({ failures, attempts }: Concentration['inside']): string {
+  const [some, all] = [failures, attempts].map((count) => count.toLocaleString('en'));
+  if (failures === attempts) return `all ${all}`;
+  return `${failures === 0 ? 'none' : some} of ${all}`;
 }
 
 function describeProcedure(what: Observation, verb = ''): string {

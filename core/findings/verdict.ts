@@ -10,11 +10,16 @@ const ERROR_LINES_QUOTED = 5;
 const HEALTHY =
   'Signalling is healthy. That says nothing of the user plane: if phones have no data, check routing, NAT and DNS beyond the UPF.';
 
+const UNEXPLAINED =
+  'Procedures complete, but nothing shows these errors to be harmless. Collect the same logs while a phone attaches again.';
+
 interface Quiet {
   readonly captured: Flows | undefined;
   /** The same, if it is of a 5G core. */
   readonly flows: Flows | undefined;
   readonly sightings: readonly Sighting[];
+  /** The errors that nothing shows to be harmless. */
+  readonly unexplained: readonly Sighting[];
   readonly understoodLogs: boolean;
   /** The capture hides how some procedure ended. */
   readonly hasHidden: boolean;
@@ -22,12 +27,15 @@ interface Quiet {
 }
 
 export function quietVerdict(quiet: Quiet): { verdict: Verdict; reasons: string[] } {
-  const { captured, flows, sightings, understoodLogs, hasHidden, hasUnread } = quiet;
+  const { captured, flows, sightings, unexplained, understoodLogs, hasHidden, hasUnread } = quiet;
   if (hasHidden) return { verdict: 'inconclusive', reasons: [] };
   if (hasUnread)
     return { verdict: 'inconclusive', reasons: ['No failure was found, but some of the evidence could not be read.'] };
   const errors = sightings.filter(({ what }) => what.source === 'log' && is(what, 'error', 'ue-protocol'));
-  if (isSeenToWork(quiet, errors)) return { verdict: 'healthy', reasons: [HEALTHY] };
+  if (isSeenToWork(quiet, errors))
+    return unexplained.length === 0
+      ? { verdict: 'healthy', reasons: [HEALTHY] }
+      : { verdict: 'inconclusive', reasons: [UNEXPLAINED, ...quoted(unexplained)] };
   const hasTls = captured?.losses.tls !== undefined;
   if (captured && !flows && !hasTls && !understoodLogs)
     return { verdict: 'no-signalling', reasons: [describeTraffic(captured)] };

@@ -18,6 +18,15 @@ const ProcedureKpi = z.object({
 });
 export type ProcedureKpi = z.infer<typeof ProcedureKpi>;
 
+/** How often a procedure failed with one cause. `burst`: they came all at once, which background failures do not. */
+const FailureKind = z.object({
+  procedure: z.enum(PROCEDURE_KINDS),
+  cause: z.string(),
+  count: z.int(),
+  burst: z.literal(true).optional(),
+});
+export type FailureKind = z.infer<typeof FailureKind>;
+
 /** By procedure and NF role, never by address, so that they compare across deployments of one network. */
 export const Measures = z.object({
   procedures: z.partialRecord(z.enum(PROCEDURE_KINDS), ProcedureKpi),
@@ -25,6 +34,8 @@ export const Measures = z.object({
   legs: z.record(z.string(), Latency),
   /** How long each NF takes to answer a subscriber's call, its own calls included. */
   hops: z.record(z.string(), Latency),
+  /** Absent where nothing failed. */
+  failures: z.array(FailureKind).optional(),
 });
 export type Measures = z.infer<typeof Measures>;
 

@@ -19,6 +19,8 @@ export const SIGNALS = {
   'not-registered': 'symptom',
   dropped: 'symptom',
   restarted: 'symptom',
+  /** Its session was on an element that has lost it, and nobody told the phone. */
+  stranded: 'symptom',
   'no-upf': 'symptom',
   'error-response': 'clue',
   left: 'clue',

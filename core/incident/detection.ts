@@ -1,6 +1,7 @@
 // The KPI comparator, and the Golden baseline that it compares with.
 import { resolve } from 'node:path';
 import { DispatchError } from '../errors';
+import { objectionToBaseline } from '../findings/excuses/proportion';
 import { spanOf } from '../findings/spans';
 import { type Baseline, baselineOf } from '../flows/baseline';
 import type { Gather } from '../gathering/gather-job';
@@ -48,10 +49,8 @@ export async function detect(
 
 export async function measureBaseline(gather: Gather, paths: readonly string[], watch?: Watch): Promise<Baseline> {
   const { facts } = await gather({ paths: [...paths], baseline: null }, watch);
-  if (facts.verdict === 'healthy' && Object.keys(facts.kpis.procedures).length > 0) return baselineOf(facts.kpis);
-  const reason =
-    facts.evidence.find(({ alarm }) => alarm)?.entry ??
-    (facts.verdict === 'healthy' ? 'Logs give no KPIs' : facts.notes[0]?.replace(/\.$/, ''));
+  const reason = objectionToBaseline(facts);
+  if (reason === undefined) return baselineOf(facts.kpis);
   throw new DispatchError(
     'refused',
     `A baseline needs healthy captures, and ${paths.join(', ')} ${paths.length === 1 ? 'is' : 'are'} not that. ${reason}.`,

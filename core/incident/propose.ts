@@ -82,9 +82,9 @@ export async function propose(file: CaseFile): Promise<Proposed> {
 
 /** An operator who sees the symptoms of their runbook expects it to decide, and is told when it does not. */
 function passedOver(own: readonly Runbook[], cause: RootCause, signature: Signature): string[] {
-  if (!cause.healed && applicable(own, signature).length > 0) return [];
+  if (!cause.over && applicable(own, signature).length > 0) return [];
   const why = ({ procedure }: Runbook): string => {
-    if (cause.healed) return 'the fault has healed';
+    if (cause.over) return 'the fault is over';
     if (signature.procedure) return `it is for ${procedure}, and what failed here is ${signature.procedure}`;
     return `it is for ${procedure}, and the evidence shows no procedure. To have it apply, set its procedure to any, or give both nf and category as symptoms`;
   };
@@ -104,7 +104,7 @@ async function intentsOf(
   own: readonly Runbook[],
   shipped: readonly Runbook[],
 ): Promise<Intent[]> {
-  const [ruling] = cause.healed ? [] : applicable(own, signature);
+  const [ruling] = cause.over ? [] : applicable(own, signature);
   if (ruling) {
     const justification = printable(`${cause.summary} The runbook “${ruling.title}” matches all of its symptoms.`);
     return bind(ruling, signature).map((choice) => ({

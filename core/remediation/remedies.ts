@@ -60,8 +60,8 @@ export async function intentsFor(cause: RootCause, elements: readonly Element[],
 export function observe(cause: RootCause, steps: readonly string[], reason?: string): Intent {
   const why =
     reason ??
-    (cause.healed
-      ? 'There is nothing left to mend.'
+    (cause.over
+      ? 'The fault itself is over, so no change to an element would help.'
       : cause.nf === null
         ? 'A change made now would be a guess.'
         : 'The fix is outside what Dispatch can change.');

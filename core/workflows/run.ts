@@ -106,6 +106,7 @@ export function diagnosisOf(
       ],
       since,
       until: evidence.at(-1)?.time ?? since,
+      over: ending?.outcome === 'recovered',
       healed: ending?.outcome === 'recovered',
       chain,
       evidence: [...evidence.keys()],

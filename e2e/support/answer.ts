@@ -25,7 +25,11 @@ function causeLines(heading: string, cause: RootCause, evidence: readonly Findin
     ...field('procedure', cause.procedure),
     ...field('subscribers', few({ count: cause.affected_count, sample: cause.affected_sample })),
     ...field('concealed', cause.affected_concealed),
-    ...field('when', `${clock(cause.since)} to ${clock(cause.until)}${cause.healed ? ', healed' : ''}`),
+    ...field(
+      'when',
+      `${clock(cause.since)} to ${clock(cause.until)}${cause.over ? ', over' : ''}${cause.healed ? ', healed' : ''}`,
+    ),
+    ...cause.scope.flatMap((each) => field('scope', each)),
     ...cause.chain.flatMap((index) => field('chain', evidence[index]?.entry)),
     ...cause.grounds.flatMap(({ basis, text }) => field(basis, text)),
     ...cause.comparison.flatMap(({ holder, value, odd }) => field(odd ? 'odd side' : 'side', `${holder}: ${value}`)),

@@ -79,6 +79,11 @@ function Cause({ cause, evidence }: { cause: RootCause; evidence: readonly Findi
           </table>
         </Section>
       )}
+      {cause.scope.length > 0 && (
+        <Section title="Where it concentrates">
+          <Bullets items={cause.scope} />
+        </Section>
+      )}
       <Affected key={cause.affected_cohorts.join()} cause={cause} />
       <Grounds cause={cause} evidence={evidence} />
       {collect.length > 0 && (

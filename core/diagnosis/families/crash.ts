@@ -1,9 +1,17 @@
-import { startOf } from '../../findings/spans';
+import { endOf, startOf } from '../../findings/spans';
 import { nfLabel } from '../../flows/nf';
 import { ground, ownWord } from '../grounds';
 import { type Family, manual, needing, OUTAGES } from '../hypothesis';
-import { firstOf } from '../scene';
+import { firstOf, type Item, type Scene } from '../scene';
 import { setOffBy } from '../waiting';
+
+/** Reading its configuration and opening its sockets takes no longer. */
+const STARTING_SECONDS = 5;
+
+function diedStarting(scene: Scene, { about, end }: Item, crashes: readonly Item[]): boolean {
+  const died = endOf(crashes);
+  return died >= end && died - end < STARTING_SECONDS && !scene.about(about, 'ready').some((ready) => ready.end >= end);
+}
 
 export const crash: Family = (scene) =>
   [...Map.groupBy(scene.of('crash'), ({ about }) => about)].map(([nf, own]) => {
@@ -18,12 +26,13 @@ export const crash: Family = (scene) =>
     const what = known.length > 0 ? 'crashed' : 'stopped on a fatal error';
     const said = firstOf(own, 'reason') ?? causes[0]?.quote?.replace(/\.$/, '');
     const trigger = setOffBy(scene, nf, startOf(own));
-    const mayRestart = nf && nf !== 'ue' && !back && !repeats && known.length > 0;
+    const start = scene.about(nf, 'started').find((each) => nf !== null && diedStarting(scene, each, own));
+    const mayRestart = nf && nf !== 'ue' && !back && !repeats && !start && known.length > 0;
     return {
       nf,
       category: 'crash',
       title: `${who} ${what}`,
-      summary: `The ${who} ${what}${repeats ? ' more than once' : ''}: ${said}.${trigger ? ` The ${nfLabel(trigger)} had just stopped answering.` : ''}${back ? ' It is running again.' : ''}`,
+      summary: `The ${who} ${what}${start ? ' as it started' : ''}${repeats ? ' more than once' : ''}: ${said}.${trigger ? ` The ${nfLabel(trigger)} had just stopped answering.` : ''}${back ? ' It is running again.' : ''}`,
       grounds:
         known.length > 0
           ? ownWord(nf, 'Its log shows the crash.', known)
@@ -31,17 +40,22 @@ export const crash: Family = (scene) =>
       supersedes: known.length > 0 ? [...OUTAGES, 'restarted-peer', 'start-up-failure'] : ['missing-nf'],
       causes: [...causes, ...scene.troublesAbout(nf)],
       explains: scene.about(nf, 'restarted', 'startup-failed'),
-      support: [...scene.alongside(own, 'error').filter(({ reporter }) => reporter === nf), ...(back ? [back] : [])],
+      support: [
+        ...scene.alongside(own, 'error').filter(({ reporter }) => reporter === nf),
+        ...[start, back].filter((item) => item !== undefined),
+      ],
       // A phone that crashes is no reason for the core to refuse anyone.
       breaks: nf === 'ue' ? [] : needing(nf),
       forEveryone: true,
       follows: trigger,
-      healed: back !== undefined,
+      over: back !== undefined,
       collect: ['What it was handling at that moment: a capture, or its log at debug level.'],
       remedy: mayRestart
         ? { kind: 'restart', nf }
         : manual(
-            'Keep the cited lines and any core dump, and look for a release that fixes it.',
+            start
+              ? 'Check its configuration and what it needs at start-up: the cited lines name the step that failed.'
+              : 'Keep the cited lines and any core dump, and look for a release that fixes it.',
             'A restart clears nothing: it will stop again when the same thing happens.',
           ),
     };

@@ -2,7 +2,8 @@
 import { endOf, startOf } from '../../findings/spans';
 import { nfLabel } from '../../flows/nf';
 import { ground, rival } from '../grounds';
-import { EXITS, type Family, type Hypothesis, needing, OUTAGES } from '../hypothesis';
+import { EXITS, type Family, type Hypothesis, manual, needing, OUTAGES } from '../hypothesis';
+import { presenceBefore } from '../life';
 import type { Scene } from '../scene';
 
 const RECORDS = ['unknown-subscriber', 'foreign-subscriber', 'incomplete-subscriber'];
@@ -14,13 +15,15 @@ function reported(scene: Scene): Hypothesis[] {
     const clients = [...new Set(own.map(({ reporter }) => reporter))];
     const backs = clients.map((client) => scene.readyAfter(client, own));
     const healed = backs.every(Boolean) || scene.completions('registration').some(({ end }) => end > endOf(own));
+    // One that was never reached may be at another address, or unable to start.
+    const everWorked = presenceBefore({ scene, nf, own }).length > 0 && scene.about(nf, 'startup-failed').length === 0;
     const who = clients.flatMap((client) => (client ? nfLabel(client) : [])).join(' and ') || 'core';
     return {
       nf,
       category: 'database',
       title: `${nfLabel(nf)} unreachable${healed ? ', since recovered' : ''}`,
       summary: `The ${who} ${healed ? 'could not' : 'cannot'} reach the ${nfLabel(nf)} that holds the subscribers.${healed ? ' It has since come back.' : ''}`,
-      grounds: ground('shown', `The ${who} logs that it cannot reach the database.`, own),
+      grounds: ground('shown', `The log of the ${who} says that the database cannot be reached.`, own),
       // The database's own reason for not starting goes deeper still.
       supersedes: scene.about(nf, 'startup-failed').length > 0 ? [] : [...EXITS, ...OUTAGES, ...RECORDS],
       causes: own,
@@ -34,7 +37,7 @@ function reported(scene: Scene): Hypothesis[] {
       support: backs.filter((item) => item !== undefined),
       breaks: needing('udr'),
       forEveryone: true,
-      healed,
+      over: healed,
       rivals: [
         rival(
           'udr',
@@ -44,7 +47,12 @@ function reported(scene: Scene): Hypothesis[] {
         ),
       ],
       collect: [`The ${nfLabel(nf)}'s own log and process state.`],
-      remedy: { kind: 'restart', nf },
+      remedy: everWorked
+        ? { kind: 'restart', nf }
+        : manual(
+            `Check that the ${nfLabel(nf)} is running, and can be reached at the address in the configuration of the ${who}. If it is not running, read its log for why.`,
+            `Then start whichever NF exited without it.`,
+          ),
     };
   });
 }

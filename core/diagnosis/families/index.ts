@@ -3,11 +3,13 @@ import { addressPool } from './address-pool';
 import { amfSelection } from './amf-selection';
 import { capacity } from './capacity';
 import { clusterWorkload } from './cluster-workload';
+import { concentrated } from './concentrated';
 import { crash } from './crash';
 import { cutOffNf } from './cut-off-nf';
 import { database } from './database';
 import { foreignPlmn } from './foreign-plmn';
 import { lostAssociation } from './lost-association';
+import { lostN2 } from './lost-n2';
 import { misbehavingUe } from './misbehaving-ue';
 import { missingNf } from './missing-nf';
 import { networkPolicy } from './network-policy';
@@ -23,6 +25,7 @@ import { startUp } from './start-up';
 import { subscriberKeys } from './subscriber-keys';
 import { subscriberRecord } from './subscriber-record';
 import { suciKeys } from './suci-keys';
+import { unexplainedError } from './unexplained-error';
 import { userPlane } from './user-plane';
 import { wrongAddress } from './wrong-address';
 
@@ -36,6 +39,7 @@ export const FAMILIES: readonly Family[] = [
   crash,
   foreignPlmn,
   lostAssociation,
+  lostN2,
   wrongAddress,
   cutOffNf,
   silentPeer,
@@ -54,4 +58,6 @@ export const FAMILIES: readonly Family[] = [
   userPlane,
   misbehavingUe,
   slowHop,
+  concentrated,
+  unexplainedError,
 ];

@@ -22,7 +22,7 @@ export const lostAssociation: Family = (whole) => {
       explains: scene.about('upf', 'restarted'),
       breaks: needing('upf'),
       forEveryone: true,
-      healed: scene.completions('pdu_session_establishment').some(({ end }) => end > endOf(refusals) + 1),
+      over: scene.completions('pdu_session_establishment').some(({ end }) => end > endOf(refusals) + 1),
       rivals: [
         rival(
           'smf',

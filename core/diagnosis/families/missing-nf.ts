@@ -6,6 +6,7 @@ import { endOf, startOf } from '../../findings/spans';
 import { nfLabel } from '../../flows/nf';
 import { type Ground, ground, type Rival, rival, unseen } from '../grounds';
 import { type Family, type Hypothesis, manual, needing, reconfigure, SESSION } from '../hypothesis';
+import { lifeDuring, restartIfGone } from '../life';
 import { DIRECT, firstOf, INDIRECT, type Instance, type Item, only, type Scene } from '../scene';
 import { queuedBehind } from '../waiting';
 
@@ -15,25 +16,19 @@ interface Absence extends Instance<Item> {
 }
 type Account = Omit<Hypothesis, 'nf' | 'causes' | 'breaks'> & { readonly nf?: string | null };
 
-export const missingNf: Family = (whole) => {
-  const ended = whole
-    .of('association-ended')
-    .filter((item) => whole.of('no-cell').some(({ end }) => end >= item.start));
-  return whole
-    .instances([...whole.of(...INDIRECT).filter(({ alarm }) => alarm), ...ended])
-    .map(({ scene, nf, own }) => {
-      const gone = [...scene.about(nf, 'left'), ...only(own, 'dropped', 'association-ended', 'stopped')];
-      const absence = { scene, nf, own, gone };
-      return {
-        nf,
-        causes: [...new Set([...gone, ...own])],
-        breaks: needing(nf),
-        forEveryone: true,
-        collect: [`The ${nfLabel(nf)}'s own log and process state.`],
-        ...(refusedByNrf(absence) ?? profileMismatch(absence) ?? missing(absence)),
-      };
-    });
-};
+export const missingNf: Family = (whole) =>
+  whole.instances(whole.of(...INDIRECT).filter(({ alarm }) => alarm)).map(({ scene, nf, own }) => {
+    const gone = [...scene.about(nf, 'left'), ...only(own, 'dropped', 'stopped')];
+    const absence = { scene, nf, own, gone };
+    return {
+      nf,
+      causes: [...new Set([...gone, ...own])],
+      breaks: needing(nf),
+      forEveryone: true,
+      collect: [`The ${nfLabel(nf)}'s own log and process state.`],
+      ...(refusedByNrf(absence) ?? profileMismatch(absence) ?? unregistered(absence) ?? missing(absence)),
+    };
+  });
 
 function refusedByNrf({ scene, own }: Absence): Account | undefined {
   const refusal = own.find(({ signal, cause }) => signal === 'not-registered' && cause);
@@ -75,6 +70,25 @@ function profileMismatch({ scene, nf, own, gone }: Absence): Account | undefined
   };
 }
 
+/** The NRF has lost sight of an NF that is still at work. */
+function unregistered(absence: Absence): Account | undefined {
+  const { scene, nf, own } = absence;
+  const life = lifeDuring(absence);
+  if (life.length === 0 || own.some((item) => !is(item, 'dropped')) || scene.readyAfter(nf, own)) return undefined;
+  const label = nfLabel(nf);
+  return {
+    category: 'lapsed-registration',
+    title: `${label} no longer reports to the NRF`,
+    summary: `The ${label} is running, but its heartbeats no longer reach the NRF. Once the NRF drops it, only those who already know it will find it.`,
+    grounds: ground('fits', 'Its heartbeats stop, and it goes on working.', [...own, ...life]),
+    support: life,
+    rivals: [rival('nrf', 'The NRF or the path to it loses them', 'It would look the same.')],
+    remedy: manual(
+      `Look in the ${label}'s log for why it stopped sending heartbeats, and check that the NRF still lists it.`,
+    ),
+  };
+}
+
 function missing(absence: Absence): Account {
   const { scene, nf, own } = absence;
   const back =
@@ -88,11 +102,15 @@ function missing(absence: Absence): Account {
     title: `${label ?? 'An NF'} missing${back ? ', since recovered' : ''}`,
     summary: `${label ? `The ${instance}` : 'An NF'} ${back ? 'was' : 'is'} missing: ${describeAbsence(absence)}.${back ? ' It has since come back.' : ''}`,
     grounds: groundsOf(absence),
-    explains: [...queuedBehind(scene, nf), ...(nf === 'upf' ? scene.alongside(own, 'pool-exhausted') : [])],
+    explains: [
+      ...queuedBehind(scene, nf),
+      ...scene.lossesOf(nf),
+      ...(nf === 'upf' ? scene.alongside(own, 'pool-exhausted') : []),
+    ],
     support: back ? [back] : [],
-    healed: back !== undefined,
+    over: back !== undefined,
     rivals: own.some((item) => is(item, 'stopped')) ? [] : [rivalOf(absence)],
-    remedy: nf ? { kind: 'restart', nf } : manual('Find which NF is not running, and start it.'),
+    remedy: restartIfGone(absence),
   };
 }
 

@@ -5,7 +5,7 @@ import { endOf } from '../../findings/spans';
 import { type Cause, isCause } from '../../protocols/causes';
 import type { Remedy, Side } from '../diagnosis';
 import { ground, rival } from '../grounds';
-import type { Family } from '../hypothesis';
+import { type Family, manual } from '../hypothesis';
 import { type Item, packetsFirst, type Scene } from '../scene';
 
 type Offer = Item<'offer'>;
@@ -58,7 +58,7 @@ export const ngSetup: Family = (scene) => {
       causes,
       support: scene.of('offer'),
       breaks: [refusals.length > 0 ? 'ng_setup' : 'registration'],
-      healed: wasCorrected(scene, offers, causes, refusals),
+      over: wasCorrected(scene, offers, causes, refusals),
       comparison: [
         ...sides(refused, 'Refused gNB', nf === 'gnb'),
         ...sides(accepted, 'Accepted gNB', false),
@@ -80,15 +80,26 @@ export const ngSetup: Family = (scene) => {
         amf.length > 0
           ? []
           : ["The AMF's configured PLMN, TAC and slices, and whether it was restarted after its last edit."],
-      remedy: {
-        kind: 'config',
-        nf,
-        steps: [`Make the ${what} the same in the gNB and the AMF.${isSlice ? ' SD 0 is not the same as no SD.' : ''}`],
-        setting: what === 'TAC' && nf === 'gnb' ? tacSetting(offers) : undefined,
-      },
+      remedy: remedyOf(nf, what, offers),
     },
   ];
 };
+
+function remedyOf(nf: string, what: string, offers: Offers): Remedy {
+  const { refused, accepted } = offers;
+  const step = `Make the ${what} the same in the gNB and the AMF.${what === 'slice' ? ' SD 0 is not the same as no SD.' : ''}`;
+  const setting = what === 'TAC' && nf === 'gnb' ? tacSetting(offers) : undefined;
+  // Without the values, nothing says which end to change. An AMF that has not loaded its edit looks the same too.
+  if (refused.length === 0)
+    return manual(step, 'If the two files agree already, restart the one that was edited last.');
+  // Nothing ties a file to one gNB among several, and the one at hand may be a healthy one's.
+  const another = accepted.find(({ address }) => refused.every((offer) => offer.address !== address));
+  if (nf === 'gnb' && another)
+    return manual(
+      `In the configuration of the gNB ${refused[0]?.address}, ${setting ? `change the TAC from ${setting.from} to ${setting.to}` : `give it the ${what} that the gNB ${another.address} has`}, and restart that gNB.`,
+    );
+  return { kind: 'config', nf, steps: [step], setting };
+}
 
 function offersIn(scene: Scene): Offers {
   const gnbs = scene.about('gnb', 'offer');

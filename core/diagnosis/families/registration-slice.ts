@@ -5,7 +5,7 @@ import { nfLabel } from '../../flows/nf';
 import { isCause } from '../../protocols/causes';
 import type { Slice } from '../../protocols/slices';
 import { ground, rival } from '../grounds';
-import { type Family, reconfigure, reseed } from '../hypothesis';
+import { type Family, manual, reconfigure, reseed } from '../hypothesis';
 import { DIRECT, firstOf, type Item, type Scene } from '../scene';
 
 const ENDS = {
@@ -88,7 +88,8 @@ export const registrationSlice: Family = (scene) => {
             contrast,
           ),
         ),
-      remedy: nf === 'udr' ? reseed(supis, record, STEP) : reconfigure(nf, STEP),
+      remedy:
+        !isSingledOut && !lists[nf] ? manual(STEP) : nf === 'udr' ? reseed(supis, record, STEP) : reconfigure(nf, STEP),
     },
   ];
 };
@@ -99,6 +100,8 @@ function oddEnd(lists: Lists, others: readonly Lists[End][], isOnlyTheGnb: boole
   const isSubscribed = meet(lists.ue, lists.udr);
   const unserved = (['amf', 'gnb'] as const).find((end) => meet(lists.ue ?? lists.udr, lists[end]) === false);
   if (isSubscribed && unserved) return [unserved, true];
+  // Two ends that agree outvote the third.
+  if (unserved === 'amf' && meet(lists.ue, lists.gnb)) return ['amf', true];
   const nobodyHasIt =
     lists.ue !== undefined &&
     !othersHaveIt &&

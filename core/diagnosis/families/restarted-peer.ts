@@ -1,5 +1,5 @@
 import { wasReset } from '../../findings/observation';
-import { endOf } from '../../findings/spans';
+import { endOf, startOf } from '../../findings/spans';
 import { nfLabel } from '../../flows/nf';
 import { isCause } from '../../protocols/causes';
 import { ground } from '../grounds';
@@ -7,6 +7,8 @@ import { type Family, manual, needing, OUTAGES } from '../hypothesis';
 
 /** PFCP's "Session context not found". */
 const NO_SESSION = 65;
+/** The NRF gives the old instance up only when its heartbeat is overdue. */
+const OVERDUE_SECONDS = 15;
 
 export const restartedPeer: Family = (whole) =>
   whole.instances(whole.of('restarted')).map(({ scene, nf, own }) => {
@@ -14,26 +16,33 @@ export const restartedPeer: Family = (whole) =>
     const later = troubles.filter(({ signal, start }) => start > endOf(own) + 1 && signal !== 'dropped');
     // Each peer learns that its old connection is gone only when it next uses it. A dead element refuses new ones too.
     const stale = later.every(wasReset) ? later : [];
+    const stranded = scene.about(nf, 'stranded');
+    const forgotten = [...scene.about(nf, 'dropped'), ...scene.about(null, 'dropped')].filter(
+      ({ start }) => start > startOf(own) - OVERDUE_SECONDS && start < endOf(own) + OVERDUE_SECONDS,
+    );
     return {
       nf,
       category: 'restarted-peer',
       title: `${nfLabel(nf)} restarted`,
-      summary: `The ${nfLabel(nf)} restarted, and lost the sessions that it held. It is running again.${stale.length > 0 ? ' Requests on connections from before the restart were reset.' : ''}`,
+      summary: `The ${nfLabel(nf)} restarted, and lost what it held. It is running again.${stale.length > 0 ? ' Requests on connections from before the restart were reset.' : ''}`,
       grounds: ground('shown', 'Its peers see it start anew.', own),
       supersedes: [...OUTAGES, 'blocked-path'],
       causes: [...own, ...troubles.filter(({ start }) => start <= endOf(own) + 1), ...stale],
       explains: [
+        ...stranded,
+        ...forgotten,
         ...scene.about(nf, 'error-response').filter(({ cause }) => isCause(cause, 'PFCP', NO_SESSION)),
-        // The NRF gives the old instance up only when its heartbeat is overdue.
-        ...scene.about(nf, 'dropped').filter(({ start }) => start < endOf(own) + 15),
+        // Whoever it forgot stumbles at first, when they come back.
+        ...scene.of('failed').filter((item) => item.start > startOf(own) && scene.subscribers(stranded).someIn(item)),
       ],
       breaks: needing(nf),
       forEveryone: true,
-      healed: true,
+      over: true,
       lingers: 60,
       collect: [`The ${nfLabel(nf)}'s log from just before, to learn why.`],
       remedy: manual(
-        `Find out why the ${nfLabel(nf)} restarted. Phones whose sessions it lost need to set them up again.`,
+        `Find out why the ${nfLabel(nf)} restarted. Another restart would not help.`,
+        ...(stranded.length > 0 ? ['Phones whose sessions it lost need to set them up again.'] : []),
       ),
     };
   });

@@ -40,7 +40,11 @@ export const securityAlgorithms: Family = (scene) => {
       breaks: ['registration'],
       rivals: [
         onlyThisUe
-          ? rival('amf', "The AMF's algorithm lists", 'Other phones accept them.', lately)
+          ? rival(
+              'amf',
+              "The AMF's algorithm lists are too short",
+              'Other phones accept them, but every phone and AMF has to support both NIA1 and NIA2.',
+            )
           : rival(
               'ue',
               'The phone supports too few algorithms',

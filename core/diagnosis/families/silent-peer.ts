@@ -1,10 +1,12 @@
 // An element that is frozen, dead or cut off, as those who call it see it.
+import { STOPPING_SECONDS } from '../../findings/excuses/stopping';
 import { endOf, startOf } from '../../findings/spans';
 import { dependsOn, nfLabel, PLUMBING } from '../../flows/nf';
 import { listed, unique } from '../../wording';
 import type { Remedy } from '../diagnosis';
 import { type Ground, ground, type Rival, rival, unseen } from '../grounds';
 import { type Family, type Hypothesis, manual, needing } from '../hypothesis';
+import { lifeDuring, presenceBefore, restartIfGone } from '../life';
 import {
   DIRECT,
   type Direct,
@@ -35,7 +37,7 @@ function outage(instance: Instance<Direct>): Hypothesis {
   );
   const common = {
     nf,
-    causes: [...calls, ...(nf === null ? [] : scene.about(nf, ...INDIRECT, 'left', 'association-ended'))],
+    causes: [...calls, ...(nf === null ? [] : scene.about(nf, ...INDIRECT, 'left', 'association-ended', 'stranded'))],
     explains: consequences(scene, nf, own),
     breaks: needing(nf),
     forEveryone: true,
@@ -46,8 +48,8 @@ function outage(instance: Instance<Direct>): Hypothesis {
   const blocked = !waitingOn && blockedPath(scene, { nf, own, signs, isBack: back !== undefined, peer, callers });
   if (blocked) return { ...common, ...blocked };
 
-  const [category, title, what] = kindOf(instance, signs);
-  const doubts = doubtsOf(instance);
+  const [category, title, what] = kindOf(instance, back === undefined && lifeDuring(instance).length > 0);
+  const doubts = doubtsOf(instance, back);
   const refusals = only(own, 'refused');
   return {
     ...common,
@@ -58,10 +60,10 @@ function outage(instance: Instance<Direct>): Hypothesis {
     supersedes: ['missing-nf', 'unknown'],
     support: [...scene.about(nf, 'discovered'), ...(back ? [back] : signs.filter(({ how }) => how === 'answered'))],
     follows: refusals.length > 0 ? setOffBy(scene, nf, startOf(refusals)) : undefined,
-    healed: back !== undefined,
+    over: back !== undefined,
     rivals: rivalsOf(instance, doubts, callers),
     collect: [`The ${nfLabel(nf)}'s own log and process state, to learn why.`],
-    remedy: remedyOf(nf, address, doubts),
+    remedy: remedyOf(instance, address, doubts),
   };
 }
 
@@ -81,14 +83,14 @@ function answerAfter(own: readonly Direct[], signs: readonly Item<'alive'>[]): I
   );
 }
 
-function kindOf(
-  { nf, own }: Instance<Direct>,
-  signs: readonly Item[],
-): [category: string, title: string, what: string] {
-  if (only(own, 'refused').length > 0) return ['dead-peer', 'is down', 'is not running: it refuses connections from'];
+function kindOf(instance: Instance<Direct>, isRunning: boolean): [category: string, title: string, what: string] {
+  const { nf, own } = instance;
+  if (only(own, 'refused').length > 0)
+    return isRunning
+      ? ['dead-peer', 'refuses connections', 'is running, but nothing listens where it is called by']
+      : ['dead-peer', 'is down', 'is not running: it refuses connections from'];
   if (only(own, 'undelivered').length > 0) return ['unreachable-peer', 'unreachable', 'cannot be reached by'];
-  const neverAnswered = own.some(({ source }) => source === 'pcap') && signs.length === 0;
-  const stopped = neverAnswered ? 'does not answer' : 'stopped answering';
+  const stopped = presenceBefore(instance).length > 0 ? 'stopped answering' : 'does not answer';
   return ['silent-peer', 'silent', nf === 'upf' ? `${stopped} PFCP from` : stopped];
 }
 
@@ -101,9 +103,30 @@ interface Doubts {
   readonly stillRegistered: boolean;
   /** The logs do not show which address was called, and the NRF did hand one out. */
   readonly hearsay: boolean;
+  /** Nothing shows that it ever was where it is called. */
+  readonly neverThere: boolean;
+  /** What shows that it runs all the same. */
+  readonly life: readonly Item[];
+  /** Connections time out, and nothing else says that it has gone. A path that drops them looks the same. */
+  readonly pathOnly: boolean;
+  /** One caller's last few requests before the signalling ends, at no cost to anyone: the lab may be being stopped. */
+  readonly atTheEnd: boolean;
 }
 
-function doubtsOf({ scene, nf, own }: Instance<Direct>): Doubts {
+function isAtTheEnd({ scene, own }: Instance<Direct>): boolean {
+  const isBrief = endOf(own) - startOf(own) < STOPPING_SECONDS && scene.items.every(({ start }) => start <= endOf(own));
+  const hasCost = scene.items.some((item) => item.alarm && (item.signal === 'failed' || item.shares.length > 0));
+  const isOneCaller = unique(own.map(({ reporter }) => reporter)).length === 1;
+  return (
+    isBrief &&
+    !hasCost &&
+    isOneCaller &&
+    own.every(({ signal, source }) => signal === 'unanswered' && source === 'pcap')
+  );
+}
+
+function doubtsOf(instance: Instance<Direct>, back: Item | undefined): Doubts {
+  const { scene, nf, own } = instance;
   const onlyLogs = own.every(({ source }) => source === 'log');
   const keepsProfile =
     nf !== null && dependsOn(nf, 'nrf') && scene.hasLogOf('nrf') && scene.about(nf, ...INDIRECT, 'left').length === 0;
@@ -112,22 +135,29 @@ function doubtsOf({ scene, nf, own }: Instance<Direct>): Doubts {
     blind: own.every(({ plane }) => plane === 'n2') && !scene.sees('sbi'),
     stillRegistered: onlyLogs && own.every(({ signal }) => signal === 'unanswered') && keepsProfile,
     hearsay: onlyLogs && own.every(({ address }) => !address) && scene.about(nf, 'discovered').length > 0,
+    neverThere: !back && presenceBefore(instance).length === 0,
+    life: back ? [] : lifeDuring(instance),
+    pathOnly:
+      own.every(({ signal }) => signal === 'undelivered') && scene.about(nf, 'left', 'dropped', 'stopped').length === 0,
+    atTheEnd: isAtTheEnd(instance),
   };
 }
 
 function groundsOf(
-  { scene, nf, own }: Instance<Direct>,
-  { unnamed, blind, hearsay }: Doubts,
+  instance: Instance<Direct>,
+  { unnamed, blind, hearsay, atTheEnd, life }: Doubts,
   waitingOn: Item | undefined,
 ): Ground[] {
-  const elsewhere = listensElsewhere(scene, nf, own);
-  const basis = unnamed || blind || hearsay ? 'fits' : 'shown';
+  const { nf, own } = instance;
+  const elsewhere = listensElsewhere(instance);
+  const basis = unnamed || blind || hearsay || life.length > 0 ? 'fits' : 'shown';
   return [
-    ...ground(nf === null ? 'position' : basis, 'Calls to it fail.', own),
+    ...ground(nf === null || atTheEnd ? 'position' : basis, 'Calls to it fail.', own),
     ...ground('against', `It was itself waiting for the ${nfLabel(waitingOn?.about)}.`, waitingOn),
     ...ground('against', `It listens on ${elsewhere?.address}.`, elsewhere),
     ...unseen('Which NF that address belongs to.', unnamed || nf === null),
     ...unseen("The AMF's own calls, on SBI.", blind),
+    ...unseen('Anything after these last requests. It may only have been stopped with the rest.', atTheEnd),
     ...unseen('The address that was called.', hearsay),
   ];
 }
@@ -148,6 +178,14 @@ function rivalsOf({ scene, nf, own }: Instance<Direct>, doubts: Doubts, callers:
         `The path from the ${callers} is blocked`,
         `It looks the same in logs, and the NRF still hears from the ${label}. A capture would settle it.`,
       ),
+    (doubts.neverThere || doubts.life.length > 0) &&
+      rival(
+        own.find(({ reporter }) => reporter)?.reporter ?? null,
+        `The address or port that is called is not the ${label}'s`,
+        doubts.neverThere ? 'Nothing shows that it ever answered there.' : `The ${label} is seen to run meanwhile.`,
+      ),
+    doubts.pathOnly &&
+      rival('transport', 'The network between them drops the packets', 'A time-out looks the same either way.'),
     doubts.blind &&
       rival(
         'ausf',
@@ -165,12 +203,18 @@ function rivalsOf({ scene, nf, own }: Instance<Direct>, doubts: Doubts, callers:
   ].filter((each) => each !== false);
 }
 
-function remedyOf(nf: string | null, address: string | undefined, { hearsay }: Doubts): Remedy {
+function remedyOf(instance: Instance<Direct>, address: string | undefined, { hearsay, pathOnly }: Doubts): Remedy {
+  const { nf } = instance;
   if (nf === null)
     return manual(
       `Find out what should be listening at ${address}, and start it or correct the callers' configuration.`,
     );
-  if (!hearsay) return { kind: 'restart', nf };
+  if (pathOnly)
+    return manual(
+      `Check that the ${nfLabel(nf)}'s host or container is up, and has ${address ?? 'the address that is called'}.`,
+      'If it is, look for a route, firewall rule or network policy that drops this traffic.',
+    );
+  if (!hearsay) return restartIfGone(instance);
   return manual(
     `Check that the ${nfLabel(nf)} is running, and that the NRF's profiles for it hold the address where it listens. Remove outdated profiles.`,
   );

@@ -38,7 +38,7 @@ function failedStart(scene: Scene, nf: string | null, own: readonly Reason[]): H
     support: [...errors, ...(back ? [back] : [])],
     breaks: needing(nf),
     forEveryone: true,
-    healed: back !== undefined,
+    over: back !== undefined,
     remedy,
   };
 }

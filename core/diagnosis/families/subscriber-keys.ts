@@ -45,6 +45,10 @@ function wrongKey(
   const othersWork = supis.othersIn(registered);
   const separationBit = causes.every((item) => saysSo(item, NOT_5G));
   const who = supis.describe();
+  // TS 33.102, clause 6.3.3: a SIM checks the MAC first, so one that complains of the SQN has the right key. Simulators do not.
+  const mayBeSqn = causes.every(
+    (item) => (item.signal === 'key-mismatch' && item.resync) || saysSo(item, PROTOCOL_ERROR),
+  );
   return {
     nf: 'udr',
     category: 'key-mismatch',
@@ -67,10 +71,9 @@ function wrongKey(
       ...scene.alongside(causes, 'ue-protocol').filter((item) => resyncs.includes(item)),
     ],
     breaks: ['registration'],
-    healed: recovered(causes, 'registration'),
+    over: recovered(causes, 'registration'),
     rivals: [
-      // TS 33.102, clause 6.3.3: a SIM checks the MAC first, so one that complains of the SQN has the right key. Simulators do not.
-      ...(causes.every((item) => (item.signal === 'key-mismatch' && item.resync) || saysSo(item, PROTOCOL_ERROR))
+      ...(mayBeSqn
         ? [
             rival(
               'udm',
@@ -86,11 +89,16 @@ function wrongKey(
       ),
     ],
     collect: ["The SIM's issued K and OP or OPc. Check that an OP was not entered as an OPc, or the reverse."],
-    remedy: reseed(
-      supis,
-      { before: "keys that differ from the SIM's", after: "the SIM's issued keys" },
-      "Find the IMSI on the SIM, and compare its K and OPc with the database's.",
-    ),
+    remedy: mayBeSqn
+      ? manual(
+          "Compare the SIM's K and OP or OPc with the database's, and correct them if they differ.",
+          "If they agree, set the stored SQN above the SIM's. Do not reseed then: that resets the SQN again.",
+        )
+      : reseed(
+          supis,
+          { before: "keys that differ from the SIM's", after: "the SIM's issued keys" },
+          "Find the IMSI on the SIM, and compare its K and OPc with the database's.",
+        ),
   };
 }
 

@@ -31,7 +31,7 @@ function missing(scene: Scene, causes: readonly Item[], seenAtUdr: boolean): Hyp
   const registered = scene.completions('registration');
   const othersWork = supis.othersIn(registered.filter(({ end }) => end > startOf(causes) - 60));
   const support = othersWork ? registered : [];
-  const common = { causes, breaks: ['registration'] as const, support, healed: recovered(causes, 'registration') };
+  const common = { causes, breaks: ['registration'] as const, support, over: recovered(causes, 'registration') };
   if (supis.count > 0 && home.count === 0) {
     return {
       ...common,

@@ -1,6 +1,6 @@
 // What the packets show to have happened between elements.
 import type { Origin } from '../../capture/packet';
-import type { FailedCall } from '../../flows/calls';
+import type { FailedCall, Happening } from '../../flows/calls';
 import type { Flows } from '../../flows/flows';
 import { isRelay } from '../../flows/hops';
 import type { Peer } from '../../flows/peers';
@@ -18,6 +18,8 @@ import type { Lookout } from './lookout';
 /** How long a caller commonly waits, for a call whose end the capture does not show. */
 const USUAL_WAIT_SECONDS = 10;
 
+const ABSENCES: readonly Happening['kind'][] = ['dropped-by-nrf', 'heartbeats-stopped', 'association-ended'];
+
 export function sightCalls(lookout: Lookout): Sighting[] {
   const { flows, sighter } = lookout;
   return [
@@ -32,9 +34,9 @@ function troubledPeers({ failedCalls, happenings, peers }: Flows): Peer[] {
   const [unreached, missing] = [new Set<Peer>(), new Set<string | undefined>()];
   for (const { failure, server, callee } of failedCalls.values()) {
     if (failure !== 'error') unreached.add(server);
-    if (failure === 'not-discovered') missing.add(callee);
+    if (failure !== 'error') missing.add(callee ?? server.declared);
   }
-  for (const { kind, nf } of happenings.values()) if (kind === 'dropped-by-nrf') missing.add(nf);
+  for (const { kind, nf } of happenings.values()) if (ABSENCES.includes(kind)) missing.add(nf);
   return [...unreached.union(new Set(peers.all().filter(({ declared }) => declared && missing.has(declared))))];
 }
 
@@ -66,6 +68,9 @@ function signalOf({ failure, step, cause, callee, subscriber, incidental }: Fail
     : 'error-response';
 }
 
+/** PFCP requests can leave from any port, so there it tells nothing. */
+const portOf = ({ plane, endpoint }: Peer): number | undefined => (plane === 'sbi' ? endpoint.port : undefined);
+
 function observeCall(call: FailedCall, flows: Flows): Observation {
   const { failure, server, request, operation, caller, callee, cause, detail, slice, dnn, plane, step } = call;
   // What an SCP says on another's behalf, and what the NRF does not find, has no address of its own.
@@ -78,6 +83,7 @@ function observeCall(call: FailedCall, flows: Flows): Observation {
     reporter: caller ?? null,
     about: callee ?? null,
     address: direct ? server.endpoint.address : undefined,
+    port: direct ? portOf(server) : undefined,
     plane,
     procedure: step === 'select-slice' ? 'pdu_session_establishment' : undefined,
     cause,
@@ -149,11 +155,12 @@ function sightHappening(index: number, { flows, sighter }: Lookout): Sighting {
 function signsOfLife(peer: Peer, flows: Flows, sighter: Sighter): Sighting[] {
   const { declared: nf, endpoint, plane, firstAnswer, lastAnswer } = peer;
   const { address } = endpoint;
+  const port = portOf(peer);
   const sign = (how: 'first' | 'answered' | 'active', origin: Origin | undefined, time = origin?.time): Sighting[] =>
     origin && time
       ? [
           sighter.sight(
-            { source: 'pcap', signal: 'alive', how, reporter: null, about: nf ?? null, address, plane },
+            { source: 'pcap', signal: 'alive', how, reporter: null, about: nf ?? null, address, port, plane },
             { start: time },
             () => ({ citations: citeFrames(origin) }),
           ),

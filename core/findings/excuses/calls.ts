@@ -5,6 +5,7 @@ import { callOf, is, type Observation, wasReset } from '../observation';
 import { isSameSlice } from '../request';
 import { NOBODY, type Sighting } from '../sighting';
 import { endOf, overlap, type Span, startOf, Timeline } from '../spans';
+import { costlessRestart, strandedOnPurpose } from './restarts';
 import { beingStopped } from './stopping';
 import { countOf, type Rule, type Surroundings } from './surroundings';
 
@@ -131,6 +132,8 @@ export const CALL_RULES: readonly Rule[] = [
   routine,
   registeredSince,
   beingStopped,
+  costlessRestart,
+  strandedOnPurpose,
   powerOnSearch,
   startUpRetry,
   lostRace,

@@ -4,7 +4,8 @@ import type { Observation } from '../observation';
 import type { Roster, Sighting } from '../sighting';
 import { CALL_RULES, standsForFailure } from './calls';
 import { PROCEDURE_RULES } from './procedures';
-import { type Rule, Surroundings } from './surroundings';
+import { endsService } from './restarts';
+import { firstReason, Surroundings } from './surroundings';
 
 export interface Judgement {
   readonly alarms: ReadonlySet<Sighting>;
@@ -24,17 +25,10 @@ export function judge(sightings: readonly Sighting[], roster: Roster): Judgement
     for (const [at, reason] of reasons.entries()) if (reason) excused.set(suspects[at] as Sighting, reason);
   }
   const alarms = suspects.filter(
-    (each) => !excused.has(each) && (isSymptom(each.what) || standsForFailure(each, around)),
+    (each) =>
+      !excused.has(each) && (isSymptom(each.what) || standsForFailure(each, around) || endsService(each, around)),
   );
   return { alarms: new Set(alarms), excused };
-}
-
-function firstReason(rules: readonly Rule[], sighting: Sighting, around: Surroundings): string | undefined {
-  for (const rule of rules) {
-    const reason = rule(sighting, around);
-    if (reason) return reason;
-  }
-  return undefined;
 }
 
 export function isSymptom({ signal, source, about }: Observation): boolean {

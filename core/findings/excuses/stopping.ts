@@ -12,6 +12,7 @@ const LEFT_BEHIND: readonly Signal[] = ['unanswered', 'undelivered', 'refused', 
 
 export const beingStopped: Rule = (sighting, around) => {
   if (isDyingWord(sighting, around)) return 'it had been told to stop, and was shutting down';
+  if (isPartingCall(sighting, around)) return 'the caller was itself being stopped';
   return (allFellSilent(sighting, around) || severalLeft(sighting, around)) && 'the whole core was being stopped';
 };
 
@@ -19,6 +20,16 @@ function isDyingWord({ what, start }: Sighting, around: Surroundings): boolean {
   const told = ({ what: { source, about }, end }: Sighting): boolean =>
     source === 'log' && about === what.about && start >= end && start - end < EXITING_SECONDS;
   return what.signal === 'crash' && around.of('left').some(told);
+}
+
+/** A log of several runs repeats it at each stop, and a run of lines is known only by its first and its last. */
+function isPartingCall({ what, start, end }: Sighting, around: Surroundings): boolean {
+  if (!LEFT_BEHIND.includes(what.signal) || what.reporter === null || start === 0) return false;
+  const stops = around
+    .of('left')
+    .filter((left) => left.what.about === what.reporter && left.what.source === what.source)
+    .flatMap((left) => [left.start, left.end]);
+  return [start, end].every((time) => stops.some((stop) => time >= stop - 1 && time - stop < EXITING_SECONDS));
 }
 
 const lastFailure = (around: Surroundings): number =>

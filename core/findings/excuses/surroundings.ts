@@ -7,6 +7,14 @@ import { endOf, overlap, Timeline } from '../spans';
 /** Why a sighting did no harm, if the rule knows. */
 export type Rule = (sighting: Sighting, around: Surroundings) => string | false | undefined;
 
+export function firstReason(rules: readonly Rule[], sighting: Sighting, around: Surroundings): string | undefined {
+  for (const rule of rules) {
+    const reason = rule(sighting, around);
+    if (reason) return reason;
+  }
+  return undefined;
+}
+
 /** What else was seen, as the rules ask about it. An answer that many sightings share is worked out once. */
 export class Surroundings {
   private readonly bySubscriber: BySubscriber;

@@ -14,7 +14,8 @@ const PERIODS_NEAR = [-2, -1, 0, 1, 2];
 const MOST_PERIODS = 100_000;
 const periodOf = (time: number): number => Math.floor(time / EPISODE_GAP_SECONDS);
 
-const mayAlarm = (signal: Signal): boolean => SIGNALS[signal] === 'symptom' || signal === 'error-response';
+const CLUES_THAT_MAY_ALARM: readonly Signal[] = ['error', 'error-response', 'ue-protocol', 'association-ended'];
+const mayAlarm = (signal: Signal): boolean => SIGNALS[signal] === 'symptom' || CLUES_THAT_MAY_ALARM.includes(signal);
 
 /** What the captures hold. Any of it may turn out to be trouble. */
 export interface Captured {

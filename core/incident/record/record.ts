@@ -89,6 +89,7 @@ function cause(each: RootCause, { evidence, subscribers_seen }: Incident): strin
       `Category: ${plain(category)}`,
       `Confidence: ${confidence}`,
       `Scope: ${describeScope(each, subscribers_seen)}${affected_count > 0 ? ` (${plain(listed(affected_sample, SUBSCRIBERS_SHOWN, affected_count))})` : ''}`,
+      ...each.scope.map(plain),
     ]),
     chain.length > 0 && `From cause to effect:\n\n${chain.map(step).join('\n')}`,
     comparison.length > 0 &&

@@ -67,11 +67,13 @@ function formCohorts(facts: Stored, causes: readonly Stored[]): string[] {
   return names.map((own) => own.join('\n'));
 }
 
-/** What its confidence rested on was not kept, so it has no grounds. */
+/** What its confidence rested on was not kept, so it has no grounds. A fault that was over counted as healed. */
 function reshapeCause(cause: Stored, affected_cohorts: readonly number[]): void {
   const { affected_supis, rivals, remedy } = cause;
   Object.assign(cause, {
     grounds: [],
+    scope: [],
+    over: cause.healed,
     affected_cohorts,
     affected_count: affected_supis.length,
     affected_sample: affected_supis.slice(0, SAMPLE_SIZE),

@@ -1,0 +1,79 @@
+// Nobody tells the subscribers whose sessions an element has lost, so no procedure fails for them.
+import { isIP } from 'node:net';
+import type { ProcedureKind } from '../flows/procedure';
+import { distinct } from './citation';
+import type { Observation } from './observation';
+import { NOBODY, type Observations, type Sighting } from './sighting';
+
+const SESSION = 'pdu_session_establishment';
+const ENDINGS: readonly (ProcedureKind | undefined)[] = ['pdu_session_release', 'deregistration'];
+/** The peers of an element notice one restart within this of each other. */
+const SAME_RESTART_SECONDS = 15;
+/** Only the latest are followed, since each costs a pass over every session. */
+const MOST_LOSSES = 8;
+
+function losesSessions({ what: { signal, about, source } }: Sighting): boolean {
+  if (signal === 'association-ended') return about === 'gnb' && source === 'pcap';
+  return signal === 'restarted' && ['amf', 'smf', 'upf'].includes(about ?? '');
+}
+
+export function sightStranded(sightings: readonly Sighting[], observations: Observations): Sighting[] {
+  const losses = firstOfEach(sightings.filter(losesSessions)).slice(-MOST_LOSSES);
+  if (losses.length === 0) return [];
+  const history = sessionHistory(sightings);
+  return losses.flatMap((loss) => {
+    const { source, about, address } = loss.what;
+    const what = observations.of({ source, signal: 'stranded', reporter: null, about, address, procedure: SESSION });
+    const since = losses.findLast((earlier) => earlier.start < loss.start && earlier.what === loss.what)?.start ?? 0;
+    return heldAt(history, since, loss.start)
+      .filter((session) => wasOn(session, loss.what))
+      .map((session) => ({
+        what,
+        subscriber: session.subscriber,
+        start: loss.start,
+        end: loss.start,
+        time: loss.start,
+        count: 1,
+        proof: () => ({ citations: distinct([loss, session].flatMap((each) => each.proof().citations.slice(0, 1))) }),
+      }));
+  });
+}
+
+function firstOfEach(losses: readonly Sighting[]): Sighting[] {
+  const firsts: Sighting[] = [];
+  for (const loss of losses.toSorted((a, b) => a.start - b.start)) {
+    const isSame = ({ what, start }: Sighting): boolean =>
+      what.about === loss.what.about &&
+      loss.start - start < SAME_RESTART_SECONDS &&
+      (what.about !== 'gnb' || what.address === loss.what.address);
+    if (!firsts.some(isSame)) firsts.push(loss);
+  }
+  return firsts;
+}
+
+/** In order of time. The packets tell which instances served a session, so a log's word of the same adds nothing. */
+function sessionHistory(sightings: readonly Sighting[]): Sighting[] {
+  const all = sightings.filter(
+    ({ what: { signal, procedure }, subscriber }) =>
+      subscriber !== NOBODY && signal === 'completed' && (procedure === SESSION || ENDINGS.includes(procedure)),
+  );
+  const onWire = all.filter(({ what }) => what.source === 'pcap');
+  return (onWire.length > 0 ? onWire : all).sort((a, b) => a.start - b.start);
+}
+
+function heldAt(history: readonly Sighting[], since: number, time: number): Sighting[] {
+  const held = new Map<number, Sighting>();
+  for (const each of history) {
+    if (each.start >= time) break;
+    if (each.what.procedure !== SESSION) held.delete(each.subscriber);
+    else if (each.start > since) held.set(each.subscriber, each);
+  }
+  return [...held.values()];
+}
+
+/** A gNB has to be shown. Any other element is taken to be the only one of its kind, unless the packets show another. */
+function wasOn({ scope }: Sighting, { about, address = '' }: Observation): boolean {
+  if (about === 'gnb') return scope?.gnb?.addresses.includes(address) ?? false;
+  const served = scope?.instances.find(({ nf }) => nf === about);
+  return !served || !isIP(address) || served.addresses.includes(address);
+}
