@@ -146,6 +146,6 @@ function casesIn(dir: string): string[] {
 function removeLogs(folder: string): void {
   for (const entry of readdirSync(folder, { recursive: true, withFileTypes: true })) {
     const path = join(entry.parentPath, entry.name);
-    if (entry.isFile() && (kindOf(path, entry.name).kind === 'text' || /\.log\b/.test(entry.name))) rmSync(path);
+    if (entry.isFile() && (kindOf(path, entry.name).kind === 'log' || /\.log\b/.test(entry.name))) rmSync(path);
   }
 }

@@ -1,47 +1,63 @@
-import { closeSync, openSync, readSync } from 'node:fs';
 import { isCapture } from '../capture/capture-set';
-import { encodingOf } from '../logs/lines';
-import { unwrap } from '../logs/wrappers';
+import { containerOf, HEAD_BYTES, headLines } from '../logs/containers';
+import { LineParser } from '../logs/line-parser';
+import { readAt, textOf } from '../logs/lines';
+import { UNKNOWN } from '../logs/phrasebook';
+import { readLine } from '../logs/reading';
+import { COMPRESSIONS, type Compression } from './compression';
 
-const HEAD_BYTES = 8192;
-const CAPTURE_NAME = /\.(pcap|pcapng|cap)\d*(\.gz)?$/i;
+const CAPTURE_NAME = /\.(pcap|pcapng|cap)\d*(\.(gz|zst|xz|bz2|lz4))?$/i;
 const LOG_NAME = /\.log\b/i;
-/** Found beside the evidence in a folder, and no part of it. */
+/** Found beside the evidence in a folder, and no part of it, unless its contents say otherwise. */
 const DOCUMENT_NAME = /\.(json|ya?ml|md|html?|xml|csv|conf|cfg|ini|toml|env|sh|py|js|ts|key|pem|crt|svg)$/i;
+const NOTE_NAME = /(^|[/_-])(notes?|todo|ticket|summary)\b[^/]*$/i;
+/** A project's own pages, and the copies that editors leave. Whatever they quote is not what happened. */
+const ASIDE_NAME = /(^|\/)(readme|changelog|licen[cs]e|contributing)\b[^/]*$|(\.(bak|orig|swp)|~)$/i;
+/** Files that are not text, and are not made by recording a network. */
+const OTHER_NAME = /\.(png|jpe?g|gif|webp|ico|pdf|woff2?|ttf|der|p12|so|o|pyc|db|sqlite3?|bson)$|thumbs\.db$/i;
 
-const OTHER_ARCHIVES: readonly (readonly [name: string, magic: string])[] = [
-  ['xz', '\xfd7zXZ'],
-  ['bzip2', 'BZh'],
-  ['zstd', '\x28\xb5\x2f\xfd'],
-  ['7z', '7z\xbc\xaf'],
-  ['rar', 'Rar!'],
+const UNREAD_ARCHIVES: readonly (readonly [name: string, magic: string])[] = [
+  ['a 7z archive. Unpack it first', '7z\xbc\xaf'],
+  ['a rar archive. Unpack it first', 'Rar!'],
+  ["one of journald's own files. Save it as text with journalctl --file", 'LPKSHHRH'],
 ];
 
-/** `lost` marks a file that was meant as evidence, so that the rest cannot be called healthy without it. */
+/** A time of day and then a level: what an entry looks like from outside, in whatever it is embedded. */
+const LOOKS_LOGGED = /\d\d:\d\d:\d\d.{0,80}?\b(?:info|warn|warning|erro|error|fatal)\b/gi;
+/** A document that quotes fewer entries than this only talks about a log. */
+const MANY_ENTRIES = 10;
+const COMMON_WORDS = /\b(?:the|an?|and|but|we|i|it|is|was|were|that|this|when|after|please)\b/gi;
+/** Of a person's words, about a quarter are such. Of a log's, hardly any. */
+const PROSE_SHARE = 0.15;
+
+export type Packing = Compression | 'zip' | 'tar';
+
+/** `lost` marks a file that may be evidence, so that the rest cannot be called healthy without it. */
 export type FileKind =
-  | { readonly kind: 'capture' | 'gzip' | 'zip' | 'tar' | 'text' | 'document' }
+  | { readonly kind: 'capture' | 'log' | 'note' | 'document' }
+  | { readonly kind: 'packed'; readonly packing: Packing }
   | { readonly kind: 'unreadable'; readonly cause: string; readonly lost: boolean };
 
-/** What a file holds, by its first bytes. Its name matters only for what to say when they are not what it promises. */
+/** Whether a file that was only found, and not named, is left out whatever it holds. */
+export const isAside = (name: string): boolean => ASIDE_NAME.test(name);
+
+/** What a file holds, by its first bytes. Its name matters only where those do not tell. */
 export function kindOf(path: string, name: string): FileKind {
-  const head = readHead(path);
+  const head = readAt(path, 0, Buffer.allocUnsafe(HEAD_BYTES));
   const promised = CAPTURE_NAME.test(name);
   const starts = (magic: string, at = 0): boolean => head.toString('latin1', at, at + magic.length) === magic;
   if (head.length === 0) return { kind: 'unreadable', cause: 'the file is empty', lost: promised };
   if (head.length >= 4 && isCapture(head)) return { kind: 'capture' };
-  if (starts('\x1f\x8b')) return { kind: 'gzip' };
-  if (starts('PK\x03\x04') || starts('PK\x05\x06')) return { kind: 'zip' };
-  if (starts('ustar', 257)) return { kind: 'tar' };
-  const [archive] = OTHER_ARCHIVES.find(([, magic]) => starts(magic)) ?? [];
-  if (archive)
-    return {
-      kind: 'unreadable',
-      cause: `it is a ${archive} archive, and only gzip, zip and tar are read. Unpack it first`,
-      lost: true,
-    };
+  const compression = COMPRESSIONS.find(({ magic }) => starts(magic));
+  if (compression) return { kind: 'packed', packing: compression };
+  if (starts('PK\x03\x04') || starts('PK\x05\x06')) return { kind: 'packed', packing: 'zip' };
+  if (starts('ustar', 257)) return { kind: 'packed', packing: 'tar' };
+  const [archive] = UNREAD_ARCHIVES.find(([, magic]) => starts(magic)) ?? [];
+  if (archive) return { kind: 'unreadable', cause: `it is ${archive}`, lost: true };
 
+  const lines = headLines(head);
   // A log that was truncated while its program held it open begins with zeros.
-  const text = new TextDecoder(encodingOf(head)).decode(head).replace(LOG_NAME.test(name) ? /^\0+/ : /^/, '');
+  const text = lines.join('\n').replace(LOG_NAME.test(name) ? /^\0+/ : /^/, '');
   const isText =
     (text.match(/[^\P{Cc}\s]|\ufffd/gu)?.length ?? 0) <= text.length / 5 &&
     (LOG_NAME.test(name) || !text.includes('\0'));
@@ -52,18 +68,33 @@ export function kindOf(path: string, name: string): FileKind {
         : `not a pcap or pcapng capture: it ${isText ? 'holds text' : 'does not begin like one'}`;
     return { kind: 'unreadable', cause, lost: true };
   }
-  if (!isText)
-    return { kind: 'unreadable', cause: 'not a capture (pcap or pcapng) or a text log', lost: LOG_NAME.test(name) };
-  const isJsonLog = text.startsWith('{"') && unwrap(text.split('\n', 1)[0] ?? '') !== undefined;
-  return { kind: DOCUMENT_NAME.test(name) && !isJsonLog ? 'document' : 'text' };
+  if (isText) return kindOfText(lines, name);
+  const isOther = OTHER_NAME.test(name) || starts('\x7fELF');
+  return { kind: 'unreadable', cause: 'not a capture (pcap or pcapng) or a text log', lost: !isOther };
 }
 
-function readHead(path: string): Buffer {
-  const descriptor = openSync(path, 'r');
-  try {
-    const head = Buffer.alloc(HEAD_BYTES);
-    return head.subarray(0, readSync(descriptor, head));
-  } finally {
-    closeSync(descriptor);
+function kindOfText(lines: readonly string[], name: string): FileKind {
+  if (LOG_NAME.test(name) || holdsEntries(lines)) return { kind: 'log' };
+  const text = lines.join('\n');
+  const entries = text.match(LOOKS_LOGGED)?.length ?? 0;
+  if (!DOCUMENT_NAME.test(name))
+    return { kind: entries === 0 && (NOTE_NAME.test(name) || isProse(text)) ? 'note' : 'log' };
+  if (entries < MANY_ENTRIES) return { kind: 'document' };
+  const cause = 'it seems to hold a log, in a layout that Dispatch cannot read. Save the lines as plain text';
+  return { kind: 'unreadable', cause, lost: true };
+}
+
+/** Whether any line is a known program's, or is stamped by a wrapper. What a container holds needs less to count. */
+function holdsEntries(head: readonly string[]): boolean {
+  const [parser, container] = [new LineParser(), containerOf(head)];
+  for (const line of container?.linesOf(head) ?? head) {
+    const { parsed, stamp, meaning } = readLine(textOf(line), parser);
+    if (parsed.entry || (parsed.stamp !== undefined && parsed.writer !== undefined)) return true;
+    if (container && (stamp !== undefined || (meaning && meaning.phrase !== UNKNOWN.error))) return true;
   }
+  return false;
+}
+
+function isProse(text: string): boolean {
+  return (text.match(COMMON_WORDS)?.length ?? 0) > PROSE_SHARE * text.split(/\s+/).length;
 }

@@ -4,7 +4,7 @@ import { peek } from '../capture/capture-set';
 import { formatBytes, LIMITS } from '../capture/limits';
 import { DispatchError, messageOf, unreadable } from '../errors';
 import { listed } from '../wording';
-import { kindOf } from './file-kinds';
+import { isAside, kindOf, type Packing } from './file-kinds';
 import type { InputFile } from './holdings';
 import { TooLarge, Unpacker } from './unpack';
 
@@ -105,13 +105,14 @@ class Collector {
     if (!stats.isFile()) throw new Error('not a regular file. Save it to one first');
     if (stats.size > LIMITS.fileBytes)
       throw new TooLarge(`it is larger than the limit of ${formatBytes(LIMITS.fileBytes)}. Split it with editcap`);
+    if (given === undefined && isAside(name)) return void this.ignored.push(name);
     if (nesting === 0) this.inputs.modified = Math.max(this.inputs.modified, stats.mtimeMs / 1000);
 
     const found = kindOf(path, name);
-    if (found.kind === 'gzip' || found.kind === 'zip' || found.kind === 'tar') {
+    if (found.kind === 'packed') {
       if (nesting >= LIMITS.archiveNesting)
         throw new TooLarge(`archives are nested more than ${LIMITS.archiveNesting} deep`);
-      await this.unpack(found.kind, path, name, given, nesting + 1);
+      await this.unpack(found.packing, path, name, given, nesting + 1);
     } else if (found.kind === 'capture') {
       const { frames, ending } = peek({ name, path });
       if (frames === 0 && ending !== 'end')
@@ -120,7 +121,8 @@ class Collector {
     } else if (found.kind === 'unreadable') {
       if (given !== undefined || found.lost) throw new Error(found.cause);
       this.ignored.push(name);
-    } else if (found.kind === 'text') this.inputs.logs.push(this.fileAt(path, name));
+    } else if (found.kind === 'log' || (found.kind === 'note' && given !== undefined))
+      this.inputs.logs.push(this.fileAt(path, name));
     else this.ignored.push(name);
   }
 
@@ -134,20 +136,22 @@ class Collector {
   }
 
   private async unpack(
-    kind: 'gzip' | 'zip' | 'tar',
+    packing: Packing,
     path: string,
     name: string,
     given: string | undefined,
     nesting: number,
   ): Promise<void> {
+    const kind = typeof packing === 'string' ? packing : packing.name;
     const damaged = (error: unknown): never => {
       throw error instanceof TooLarge
         ? error
         : new Error(`the ${kind} archive cannot be unpacked (${messageOf(error)})`);
     };
-    if (kind === 'gzip') await this.read(await this.unpacker.gunzip(path).catch(damaged), name, given, nesting);
+    if (typeof packing !== 'string')
+      await this.read(await this.unpacker.expand(packing, path).catch(damaged), name, given, nesting);
     else
-      for (const member of await this.unpacker[kind === 'zip' ? 'unzip' : 'untar'](path).catch(damaged))
+      for (const member of await this.unpacker[packing === 'zip' ? 'unzip' : 'untar'](path).catch(damaged))
         await this.add(member.path, `${name}/${member.name}`, undefined, nesting);
   }
 }

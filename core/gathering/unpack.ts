@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { Readable, type Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
-import { constants, createGunzip } from 'node:zlib';
 import type { Entry, Options, ZipFile } from 'yauzl';
 import { formatBytes, LIMITS } from '../capture/limits';
+import type { Compression } from './compression';
 
 export class TooLarge extends Error {}
 
@@ -33,13 +33,8 @@ export class Unpacker {
     private readonly mostBytes: number = LIMITS.unpackedBytes,
   ) {}
 
-  /** A file that is cut off gives what it has. */
-  async gunzip(path: string): Promise<string> {
-    const unzipped = createGunzip({ finishFlush: constants.Z_SYNC_FLUSH, chunkSize: 256 * 1024 });
-    createReadStream(path)
-      .on('error', (error) => unzipped.destroy(error))
-      .pipe(unzipped);
-    return this.save(unzipped);
+  expand({ expand }: Compression, path: string): Promise<string> {
+    return this.save(Readable.from(expand(path), { objectMode: false }));
   }
 
   async unzip(path: string): Promise<Member[]> {

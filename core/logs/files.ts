@@ -1,8 +1,9 @@
 // A log's file, for those who need only a plain walk through its lines.
 import { readStamp } from './clock';
-import { containedText, decoded } from './containers';
+import { containedLines } from './containers';
+import { decoded, linesOf } from './containers/text';
 import { LineParser } from './line-parser';
-import { LONGEST_LINE, textOf } from './lines';
+import { textOf } from './lines';
 
 const HEAD_LINES = 200;
 
@@ -13,13 +14,8 @@ export interface LogFile {
 
 /** Each line, with its number from 1. */
 export function* linesIn({ path }: LogFile): Generator<[text: string, line: number], undefined> {
-  let [unfinished, number] = ['', 0];
-  for (const piece of containedText(path) ?? decoded(path)) {
-    const lines = (unfinished + piece).split('\n');
-    unfinished = (lines.pop() as string).slice(0, LONGEST_LINE.bytes);
-    for (const line of lines) yield [textOf(line), ++number];
-  }
-  if (unfinished !== '') yield [textOf(unfinished), ++number];
+  let number = 0;
+  for (const line of containedLines(path) ?? linesOf(decoded(path))) yield [textOf(line), ++number];
 }
 
 /** When a log begins, if its stamps have a year. */

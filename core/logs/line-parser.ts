@@ -1,10 +1,13 @@
 // The first layer of reading: a line's wrappers come off, and its format splits it into stamp, level and text.
 import type { Entry, LogFormat } from './format';
 import { FORMATS } from './formats';
+import { entryOfRecord, structured } from './formats/structured';
+import { headingIn } from './headings';
 import { withoutColours } from './lines';
+import type { LogRecord } from './records';
 import { unwrap } from './wrappers';
 
-const MOST_WRAPPERS = 3;
+const MOST_WRAPPERS = 4;
 
 /** A line with its wrappers off. */
 export interface ParsedLine {
@@ -12,6 +15,8 @@ export interface ParsedLine {
   readonly format: LogFormat | undefined;
   readonly text: string;
   readonly writer: string | undefined;
+  /** It is no line of a log: it says that those after it are `writer`'s, as a command in a terminal does. */
+  readonly isHeading: boolean;
   /** A wrapper's stamp is better if it has a zone. Otherwise the program's own is finer. */
   readonly stamp: string | undefined;
 }
@@ -25,17 +30,30 @@ export class LineParser {
     let text = line.trimEnd();
     let writer: string | undefined;
     let outer: string | undefined;
-    for (let depth = 0; ; depth++) {
-      const entry = this.entryOf(text);
-      const layer = entry || depth === MOST_WRAPPERS ? undefined : unwrap(text);
-      if (!layer) {
-        const stamp = outer !== undefined && /(?:Z|[+-]\d\d:?\d\d)$/.test(outer) ? outer : (entry?.stamp ?? outer);
-        return { entry, format: entry && this.format, text, writer, stamp };
-      }
-      text = text.startsWith('{') ? withoutColours(layer.text) : layer.text;
+    let record: LogRecord | undefined;
+    let entry = this.entryOf(text);
+    for (let depth = 0; !entry && depth < MOST_WRAPPERS; depth++) {
+      const layer = unwrap(text);
+      if (!layer) break;
+      text = layer.record ? withoutColours(layer.text) : layer.text;
       writer = layer.writer ?? writer;
       outer = layer.stamp ?? outer;
+      record = layer.record ?? record;
+      entry = this.entryOf(text);
     }
+    if (!entry && record) {
+      entry = entryOfRecord(record);
+      if (entry) this.format = structured;
+    }
+    const heading = entry || text.length < line.trimEnd().length ? undefined : headingIn(text);
+    return {
+      entry,
+      format: entry && this.format,
+      text,
+      writer: heading === undefined ? writer : heading || undefined,
+      isHeading: heading !== undefined,
+      stamp: outer !== undefined && /(?:Z|[+-]\d\d:?\d\d)$/.test(outer) ? outer : (entry?.stamp ?? outer),
+    };
   }
 
   private entryOf(text: string): Entry | undefined {

@@ -1,6 +1,5 @@
 // A line's text, from its bytes. Whatever reads, shows or searches a log sees it in this form.
 import { closeSync, openSync, readSync } from 'node:fs';
-import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 
 export const NEWLINE = 10;
 /** Only so much of a line is parsed and shown. A search sees more. */
@@ -17,10 +16,6 @@ export function withoutColours(text: string): string {
 
 export function hasSplitWord(raw: string): boolean {
   return raw.includes('\x1b') && SPLIT_WORD.test(raw);
-}
-
-export function encodingOf(head: Uint8Array): string {
-  return getBOMEncoding(head) ?? 'utf-8';
 }
 
 /** Without colour codes, a byte-order mark or carriage returns, and with plain spaces for those of a web page. */

@@ -1,10 +1,8 @@
 // One log, taking its lines as they come. Here a line gets what depends on those above it: its time if it has no stamp,
 // and the entry that it goes on from.
-import { basename } from 'node:path';
 import type { LineWriter } from '../trace/line-writer';
 import { TAG } from '../trace/lines';
 import type { Moment } from './clock';
-import type { LogFormat } from './format';
 import { FORMATS } from './formats';
 import type { Identities } from './identities';
 import { LineParser } from './line-parser';
@@ -50,15 +48,17 @@ export class Log {
   written = 0;
   understood = 0;
   lastLine = 0;
+  /** Its earliest and latest stamps. A log store exports the newest line first. */
   start: Moment | undefined;
-  /** The software that each writer runs. */
-  readonly formats = new Map<Writer, LogFormat>();
   /** That of the last line that had one, as a place in `FORMATS`. */
   format = NO_FORMAT;
   /** In the index, a line's author is the NF that it names as its own, or else its writer. */
   private readonly authors: (string | Writer)[] = [];
   private readonly pens = new Map<string | undefined, Pen>();
   private readonly speakers = new Map<string, Speaker>();
+  /** The writer that the last heading named. */
+  private heading: string | undefined;
+  private latest = 0;
   private time = 0;
   private zoned: number = MARK.zoned;
 
@@ -73,13 +73,17 @@ export class Log {
   ) {}
 
   get end(): Moment | undefined {
-    return this.start && this.moment;
+    return this.start && { time: this.latest, zoned: this.start.zoned };
+  }
+
+  get writers(): Writer[] {
+    return [...this.pens.values()].map(({ writer }) => writer);
   }
 
   /** The element of each author. */
   get elements(): (string | null)[] {
     return this.authors.map((author) =>
-      typeof author === 'string' ? author : (author.element ?? author.named ?? null),
+      typeof author === 'string' ? author : (author.elementOf() ?? author.named ?? null),
     );
   }
 
@@ -95,8 +99,12 @@ export class Log {
     let [lastCode, lastNumber] = [0, 0];
     for (let at = 0; at < batch.start.length; at++) {
       const voice = batch.voice[at] as number;
-      const cast = casts[voice] ?? this.cast(batch, voice, casts);
       const marks = batch.marks[at] as number;
+      if (marks & MARK.heading) {
+        this.heading = batch.voices[voice]?.writer;
+        casts.length = 0;
+      }
+      const cast = casts[voice] ?? this.cast(batch, voice, casts);
       const code = batch.subscriber[at] as number;
       if (code !== 0 && code !== lastCode) {
         lastCode = code;
@@ -104,7 +112,7 @@ export class Log {
       }
       const subscriber = code === 0 ? 0 : lastNumber;
       this.lines++;
-      const level = marks & MARK.blank ? 0 : this.take(batch, at, cast, subscriber);
+      const level = marks & (MARK.blank | MARK.heading) ? 0 : this.take(batch, at, cast, subscriber);
       const tag = (cast.author << TAG.authorShift) | this.zoned | level;
       index.add(this.id, this.lines, batch.offset + (batch.start[at] as number), this.time, tag, subscriber);
       if (marks & MARK.splitWord) index.noteSplitWord();
@@ -127,6 +135,10 @@ export class Log {
       this.time = time;
       this.zoned = marks & MARK.zoned;
       this.start ??= this.moment;
+      if (this.start.zoned === (this.zoned !== 0)) {
+        if (time < this.start.time) this.start = this.moment;
+        if (time > this.latest) this.latest = time;
+      }
     }
     const isStatement = (batch.gist[at] !== 0 || pen.above !== undefined) && this.hear(batch, at, cast, subscriber);
     // An alarming word alone does not make an error of a line among known ones.
@@ -173,11 +185,10 @@ export class Log {
 
   private cast(batch: Batch, place: number, casts: Cast[]): Cast {
     const voice = batch.voices[place] as Voice;
-    const [{ element }, pen, format] = [voice, this.penOf(voice.writer), FORMATS[voice.format]];
-    if (element) pen.writer.signed.add(element);
-    if (format && !pen.hasFormat) {
+    const [{ element }, pen, format] = [voice, this.penOf(voice.writer ?? this.heading), FORMATS[voice.format]];
+    if (format) {
       pen.hasFormat = true;
-      this.formats.set(pen.writer, format);
+      pen.writer.sign(format, element);
     }
     if (element && !this.authors.includes(element)) this.authors.push(element);
     const author = element ? this.authors.indexOf(element) : pen.author;
@@ -189,7 +200,7 @@ export class Log {
     const known = this.pens.get(name);
     if (known) return known;
     if (name !== undefined && this.pens.size >= MOST_WRITERS) return this.penOf(undefined);
-    const writer = new Writer(name ?? basename(this.name));
+    const writer = new Writer(name, this.name);
     const pen = { writer, author: this.authors.push(writer) - 1, hasFormat: false, above: undefined };
     this.pens.set(name, pen);
     return pen;

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import * as fc from 'fast-check';
+import Papa from 'papaparse';
 import { describe, expect, it } from 'vitest';
 import { mutated } from '../../e2e/support/mutation';
 import { saved } from '../../e2e/support/packets';
@@ -32,6 +33,22 @@ describe('an SMF log gives the same cause, and cites the same line', () => {
     ['in UTF-16, as PowerShell saves it', () => Buffer.from(`\ufeff${coloured}`, 'utf16le')],
     ['padded, as a terminal copies it', () => each((line) => line.padEnd(240))],
     ['with the no-break spaces of a web page', () => coloured.replaceAll(' ', '\u00a0')],
+    ['in UTF-16 with no mark', () => Buffer.from(coloured, 'utf16le')],
+    ['in big-endian UTF-16 with no mark', () => Buffer.from(coloured, 'utf16le').swap16()],
+    ['with lone carriage returns', () => coloured.replaceAll('\n', '\r')],
+    ["with Pebble's prefix", () => each((line) => `${iso(line)} [smf] ${line}`)],
+    ['from logcli', () => each((line) => `${iso(line)} {app="core", container="smf"} ${line}`)],
+    ['from RFC 5424 syslog', () => each((line) => `<30>1 ${iso(line)} core1 open5gs-smfd 812 - - ${line}`)],
+    ['from grep -n', () => each((line, at) => `logs/smf.log:${at + 1}:${line}`)],
+    [
+      "from Splunk's JSON export",
+      () => each((line) => JSON.stringify({ preview: false, result: { _raw: line, _time: iso(line) } })),
+    ],
+    [
+      'from Fluent Bit',
+      () =>
+        each((log) => JSON.stringify({ date: Date.parse(iso(log)) / 1000, log, kubernetes: { pod_name: 'smf-0' } })),
+    ],
     ['gzipped', () => gzipSync(coloured)],
     ['from docker logs --timestamps', () => each((line) => `${iso(line)} ${line}`)],
     [
@@ -58,6 +75,41 @@ describe('an SMF log gives the same cause, and cites the same line', () => {
     expect(root_cause).toMatchObject({ nf: 'upf', category: 'silent-peer', address: '10.53.0.18' });
     expect(root_cause.citations.map(({ line }) => line)).toContain(77);
     expect(facts.sources).toMatchObject([{ elements: ['smf'], software: ['Open5GS'], understood: 1 }]);
+  });
+
+  const nanoseconds = (line) => `${Date.parse(iso(line))}000000`;
+  const table = (heading, cells) => `${heading}\r\n${Papa.unparse(lines.toReversed().map(cells), { quotes: true })}`;
+  const stream = { stream: { pod: 'smf-0' }, values: lines.map((line) => [nanoseconds(line), line]) };
+  it.each([
+    [
+      'ticket.md',
+      `The AMF fails with an error: connection refused.\n\n### SMF log\n\n\`\`\`text\n${coloured}\`\`\`\nIt failed.`,
+    ],
+    ['terminal.txt', `op@core:~$ grep -c error x\n0\nop@core:~$ docker logs core-smf-1\n${coloured}op@core:~$ `],
+    ['splunk.csv', table('"_raw","_time",host,source', (line) => [line, iso(line), 'core1', '/var/log/smf.log'])],
+    ['grafana.csv', table('\ufeff"Time","Line","container"', (line) => [iso(line), line, 'smf'])],
+    ['loki.json', JSON.stringify({ data: { resultType: 'streams', result: [stream] } }, null, 2)],
+    [
+      'explore.json',
+      JSON.stringify(
+        lines.toReversed().map((line) => ({ line, timestamp: nanoseconds(line), fields: { app: 'smf' } })),
+        null,
+        2,
+      ),
+    ],
+  ])("inside %s, at that file's own line", async (name, text) => {
+    const { root_cause, other_causes, facts } = await triageOf({ [name]: text });
+    expect([root_cause, other_causes]).toMatchObject([{ nf: 'upf', address: '10.53.0.18' }, []]);
+    expect(facts.sources).toMatchObject([{ elements: ['smf'] }]);
+    expect(facts.sources[0].start).toBeLessThan(facts.sources[0].end);
+    const ending = /\(\.\.\/[\w./-]+:\d+\)/;
+    for (const cited of root_cause.citations)
+      expect(text.split('\n')[cited.line - 1]).toContain(ending.exec(cited.text)[0]);
+  });
+
+  it("as one line of Loki's JSON, where each entry counts as a line", async () => {
+    const { root_cause } = await triageOf({ 'loki.json': JSON.stringify({ data: { result: [stream] } }) });
+    expect(root_cause.citations.map(({ line }) => line)).toContain(77);
   });
 
   it('rotated over several files', async () => {
@@ -132,6 +184,31 @@ it("keeps a panic's stack with it, and blames the container that wrote it among 
   });
   expect(root_cause).toMatchObject({ nf: 'smf', category: 'crash' });
   expect(root_cause.citations.map(({ line }) => line)).toEqual([2, 4, 5]);
+});
+
+it("reads UERANSIM's lines after OAI's, whose layout is the same, and OAI's after those", async () => {
+  const { facts } = await triageOf({
+    'all.txt': [
+      '[2026-04-07 15:40:45.310] [amf_n2] [info] Received NGSetupRequest message, handling',
+      '[2026-04-07 15:40:45.320] [ngap] [error] NG Setup procedure is failed. Cause: misc/unknown-PLMN',
+      '[2026-04-07 15:40:45.330] [sctp] [info] Peer addresses:',
+      '[2026-04-07 15:40:45.340] [amf_n2] [error] No common PLMN between gNB and AMF',
+    ].join('\n'),
+  });
+  const said = facts.evidence.map(({ reporter, signal }) => `${reporter} ${signal}`);
+  expect(said).toEqual(expect.arrayContaining(['gnb failed', 'amf area-unserved']));
+});
+
+it.each([
+  ['op@core:~$ docker logs --since 2m core-smf-1', 'smf'],
+  ['[root@core ~]# sudo ./open5gs-upfd -c /etc/smf.yaml', 'upf'],
+  ['$ kubectl -n amf logs nrf-0 -c wait-mongo', 'nrf'],
+  ['==> /var/log/udm.log <==', 'udm'],
+  ['op@core:~$ ping amf', null],
+])('gives the lines after "%s" to %s', async (heading, nf) => {
+  const { root_cause } = await triageOf({ 'paste.txt': `$ cat pcf.log\n${heading}\npanic: runtime error\n` });
+  expect(root_cause.nf).toBe(nf);
+  expect(root_cause.summary).not.toContain('paste');
 });
 
 it('leads with the latest of the episodes in months of log', async () => {

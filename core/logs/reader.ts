@@ -2,11 +2,12 @@
 import { copyFileSync, mkdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
+import { DispatchError, unreadable } from '../errors';
 import { LineIndex } from '../trace/line-index';
 import { LineWriter } from '../trace/line-writer';
 import { extractedPath } from '../trace/lines';
 import type { Calendar } from './clock';
-import { containedText } from './containers';
+import { containedLines } from './containers';
 import type { LogFile } from './files';
 import { Identities } from './identities';
 import { Log, type Sinks } from './log';
@@ -54,7 +55,7 @@ export class Logs implements Sinks {
     this.index = new LineWriter(plan.trace);
     this.statements = new Statements(plan.scratch);
     this.all = files.map(({ name, path }, id) => {
-      const text = extract(path, extractedPath(plan.trace, id));
+      const text = extract({ name, path }, extractedPath(plan.trace, id));
       return new Log(id, name, text, statSync(text).size, this);
     });
   }
@@ -127,15 +128,24 @@ export class Logs implements Sinks {
 }
 
 /** The path of a file's text: its own, or `into` if that has to be taken out of a container. */
-function extract(path: string, into: string): string {
-  const text = containedText(path);
-  if (!text) return path;
+function extract({ name, path }: LogFile, into: string): string {
+  const lines = containedLines(path);
+  if (!lines) return path;
   writeFileSync(into, '', { mode: 0o600 });
-  let written = 0;
-  for (const piece of text) {
-    const bytes = Buffer.from(piece);
+  let [written, pending] = [0, ''];
+  const flush = (): void => {
+    const bytes = Buffer.from(pending);
     writeAt(into, written, bytes);
-    written += bytes.length;
+    [written, pending] = [written + bytes.length, ''];
+  };
+  try {
+    for (const line of lines) {
+      pending += `${line}\n`;
+      if (pending.length > RANGE_BYTES) flush();
+    }
+  } catch (error) {
+    throw error instanceof DispatchError ? error : unreadable(name, error);
   }
+  flush();
   return into;
 }

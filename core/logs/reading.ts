@@ -23,7 +23,8 @@ export function readLine(line: string, parser: LineParser): Reading {
   const parsed = parser.parse(line);
   const { entry, format, text } = parsed;
   const stamp = parsed.stamp ?? (entry ? undefined : LOOSE_STAMP.exec(line)?.[0]);
-  const said = entry ?? (ALARMING_WORDS.test(text) ? ({ stamp, level: 'error', text } as const) : undefined);
+  const said =
+    entry ?? (!parsed.isHeading && ALARMING_WORDS.test(text) ? ({ stamp, level: 'error', text } as const) : undefined);
   const meaning = said && meaningOf(said, format);
   return {
     parsed,

@@ -108,6 +108,6 @@ export class Statements {
   }
 }
 
-export function reporterOf({ element, phrase, writer }: Topic): string | undefined {
-  return element ?? writer.element ?? phrase.by;
+export function reporterOf({ element, phrase, writer, format }: Topic): string | undefined {
+  return element ?? writer.elementOf(format) ?? phrase.by;
 }

@@ -67,7 +67,7 @@ export function sightLogs(logs: Logs, flows: Flows | undefined, { names, observa
 }
 
 function observe({ topic, template, values, slice, lists }: Remark, roleAt: AddressBook): Observation {
-  const { phrase, about, cause, writer, log } = topic;
+  const { phrase, about, cause, writer } = topic;
   const { signal, procedure, stage } = phrase;
   const { address, port, dnn } = values;
   const reporter = reporterOf(topic);
@@ -89,7 +89,7 @@ function observe({ topic, template, values, slice, lists }: Remark, roleAt: Addr
     cause,
     dnn,
     slice,
-    program: reporter ? undefined : writer.name || basename(log.name),
+    program: reporter ? undefined : writer.name,
     wording: template === undefined ? ASSORTED : idOf(template),
     ...detailsOf(signal, values),
     ...lists,
@@ -111,19 +111,18 @@ function addressBook(remarks: readonly Remark[], flows: Flows | undefined): Addr
 }
 
 function sourceOf(
-  { name, written, lastLine, understood, formats, start, end }: Log,
+  { name, written, lastLine, understood, writers, start, end }: Log,
   offset: number | undefined,
 ): Source {
+  const programs = writers.flatMap((writer) => writer.programs);
   const shift = start?.zoned ? 0 : (offset ?? 0);
   return {
     kind: 'log',
     name,
     lines: lastLine,
     understood: written === 0 ? 1 : understood / written,
-    elements: unique(
-      [...formats.keys()].flatMap((writer) => (writer.signed.size > 0 ? [...writer.signed] : (writer.element ?? []))),
-    ).sort(),
-    software: unique([...formats.values()].map(({ software }) => software)),
+    elements: unique(programs.flatMap(({ element }) => element ?? [])).sort(),
+    software: unique(programs.map(({ format }) => format.software)),
     offset: start?.zoned ? 0 : (offset ?? null),
     start: start ? start.time - shift : 0,
     end: end ? end.time - shift : 0,
@@ -132,13 +131,9 @@ function sourceOf(
 
 function elementsOf(logs: readonly Log[], remarks: readonly Remark[]): Element[] {
   const elements = new Map<string, Element>();
-  for (const { formats } of logs) {
-    for (const [writer, { software, configFile }] of formats) {
-      for (const nf of writer.signed.size > 0 ? writer.signed : writer.element ? [writer.element] : []) {
-        if (!elements.has(nf)) elements.set(nf, { nf, addresses: [], software, config: configFile(nf) });
-      }
-    }
-  }
+  for (const { element: nf, format } of logs.flatMap(({ writers }) => writers).flatMap(({ programs }) => programs))
+    if (nf && !elements.has(nf))
+      elements.set(nf, { nf, addresses: [], software: format.software, config: format.configFile(nf) });
   for (const { topic, values } of remarks) {
     const [element, { signal }] = [elements.get(reporterOf(topic) ?? ''), topic.phrase];
     const name = basename(values.file ?? '');

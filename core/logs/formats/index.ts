@@ -4,7 +4,8 @@ import { oai } from './oai';
 import { open5gs } from './open5gs';
 import { sdcore } from './sdcore';
 import { srsran } from './srsran';
+import { structured } from './structured';
 import { ueransim } from './ueransim';
 
 /** A line belongs to the format of the line before it if it can, else to the first here that reads it. */
-export const FORMATS: readonly LogFormat[] = [open5gs, ueransim, free5gc, sdcore, oai, srsran];
+export const FORMATS: readonly LogFormat[] = [open5gs, ueransim, free5gc, sdcore, oai, srsran, structured];

@@ -10,6 +10,8 @@ export const MARK = {
   blank: 1 << 4,
   indented: 1 << 5,
   splitWord: 1 << 6,
+  /** It says who writes the lines that follow it. */
+  heading: 1 << 7,
 } as const;
 
 /** A format is given by its place in `FORMATS`. */

@@ -104,6 +104,7 @@ export class Scanner {
         (stamp === parsed.stamp ? 0 : MARK.looseStamp) |
         (!entry && message.trim() === '' ? MARK.blank : 0) |
         (message.startsWith(' ') ? MARK.indented : 0) |
+        (parsed.isHeading ? MARK.heading : 0) |
         (splitWord ? MARK.splitWord : 0),
       time: moment?.time ?? Number.NaN,
       subscriber: subscriber === undefined ? 0 : codeOf(subscriber),
