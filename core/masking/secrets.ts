@@ -22,7 +22,8 @@ export function removalsIn(text: string): Claim[] {
   return [...values, ...lines].map((extent) => removal(...extent));
 }
 
-function withoutSecrets(text: string): string {
+/** It has as many lines as the original. */
+export function withoutSecrets(text: string): string {
   const redaction = new Redaction(text);
   redaction.take(removalsIn(redaction.rest));
   return redaction.result();

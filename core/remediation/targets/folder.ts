@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import type { Statement } from '../../findings/live';
 import { elementConfiguredBy } from '../../logs/writers';
 import type { Run } from '../commands';
+import { diffLines } from '../diff';
 import { type Command, describeOperation } from '../proposal';
 import { here, type There } from '../shell';
 import { type ConfigFiles, OutOfReach, reasonOf, Unanswered, Unfit } from '../target';
@@ -81,6 +82,19 @@ export function configFolder(dir: string, run: Run, there: There = here, toWrite
   };
 }
 
+/** Lines of context. Only the whole of a file shows which of its lines are secret. */
+const WHOLE_FILE = 999_999;
+
+function shortened(wholeDiff: string): string {
+  const [header = '', body = ''] = wholeDiff.split(/^@@ .*\n/m);
+  const side = (sign: string): string =>
+    body
+      .split('\n')
+      .flatMap((line) => (line.startsWith(' ') || line.startsWith(sign) ? `${line.slice(1)}\n` : []))
+      .join('');
+  return header + diffLines(side('-'), side('+')).join('\n');
+}
+
 /** The configuration files that differ from their committed versions. A folder that is not under git has none. */
 export async function uncommitted(dir: string, run: Run, there: There = here): Promise<Statement[]> {
   const command = there([
@@ -92,6 +106,7 @@ export async function uncommitted(dir: string, run: Run, there: There = here): P
     '--no-color',
     '--no-ext-diff',
     '--no-prefix',
+    `--unified=${WHOLE_FILE}`,
     'HEAD',
     '--',
     '*.yaml',
@@ -107,7 +122,7 @@ export async function uncommitted(dir: string, run: Run, there: There = here): P
       what: { signal: 'state' as const, about },
       entry: `${path} differs from its committed version`,
       command: describeOperation(command),
-      text,
+      text: shortened(text),
     };
   });
 }
