@@ -42,7 +42,7 @@ it('keeps imports running one way through the core', () => {
     own.filter(
       ({ file, to }) =>
         !/^(core\/|package\.json)/.test(to) ||
-        (layerOf(to) > layerOf(file) && file !== 'core/worker.ts' && to !== 'core/capture/limits'),
+        (layerOf(to) > layerOf(file) && !/^core\/(query-)?worker\.ts$/.test(file) && to !== 'core/capture/limits'),
     ),
   ).toEqual([]);
 });

@@ -117,6 +117,7 @@ it('pages and searches the whole of a log in the window, and the excerpt of a re
   await page.keyboard.press('Control+k');
   await page.keyboard.type('replay');
   await page.getByRole('option', { name: /Open a replay/ }).click();
+  await page.getByText('Conclusion reproduces').waitFor();
   await page.getByRole('tab', { name: /^Logs/ }).click();
   await page.locator('.toolbar').getByText('lines of an excerpt').waitFor();
   await list.locator('.cited').first().waitFor();

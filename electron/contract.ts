@@ -1,5 +1,7 @@
 // Every channel between the window and the main process, declared once. Both sides take their types from here.
+
 import * as z from 'zod';
+import { type FlowPage, FlowRequest, type SubscriberPage } from '../core/browsing/pages';
 import type { Fault } from '../core/errors';
 import type { Exhibits } from '../core/findings/exhibits';
 import { Kpis } from '../core/flows/kpis';
@@ -9,6 +11,7 @@ import { type QueueEntry, QueueFilter } from '../core/incident/queue';
 import type { Replay } from '../core/incident/sharing/replay';
 import { Outcome } from '../core/incident/states';
 import type { TargetEntry } from '../core/incident/targets';
+import type { ShelfEntry, Shelved } from '../core/incident/traces/shelf';
 import type { Handling, Incident } from '../core/incident/view';
 import { LinePlace, type LogLine } from '../core/logs/queries/log-lines';
 import { type LinePage, PageRequest } from '../core/logs/queries/page';
@@ -16,6 +19,7 @@ import type { Runbook } from '../core/memory/runbook';
 import type { ActionForm } from '../core/remediation/actions';
 import { Choice } from '../core/remediation/proposal';
 import type { TargetForm } from '../core/remediation/targets';
+import { type DecodedFrame, FramePlace } from '../core/trace/captures/queries/frames';
 import type { Progress } from '../core/work/job';
 
 export const Preferences = z.object({
@@ -45,6 +49,12 @@ export const REQUESTS = {
   exhibits: Id,
   lines: Id.extend({ page: PageRequest }),
   linesAround: Id.extend({ place: LinePlace }),
+  subscribers: Id.extend({ find: z.string().max(1000) }),
+  flow: Id.extend(FlowRequest.shape),
+  frame: Id.extend(FramePlace.shape),
+  traces: Nothing,
+  trace: Id,
+  removeTrace: Id,
   record: Subject,
   pick: z.object({ what: z.enum(['files', 'folder', 'replay']) }),
   triage: Job.extend({ paths: Paths.min(1), target: z.string() }),
@@ -70,7 +80,7 @@ export const REQUESTS = {
   remove: Id,
   export: Id.extend({ as: z.enum(['replay', 'unmasked', 'report']) }),
   replay: z.object({ path: z.string() }),
-  wireshark: z.object({ of: Subject, file: z.string(), frame: z.int() }),
+  wireshark: FramePlace.extend({ of: Subject }),
   copy: z.object({ text: z.string() }),
   targets: Nothing,
   addTarget: z.record(z.string(), z.string()),
@@ -140,6 +150,13 @@ export interface Results {
   exhibits: Exhibits;
   lines: LinePage;
   linesAround: LogLine[];
+  subscribers: SubscriberPage;
+  flow: FlowPage;
+  /** Null for one that the trace does not keep. */
+  frame: DecodedFrame | null;
+  traces: ShelfEntry[];
+  trace: Shelved;
+  removeTrace: undefined;
   record: { markdown: string; html: string };
   pick: string[];
   triage: Triage;

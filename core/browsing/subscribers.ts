@@ -27,6 +27,9 @@ export interface Subscriber extends Omit<SubscriberRow, 'identities'> {
   readonly logged: readonly number[];
 }
 
+/** A name that finds this subscriber and no other, which a TMSI need not. */
+export const handleOf = ({ name, captured }: Subscriber): string => (captured === 0 ? name : `ue-${captured}`);
+
 export class Subscribers {
   private readonly logged: Logged;
 
@@ -73,7 +76,7 @@ export class Subscribers {
   one(text: string): Subscriber {
     const [first, ...others] = this.knownAs(text);
     if (first && others.length === 0) return first;
-    const names = first ? [first, ...others].map(({ name }) => name) : [];
+    const names = first ? [first, ...others].map((each) => each.supi ?? handleOf(each)) : [];
     throw new DispatchError(
       'refused',
       first

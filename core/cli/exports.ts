@@ -14,7 +14,7 @@ export function exportCommands(root: Command, host: Host): void {
     .addHelpText('after', '\nExample:\n  dispatch export inc-human-0a1b2c3d -o upf.dispatch')
     .action(async (id: string, { output, unmasked }: { output: string; unmasked?: true }) => {
       const { exportIncident } = await import('../incident/sharing/export');
-      exportIncident(await host.desk(), id, output, !unmasked);
+      await exportIncident(await host.desk(), id, output, !unmasked);
       print(`Wrote ${output}`);
       if (unmasked) note('Note: it is not masked. It holds subscriber identities, and may hold their keys.');
     });

@@ -80,7 +80,7 @@ export function modelCommands(root: Command, host: Host): void {
           print(`\nThe model, with no fix to propose: ${result.diagnosis.root_cause}`);
         for (const each of result.notes.filter((each) => json || first.incident || !first.notes.includes(each)))
           note(`Note: ${each}`);
-        if (output !== undefined) writeWhole(desk, output, `${JSON.stringify(whole, null, 2)}\n`);
+        if (output !== undefined) await writeWhole(desk, output, `${JSON.stringify(whole, null, 2)}\n`);
       },
     );
 

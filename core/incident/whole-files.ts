@@ -12,14 +12,14 @@ import type { Desk } from './desk';
 const unfinished = ({ store }: Desk): Settings<string> => new Settings(store, 'unfinished', z.string());
 
 /** Afterwards `path` has all of `contents`, or is as it was. */
-export function writeWhole(desk: Desk, path: string, contents: string | Uint8Array): void {
+export async function writeWhole(desk: Desk, path: string, contents: string | Uint8Array): Promise<void> {
   let temporary = '';
   const tmpfileCreated = (created: string): void => {
     temporary = created;
     unfinished(desk).set(temporary, thisProcess(desk));
   };
   try {
-    writeFileAtomic.sync(resolve(path), Buffer.from(contents), { mode: 0o600, tmpfileCreated });
+    await writeFileAtomic(resolve(path), Buffer.from(contents), { mode: 0o600, tmpfileCreated });
   } catch (error) {
     throw unreadable(path, error);
   } finally {

@@ -61,7 +61,7 @@ it.each(['exec_command', 'exec_cli_commands_in_device'])(
     expect(readFileSync(incident.record_path, 'utf8')).toMatch(/Severity: SEV-2.*Pages read.*lost-bgp-sessions\.md/s);
 
     const path = join(scratch(), 'router.dispatch');
-    exportIncident(desk, id, path, true);
+    await exportIncident(desk, id, path, true);
     expect(replay(path)).toMatchObject({
       reproduced: true,
       incident: { workflow: { progress: { ending: { outcome: 'recovered' } } } },

@@ -247,9 +247,9 @@ it("lets only the diff of a ConfigMap's file leave, though its patch and its rol
   const chat = JSON.stringify(file.journal.flatMap((entry) => messagesFor(file, entry)));
   await executed(desk, chosen);
   await proposeRollback(desk, id);
-  const [masked, unmasked] = [true, false].map((isMasked) => {
+  const [masked, unmasked] = await Array.fromAsync([true, false], async (isMasked) => {
     const path = join(scratch(), 'x.dispatch');
-    exportIncident(desk, id, path, isMasked);
+    await exportIncident(desk, id, path, isMasked);
     return Object.values(unzipSync(readFileSync(path)))
       .map((bytes) => strFromU8(bytes))
       .join();

@@ -1,8 +1,7 @@
 // What each channel does. All of it is the core's: this only adds dialogs, the clipboard and cancellation.
-import { spawn } from 'node:child_process';
+
 import { type BrowserWindow, clipboard, dialog, nativeTheme } from 'electron';
-import { DispatchError, messageOf } from '../../core/errors';
-import { NO_EXHIBITS } from '../../core/findings/exhibits';
+import { messageOf } from '../../core/errors';
 import { baselineOf } from '../../core/flows/baseline';
 import { acceptText } from '../../core/incident/alerts/alerts';
 import { CaseFile } from '../../core/incident/case-file';
@@ -19,7 +18,6 @@ import { diagnoseFurther } from '../../core/incident/model/cluster-diagnosis';
 import { testModel } from '../../core/incident/model/consultation';
 import { consult, previewRequests } from '../../core/incident/model/second-opinion';
 import { listIncidents } from '../../core/incident/queue';
-import { renderRecord } from '../../core/incident/record/record';
 import { restoreRecord } from '../../core/incident/record/record-file';
 import {
   addTarget,
@@ -30,15 +28,15 @@ import {
   removeTarget,
   targetNamed,
 } from '../../core/incident/targets';
-import { keptPath } from '../../core/incident/traces/kept-files';
-import { LogBrowser } from '../../core/incident/traces/log-browser';
 import { type Handling, handlingOf, type Incident, viewOf } from '../../core/incident/view';
 import { discard, promote, withdraw } from '../../core/memory/drafts';
 import { actionForms } from '../../core/remediation/actions';
 import { TARGET_FORMS } from '../../core/remediation/targets';
 import { Settings } from '../../core/store/settings';
 import type { Watch } from '../../core/work/job';
+import type { Ask } from '../../core/work/standing';
 import { Preferences } from '../contract';
+import { evidenceHandlers } from './evidence';
 import { type Handlers, notify } from './ipc';
 import { modelStatus, setModel } from './model';
 import type { AppRelay } from './relay';
@@ -52,6 +50,7 @@ interface Surroundings {
   readonly open: string[];
   readonly problems: string[];
   readonly relay: AppRelay;
+  readonly ask: Ask;
 }
 
 const stored = ({ store }: Desk): Settings<Preferences> => new Settings(store, 'window', Preferences);
@@ -60,10 +59,9 @@ export function preferencesOf(desk: Desk): Preferences {
   return stored(desk).get('preferences') ?? Preferences.parse({});
 }
 
-export function handlersFor({ desk, window, root, open, problems, relay }: Surroundings): Handlers {
+export function handlersFor({ desk, window, root, open, problems, relay, ask }: Surroundings): Handlers {
   const waits = new Waits();
   const jobs = new Map<number, AbortController>();
-  const logs = new LogBrowser(desk);
   const asJob = async <Result>(job: number, work: (watch: Required<Watch>) => Promise<Result>): Promise<Result> => {
     const cancel = new AbortController();
     jobs.set(job, cancel);
@@ -89,7 +87,6 @@ export function handlersFor({ desk, window, root, open, problems, relay }: Surro
     if (!opinion) inBackground(consult(desk, id));
     return viewOf(CaseFile.open(desk, id));
   };
-  const replay = async (path: string) => (await import('../../core/incident/sharing/replay')).replay(path);
 
   return {
     start: () => ({
@@ -111,16 +108,7 @@ export function handlersFor({ desk, window, root, open, problems, relay }: Surro
       const members = CaseFile.open(desk, id).need('members');
       return cohorts.map((cohort) => members[cohort]).join('\n');
     },
-    exhibits: ({ id }) => CaseFile.open(desk, id).load('exhibits') ?? NO_EXHIBITS,
-    lines: ({ id, page }) => logs.page(id, page),
-    linesAround: ({ id, place }) => logs.around(id, place),
-    async record(of) {
-      const { markdownToHtml } = await import('../../core/incident/sharing/report-page');
-      const markdown = renderRecord(
-        'id' in of ? viewOf(CaseFile.open(desk, of.id)) : (await replay(of.replay)).incident,
-      );
-      return { markdown, html: markdownToHtml(markdown) };
-    },
+    ...evidenceHandlers(desk, ask),
     async pick({ what }) {
       const filters = what === 'replay' ? [{ name: 'Dispatch export', extensions: ['dispatch'] }] : [];
       const properties =
@@ -190,18 +178,9 @@ export function handlersFor({ desk, window, root, open, problems, relay }: Surro
       });
       if (!filePath) return null;
       const path = filePath.toLowerCase().endsWith(`.${extension}`) ? filePath : `${filePath}.${extension}`;
-      (await import('../../core/incident/sharing/export')).exportIncident(desk, id, path, as !== 'unmasked');
+      const { exportIncident } = await import('../../core/incident/sharing/export');
+      await exportIncident(desk, id, path, as !== 'unmasked');
       return path;
-    },
-    replay: ({ path }) => replay(path),
-    async wireshark({ of, file, frame }) {
-      const { wiresharkArguments } = await import('../../core/incident/sharing/wireshark');
-      const incident = 'id' in of ? CaseFile.open(desk, of.id) : undefined;
-      const exhibits = 'id' in of ? incident?.load('exhibits') : (await replay(of.replay)).exhibits;
-      await launch(
-        'wireshark',
-        wiresharkArguments(desk, keptPath(desk, incident?.row.kept ?? null), exhibits ?? NO_EXHIBITS, file, frame),
-      );
     },
     copy: ({ text }) => void clipboard.writeText(text),
     targets: () => listTargets(desk),
@@ -229,14 +208,4 @@ export function handlersFor({ desk, window, root, open, problems, relay }: Surro
     withdraw: ({ name }) => withdraw(ownRunbooks(desk), name),
     discard: ({ name }) => void discard(ownRunbooks(desk), name),
   };
-}
-
-function launch(program: string, args: readonly string[]): Promise<void> {
-  return new Promise((resolve, fail) => {
-    const child = spawn(program, args, { detached: true, stdio: 'ignore' });
-    child
-      .on('spawn', resolve)
-      .on('error', () => fail(new DispatchError('failed', `${program} is not installed, or not on the path.`)));
-    child.unref();
-  });
 }

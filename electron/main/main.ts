@@ -7,6 +7,7 @@ import { recover } from '../../core/incident/decisions/recovery';
 import { connected, dataFolder, openDesk } from '../../core/incident/desk';
 import { serveDesk } from '../../core/incident/service';
 import { workInWorker } from '../../core/work/in-worker';
+import { askInWorker } from '../../core/work/standing';
 import { handlersFor, preferencesOf } from './handlers';
 import { notify, serve } from './ipc';
 import { installMenu } from './menu';
@@ -50,7 +51,8 @@ async function start(): Promise<void> {
   void relay.restart().then((problem) => problem && problems.push(problem));
   void serveDesk(desk, quitting.signal, report).catch((error) => report(messageOf(error)));
   const watcher = watchStore(desk, window);
-  serve(window, handlersFor({ desk, window, root, open: toOpen, problems, relay }), watcher.look);
+  const ask = askInWorker(join(import.meta.dirname, 'queries.js'));
+  serve(window, handlersFor({ desk, window, root, open: toOpen, problems, relay, ask }), watcher.look);
   installMenu(window);
   window.webContents.once('did-finish-load', () => {
     openPaths = (paths) => notify(window, { kind: 'open', paths });

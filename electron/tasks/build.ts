@@ -31,6 +31,7 @@ const BUNDLES: readonly BuildOptions[] = [
     entryPoints: {
       cli: 'core/cli/main.ts',
       worker: 'core/worker.ts',
+      queries: 'core/query-worker.ts',
       scanner: 'core/logs/scanning/scan-worker.ts',
       decoder: 'core/cli/decode-worker.ts',
       main: 'electron/main/main.ts',

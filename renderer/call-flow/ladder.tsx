@@ -1,7 +1,8 @@
 import { type JSX, useEffect, useRef } from 'react';
-import type { Ladder as Climb, LogLine, Rung } from '../../core/findings/exhibits';
+import type { FlowPage } from '../../core/browsing/pages';
+import type { LogLine, Rung } from '../../core/findings/exhibits';
 import { cite, useIncident } from '../incident/store';
-import { isSameCitation, nfName, shortIdentity } from '../shell/labels';
+import { isSameCitation, nfName, plural, shortIdentity } from '../shell/labels';
 import { keyed } from '../shell/parts';
 import { Time } from '../shell/time';
 
@@ -39,36 +40,30 @@ function Arrow({
   );
 }
 
-export function Ladder({
-  ladder,
-  lines,
-  isCompact,
-}: {
-  ladder: Climb;
-  lines: readonly LogLine[];
-  isCompact: boolean;
-}): JSX.Element {
-  const { subscriber, identities, rungs, failed, omitted } = ladder;
+const TONES = { failed: 'bad', completed: 'good', unknown: 'quiet' } as const;
+
+interface Props {
+  readonly page: FlowPage;
+  readonly isCompact: boolean;
+  onTurn(from: number): void;
+}
+
+export function Ladder({ page, isCompact, onTurn }: Props): JSX.Element {
+  const { name, aliases, outcome, steps, from, total, earlier, later } = page;
   const open = useIncident((view) => view.citation);
   const first = useRef<HTMLButtonElement>(null);
   useEffect(() => (isCompact ? undefined : void first.current?.scrollIntoView({ block: 'center' })), [isCompact]);
   const rank = (nf: string): number => (LANE_ORDER.includes(nf) ? LANE_ORDER.indexOf(nf) : LANE_ORDER.length);
-  const lanes = [...new Set(rungs.flatMap(({ from, to }) => [from, to]))].sort((a, b) => rank(a) - rank(b));
-  const [begin = 0, end = Infinity] = [rungs[0]?.time, omitted > 0 ? rungs.at(-1)?.time : undefined];
-  // A UE's simulator narrates every change of state. Only its warnings add to the packets.
-  const told = lines.filter(
-    ({ time, element, level }) =>
-      rungs.length === 0 || (time >= begin - 1 && time <= end && (element !== 'ue' || level !== 'info')),
-  );
-  const steps = [...rungs, ...told].sort((a, b) => a.time - b.time);
-  const firstTrouble = steps.find(isTrouble);
+  const ends = steps.flatMap((step) => ('frame' in step ? [step.from, step.to] : []));
+  const lanes = [...new Set(ends)].sort((a, b) => rank(a) - rank(b));
+  const firstTrouble = steps.find(isTrouble) ?? steps.find((step) => 'level' in step && step.level !== 'info');
+  const after = total - from - steps.length;
   return (
     <div className={`ladder ${isCompact ? 'compact' : ''}`} style={{ '--lanes': lanes.length } as React.CSSProperties}>
       <header>
-        <p className="clip" title={[subscriber, ...identities].join('\n')}>
-          <span className={`badge tone-${failed ? 'bad' : 'good'}`}>{failed ? 'failed' : 'healthy'}</span>{' '}
-          <code>{shortIdentity(subscriber)}</code>
-          {identities.length > 0 && <small> also {identities.map(shortIdentity).join(', ')}</small>}
+        <p className="clip" title={[name, ...aliases].join('\n')}>
+          <span className={`badge tone-${TONES[outcome]}`}>{outcome}</span> <code>{shortIdentity(name)}</code>
+          {aliases.length > 0 && <small> also {aliases.map(shortIdentity).join(', ')}</small>}
         </p>
         <div className="lanes">
           {lanes.map((nf) => (
@@ -78,6 +73,11 @@ export function Ladder({
           ))}
         </div>
       </header>
+      {earlier !== undefined && (
+        <button type="button" className="link small substitute" onClick={() => onTurn(earlier)}>
+          {plural(from, 'earlier step')}
+        </button>
+      )}
       {keyed(steps).map(([key, step]) => {
         const citation =
           'frame' in step
@@ -105,8 +105,13 @@ export function Ladder({
           </button>
         );
       })}
-      {omitted > 0 && (
-        <small className="substitute">{omitted.toLocaleString('en')} later messages are not shown.</small>
+      {later !== undefined && (
+        <button type="button" className="link small substitute" onClick={() => onTurn(later)}>
+          {plural(after, 'later step')}
+        </button>
+      )}
+      {later === undefined && after > 0 && (
+        <small className="substitute">The excerpt ends here, before {plural(after, 'more message')}.</small>
       )}
     </div>
   );

@@ -2,8 +2,11 @@ import { Copy, ExternalLink, X } from 'lucide-react';
 import type { JSX } from 'react';
 import type { Citation } from '../../core/findings/citation';
 import type { FrameExhibit } from '../../core/findings/exhibits';
+import type { FramePlace } from '../../core/trace/captures/queries/frames';
 import { cite, useExhibits, useIncident } from '../incident/store';
 import { LineInContext } from '../logs/line-in-context';
+import { useTraceId } from '../logs/trace-id';
+import { useAnswer } from '../shell/answer';
 import { ask } from '../shell/bridge';
 import { IconButton, keyed, Scroll } from '../shell/parts';
 import { attempt, copy } from '../shell/store';
@@ -66,41 +69,56 @@ function Action({
   );
 }
 
-function Opened({ citation }: { citation: Citation }): JSX.Element {
-  const exhibits = useExhibits();
-  const { id, replay } = useIncident();
-  const close = <IconButton icon={X} label="Close the inspector" onClick={() => cite(null)} />;
-  if ('frame' in citation) {
-    const { file, frame: number } = citation;
-    const frame = exhibits?.frames.find((each) => each.file === file && each.frame === number);
-    const filter = `frame.number == ${number}`;
-    const open = (): Promise<void> =>
-      attempt(() =>
-        ask('wireshark', { of: id === null ? { replay: replay?.path ?? '' } : { id }, file, frame: number }),
-      );
-    return (
-      <>
-        <header>
-          <strong className="clip" title={file}>{`Frame ${number} of ${file}`}</strong>
-          {frame && (
-            <small>
-              <Time at={frame.time} precision="milli" />
-            </small>
-          )}
-          <span className="push" />
-          <Action icon={Copy} label="Copy filter" onClick={() => copy(filter, `the display filter ${filter}`)} />
-          {frame?.bytes !== undefined && <Action icon={ExternalLink} label="Open in Wireshark" onClick={open} />}
-          {close}
-        </header>
-        {frame ? (
-          <Frame frame={frame} />
-        ) : (
-          <p className="plain soft">
-            {exhibits ? 'This frame came from a stub, so there is no packet to show.' : 'Loading…'}
-          </p>
+const CLOSE = <IconButton icon={X} label="Close the inspector" onClick={() => cite(null)} />;
+
+/** From the trace, or else from the excerpt. Null if neither has it, and undefined until that is known. */
+function useFrame({ file, frame }: FramePlace): FrameExhibit | null | undefined {
+  const id = useTraceId();
+  const hasExcerpt = useIncident(({ incident }) => incident !== null);
+  const { value, problem } = useAnswer(
+    () => (id === null ? undefined : ask('frame', { id, file, frame })),
+    [id, file, frame],
+  );
+  const isMissing = id === null || value === null || problem !== undefined;
+  const excerpt = useExhibits(isMissing);
+  if (!isMissing) return value;
+  if (hasExcerpt && !excerpt) return undefined;
+  return excerpt?.frames.find((each) => each.file === file && each.frame === frame) ?? null;
+}
+
+function OpenedFrame({ file, frame: number }: FramePlace): JSX.Element {
+  const frame = useFrame({ file, frame: number });
+  const { id, replay, reading } = useIncident();
+  const filter = `frame.number == ${number}`;
+  const of = replay ? { replay: replay.path } : { id: id ?? reading?.trace_id ?? '' };
+  const open = (): Promise<void> => attempt(() => ask('wireshark', { of, file, frame: number }));
+  return (
+    <>
+      <header>
+        <strong className="clip" title={file}>{`Frame ${number} of ${file}`}</strong>
+        {frame && (
+          <small>
+            <Time at={frame.time} precision="milli" />
+          </small>
         )}
-      </>
-    );
+        <span className="push" />
+        <Action icon={Copy} label="Copy filter" onClick={() => copy(filter, `the display filter ${filter}`)} />
+        {frame?.bytes !== undefined && <Action icon={ExternalLink} label="Open in Wireshark" onClick={open} />}
+        {CLOSE}
+      </header>
+      {frame ? (
+        <Frame frame={frame} />
+      ) : (
+        <p className="plain soft">{frame === null ? 'Dispatch has no copy of this packet.' : 'Loading…'}</p>
+      )}
+    </>
+  );
+}
+
+function Opened({ citation }: { citation: Citation }): JSX.Element {
+  if ('frame' in citation) {
+    const { file, frame } = citation;
+    return <OpenedFrame key={`${frame} ${file}`} file={file} frame={frame} />;
   }
   if ('line' in citation) {
     const { file, line, text } = citation;
@@ -110,7 +128,7 @@ function Opened({ citation }: { citation: Citation }): JSX.Element {
           <strong className="clip" title={file}>{`Line ${line} of ${file}`}</strong>
           <span className="push" />
           <Action icon={Copy} label="Copy line" onClick={() => copy(text, 'the line')} />
-          {close}
+          {CLOSE}
         </header>
         <LineInContext key={`${file} ${line}`} cited={citation} />
       </>
@@ -121,7 +139,7 @@ function Opened({ citation }: { citation: Citation }): JSX.Element {
       <header>
         <strong className="clip">{'kpi' in citation ? 'Computed from the captures' : citation.command}</strong>
         <span className="push" />
-        {close}
+        {CLOSE}
       </header>
       <Scroll label="Value">
         <pre className="plain">{'kpi' in citation ? `${citation.kpi} = ${citation.value}` : citation.text}</pre>
@@ -130,7 +148,7 @@ function Opened({ citation }: { citation: Citation }): JSX.Element {
   );
 }
 
-/** The cited frame or line, from what is stored with the incident: the original files can be gone. */
+/** The cited frame or line, from what Dispatch keeps: the original files can be gone. */
 export function Inspector(): JSX.Element | null {
   const citation = useIncident((view) => view.citation);
   return (

@@ -18,8 +18,9 @@ import { IconButton } from '../shell/parts';
 import { StatusBadge } from '../shell/status';
 import { Time } from '../shell/time';
 import { WorkflowView } from '../workflow/workflow';
-import { canAddFiles, showTab, type Tab, tabsOf, useIncident } from './store';
+import { canAddFiles, type Tab, useIncident } from './store';
 import { Confidence, Summary } from './summary';
+import { Tabs } from './tabs';
 import type { ViewProps } from './view-props';
 
 const VIEWS: Readonly<Record<Tab, React.ComponentType<ViewProps>>> = {
@@ -78,36 +79,6 @@ function Header({ incident }: ViewProps): JSX.Element {
   );
 }
 
-function Tabs({ incident }: ViewProps): JSX.Element {
-  const tab = useIncident((view) => view.tab);
-  const tabs = tabsOf(incident);
-  const onKeyDown = ({ key }: React.KeyboardEvent): void => {
-    const by = key === 'ArrowRight' ? 1 : key === 'ArrowLeft' ? -1 : 0;
-    const next = by === 0 ? undefined : tabs.at((tabs.findIndex(({ id }) => id === tab) + by) % tabs.length);
-    if (!next) return;
-    showTab(next.id);
-    document.getElementById(`tab-${next.id}`)?.focus();
-  };
-  return (
-    <div className="tabs" role="tablist" aria-label="Views" onKeyDown={onKeyDown}>
-      {tabs.map(({ id, label }) => (
-        <button
-          key={id}
-          id={`tab-${id}`}
-          type="button"
-          role="tab"
-          aria-selected={id === tab}
-          tabIndex={id === tab ? 0 : -1}
-          onClick={() => showTab(id)}
-        >
-          {label}
-          {id === 'evidence' && <small className="number">{incident.evidence.length}</small>}
-        </button>
-      ))}
-    </div>
-  );
-}
-
 export function IncidentPage(): JSX.Element | null {
   const incident = useIncident((view) => view.incident);
   const tab = useIncident((view) => view.tab);
@@ -120,7 +91,7 @@ export function IncidentPage(): JSX.Element | null {
       <div className="incident" key={incident.incident_id}>
         <article>
           <Header incident={incident} />
-          <Tabs incident={incident} />
+          <Tabs />
           <div className="view" role="tabpanel" aria-labelledby={`tab-${tab}`}>
             <Suspense>
               <View incident={incident} />

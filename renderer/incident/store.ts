@@ -1,8 +1,11 @@
-// The incident in view, and the one selection that all of its views share.
+// The incident or the trace in view, and the one selection that all of its views share.
+
 import { create } from 'zustand';
 import type { Citation } from '../../core/findings/citation';
 import type { Exhibits } from '../../core/findings/exhibits';
+import type { Source } from '../../core/findings/facts';
 import type { Replay } from '../../core/incident/sharing/replay';
+import type { Reading } from '../../core/incident/traces/shelf';
 import type { Handling, Incident } from '../../core/incident/view';
 import { ask, messageOf, Refusal } from '../shell/bridge';
 import { isSameCitation } from '../shell/labels';
@@ -22,8 +25,11 @@ export const TABS = [
 ] as const;
 export type Tab = (typeof TABS)[number]['id'];
 
-/** The views that have something to show for an incident. */
-export function tabsOf(incident: Incident | null): (typeof TABS)[number][] {
+const TRACE_TABS: readonly Tab[] = ['call-flow', 'logs'];
+
+/** The views that have something to show for what is in view. */
+export function tabsOf({ incident, reading }: Pick<View, 'incident' | 'reading'>): (typeof TABS)[number][] {
+  if (reading) return TABS.filter(({ id }) => id === 'summary' || (reading.trace_id && TRACE_TABS.includes(id)));
   const absent = [
     ...(incident?.opinion ? [] : ['model']),
     ...(incident?.workflow ? ['call-flow', 'kpis', 'logs'] : ['workflow']),
@@ -36,6 +42,8 @@ interface View {
   readonly id: string | null;
   readonly replay: (Replay & { readonly path: string }) | null;
   readonly incident: Incident | null;
+  /** In place of an incident, for a trace that made none. */
+  readonly reading: Reading | null;
   readonly exhibits: Exhibits | null;
   readonly tab: Tab;
   /** An index into the evidence. */
@@ -50,6 +58,7 @@ interface View {
 }
 
 const FRESH = {
+  reading: null,
   exhibits: null,
   item: null,
   citation: null,
@@ -97,6 +106,17 @@ export function showReplay(path: string, replay: Replay): void {
     tab: 'summary',
   });
   showPage({ kind: 'incident' });
+}
+
+/** `paths` are those that were dropped, where it has just been read. */
+export function showTrace(reading: Reading, paths: readonly string[] = []): void {
+  useIncident.setState({ ...FRESH, id: null, replay: null, incident: null, reading, tab: 'summary' });
+  showPage({ kind: 'verdict', paths });
+}
+
+export function openTrace(id: string): Promise<void> {
+  showDialog(null);
+  return attempt(async () => showTrace(await ask('trace', { id })));
 }
 
 export async function openIncident(id: string): Promise<void> {
@@ -162,11 +182,17 @@ export async function loadExhibits(): Promise<void> {
   if (useIncident.getState().incident?.evidence === incident.evidence) useIncident.setState({ exhibits: loaded });
 }
 
-/** The exhibits are large, and are read only once a view needs them. */
-export function useExhibits(): Exhibits | null {
+/** The exhibits are large, and are read only once a view needs them: where the trace cannot stand in for them. */
+export function useExhibits(isNeeded: boolean): Exhibits | null {
   const { exhibits } = useIncident();
-  if (!exhibits) void attempt(loadExhibits);
+  if (!exhibits && isNeeded) void attempt(loadExhibits);
   return exhibits;
+}
+
+const NO_SOURCES: readonly Source[] = [];
+
+export function useSources(): readonly Source[] {
+  return useIncident(({ incident, reading }) => (reading ?? incident)?.sources ?? NO_SOURCES);
 }
 
 export const showTab = (tab: Tab): void => useIncident.setState({ tab });

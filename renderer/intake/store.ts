@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { Report } from '../../core/incident/intake';
 import type { Progress } from '../../core/work/job';
-import { liveIncident, showIncident, showReplay } from '../incident/store';
+import { liveIncident, showIncident, showReplay, showTrace } from '../incident/store';
 import { ask, messageOf, Refusal } from '../shell/bridge';
 import { fileName, plural } from '../shell/labels';
 import { attempt, showPage, toast, useShell } from '../shell/store';
@@ -46,7 +46,7 @@ export async function openPaths(paths: readonly string[]): Promise<void> {
     const triage = await asJob(paths, (job) => ask('triage', { job, paths: [...paths], target }));
     if (isDeciding()) toast(`The triage has finished: ${triage.incident?.root_cause?.title ?? triage.verdict}.`);
     else if (triage.incident) showIncident(triage.incident);
-    else showPage({ kind: 'verdict', triage, paths });
+    else showTrace(triage, paths);
     if (triage.reopened) toast('These files had already made this incident.');
   } catch (error) {
     if (error instanceof Refusal && error.fault.kind === 'cancelled') toast(error.message);
@@ -71,7 +71,7 @@ export async function raise({ paths, ...report }: Report): Promise<void> {
 export async function diagnose(target: string, description: string): Promise<void> {
   const triage = await asJob([target], (job) => ask('diagnose', { job, target, description }));
   if (triage.incident) showIncident(triage.incident);
-  else showPage({ kind: 'verdict', triage, paths: [] });
+  else showTrace(triage);
 }
 
 export function addFiles(): Promise<void> {

@@ -1,6 +1,7 @@
-import { type JSX, useEffect, useRef, useState } from 'react';
+import { type JSX, useEffect, useRef } from 'react';
 import type { LogLine } from '../../core/logs/queries/log-lines';
 import { useExhibits } from '../incident/store';
+import { useAnswer } from '../shell/answer';
 import { ask } from '../shell/bridge';
 import { Scroll } from '../shell/parts';
 import { useTraceId } from './trace-id';
@@ -12,12 +13,13 @@ type Cited = Pick<LogLine, 'file' | 'line' | 'text'>;
 /** A cited line among its neighbours: those in the trace, or else those in the excerpt. */
 export function LineInContext({ cited }: { cited: Cited }): JSX.Element {
   const { file, line } = cited;
-  const [id, excerpt] = [useTraceId(), useExhibits()?.lines];
-  const [fetched, setFetched] = useState<readonly Cited[]>([]);
-  useEffect(() => {
-    // If the trace is gone, the excerpt still shows the line, and the Logs view says why there is no more.
-    if (id !== null) ask('linesAround', { id, place: { file, line } }).then(setFetched, () => {});
-  }, [id, file, line]);
+  const id = useTraceId();
+  const { value: fetched = [], problem } = useAnswer(
+    () => (id === null ? undefined : ask('linesAround', { id, place: { file, line } })),
+    [id, file, line],
+  );
+  // If the trace is gone, the excerpt still shows the line, and the Logs view says why there is no more.
+  const excerpt = useExhibits(id === null || problem !== undefined)?.lines;
   const near = (excerpt ?? []).filter((each) => each.file === file && Math.abs(each.line - line) <= EXCERPT_REACH);
   const lines = [fetched, near.sort((a, b) => a.line - b.line)].find(({ length }) => length > 0) ?? [cited];
   return <Lines key={lines.length} lines={lines} cited={line} />;

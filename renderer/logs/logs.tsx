@@ -4,8 +4,7 @@ import { type JSX, useEffect, useMemo, useState } from 'react';
 import { useStore } from 'zustand';
 import type { LineFilter } from '../../core/logs/queries/line-filter';
 import type { LinePlace } from '../../core/logs/queries/log-lines';
-import { useExhibits, useIncident } from '../incident/store';
-import type { ViewProps } from '../incident/view-props';
+import { useExhibits, useIncident, useSources } from '../incident/store';
 import { ask, messageOf } from '../shell/bridge';
 import { nfName, plural } from '../shell/labels';
 import { Empty, IconButton, Problem } from '../shell/parts';
@@ -24,20 +23,21 @@ function selectedLine(): LinePlace | undefined {
 }
 
 /** Every log on one clock. */
-export function Logs({ incident }: ViewProps): JSX.Element {
-  const total = incident.sources.reduce((sum, source) => sum + (source.kind === 'log' ? source.lines : 0), 0);
+export function Logs(): JSX.Element {
+  const total = useSources().reduce((sum, source) => sum + (source.kind === 'log' ? source.lines : 0), 0);
   const trace = useTraceId();
-  if (total > 0) return <MergedLogs key={trace} incident={incident} total={total} />;
+  if (total > 0) return <MergedLogs key={trace} total={total} />;
   return (
     <Empty icon={ScrollText} title="No logs">
-      This incident rests on packets alone. Add the NFs' logs to read them here on the capture's clock.
+      This rests on packets alone. With the NFs' logs beside them, those are read here on the capture's clock.
     </Empty>
   );
 }
 
-function MergedLogs({ incident: { root_cause }, total }: ViewProps & { total: number }): JSX.Element {
+function MergedLogs({ total }: { total: number }): JSX.Element {
+  const root_cause = useIncident(({ incident }) => incident?.root_cause);
   const id = useTraceId();
-  const exhibits = useExhibits();
+  const exhibits = useExhibits(id === null);
   const excerpt = id === null ? exhibits?.lines : undefined;
   const proof = useMemo(() => root_cause?.citations.filter((each) => 'line' in each) ?? [], [root_cause]);
   const cited = useMemo(() => new Set(proof.map(keyOf)), [proof]);

@@ -12,6 +12,7 @@ import { StatusIcon, statusName } from '../shell/status';
 import { useShell } from '../shell/store';
 import { useClock } from '../shell/time';
 import { type Filters, filter, loadMore, NO_FILTERS, STATE_FILTERS, stepQueue, TIME_FILTERS, useQueue } from './store';
+import { Traces } from './traces';
 
 const ROW_REM = 3.375;
 
@@ -158,6 +159,7 @@ export function Queue(): JSX.Element {
       ) : (
         <Empty icon={Inbox} title="No incidents yet" />
       )}
+      <Traces />
       <Intake />
     </nav>
   );

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { QueueEntry } from '../../core/incident/queue';
 import type { Status } from '../../core/incident/states';
+import type { ShelfEntry } from '../../core/incident/traces/shelf';
 import { openIncident, useIncident } from '../incident/store';
 import { ask } from '../shell/bridge';
 import { attempt } from '../shell/store';
@@ -39,11 +40,13 @@ export interface Filters {
 interface Queue extends Filters {
   readonly entries: readonly QueueEntry[] | null;
   readonly limit: number;
+  /** Those that made no incident. */
+  readonly traces: readonly ShelfEntry[];
 }
 
 export const NO_FILTERS: Filters = { text: '', state: 'Any state', time: 'Any time', target: '' };
 
-export const useQueue = create<Queue>(() => ({ ...NO_FILTERS, entries: null, limit: PAGE }));
+export const useQueue = create<Queue>(() => ({ ...NO_FILTERS, entries: null, limit: PAGE, traces: [] }));
 
 let latest = 0;
 
@@ -59,6 +62,10 @@ export async function loadQueue(): Promise<void> {
     limit,
   });
   if (turn === latest) useQueue.setState({ entries });
+}
+
+export async function loadTraces(): Promise<void> {
+  useQueue.setState({ traces: await ask('traces') });
 }
 
 export function filter(change: Partial<Filters>): void {

@@ -7,7 +7,7 @@ import { AlertDialog } from '../intake/alert-dialog';
 import { DiagnoseDialog } from '../intake/diagnose-dialog';
 import { DropZone } from '../intake/drop-zone';
 import { RaiseDialog } from '../intake/raise-dialog';
-import { Verdict } from '../intake/verdict';
+import { DeleteTraceDialog, TracePage } from '../intake/trace-page';
 import { Failure, Welcome } from '../intake/welcome';
 import { ChooseDialog } from '../proposal/choose-dialog';
 import { ApproveDialog, CloseDialog, RejectDialog } from '../proposal/dialogs';
@@ -25,6 +25,7 @@ const DIALOGS: Readonly<Record<DialogName, () => JSX.Element | null>> = {
   close: CloseDialog,
   'follow-up': FollowUpDialog,
   delete: DeleteDialog,
+  'delete-trace': DeleteTraceDialog,
   export: ExportDialog,
   raise: RaiseDialog,
   alert: AlertDialog,
@@ -43,7 +44,7 @@ function CurrentPage(): JSX.Element | null {
     case 'incident':
       return <IncidentPage />;
     case 'verdict':
-      return <Verdict triage={page.triage} paths={page.paths} />;
+      return <TracePage paths={page.paths} />;
     case 'failure':
       return <Failure title={page.title} message={page.message} />;
     case 'settings':

@@ -28,6 +28,8 @@ export interface Command {
 
 const onIncident = (): boolean =>
   useShell.getState().page.kind === 'incident' && useIncident.getState().incident !== null;
+const onTrace = (): boolean => useShell.getState().page.kind === 'verdict';
+const hasViews = (): boolean => onIncident() || onTrace();
 const isPending = (): boolean => liveIncident()?.status === 'pending';
 const dialog = (name: DialogName) => (): void => showDialog(name);
 
@@ -87,12 +89,18 @@ export const COMMANDS: readonly Command[] = [
     run: dialog('export'),
   },
   { id: 'delete', label: 'Delete this incident…', when: () => liveIncident() !== null, run: dialog('delete') },
+  {
+    id: 'delete-trace',
+    label: 'Delete this trace…',
+    when: () => onTrace() && Boolean(useIncident.getState().reading?.trace_id),
+    run: dialog('delete-trace'),
+  },
   ...TABS.map(
     ({ id, label, key }): Command => ({
       id,
       label: `Show ${label}`,
       keys: key,
-      when: () => onIncident() && tabsOf(useIncident.getState().incident).some((tab) => tab.id === id),
+      when: () => hasViews() && tabsOf(useIncident.getState()).some((tab) => tab.id === id),
       run: () => showTab(id),
     }),
   ),
@@ -108,7 +116,7 @@ export const COMMANDS: readonly Command[] = [
     id: 'close-inspector',
     label: 'Close the inspector',
     keys: 'Escape',
-    when: () => onIncident() && useIncident.getState().citation !== null,
+    when: () => hasViews() && useIncident.getState().citation !== null,
     run: () => cite(null),
   },
   { id: 'next', label: 'Next incident', keys: 'J', run: () => stepQueue(1) },

@@ -1,7 +1,7 @@
 import type { Notice } from '../../electron/contract';
 import { openIncident, refreshIncident, showOutput } from '../incident/store';
 import { openPaths, showProgress } from '../intake/store';
-import { loadQueue, useQueue } from '../queue/store';
+import { loadQueue, loadTraces, useQueue } from '../queue/store';
 import { ask, bridge, messageOf } from './bridge';
 import { onKey, runCommand } from './commands';
 import { attempt, loadTargets, showPage, toast, useShell } from './store';
@@ -9,7 +9,7 @@ import { attempt, loadTargets, showPage, toast, useShell } from './store';
 function onNotice(notice: Notice): void {
   switch (notice.kind) {
     case 'changed':
-      void attempt(() => Promise.all([loadQueue(), refreshIncident(), loadTargets()]));
+      void attempt(() => Promise.all([loadQueue(), loadTraces(), refreshIncident(), loadTargets()]));
       break;
     case 'problem':
       toast(notice.text, true);
@@ -37,7 +37,7 @@ export async function start(): Promise<void> {
   bridge.listen(onNotice);
   window.addEventListener('keydown', onKey);
   try {
-    const [{ open, problems, ...shell }] = await Promise.all([ask('start'), loadQueue()]);
+    const [{ open, problems, ...shell }] = await Promise.all([ask('start'), loadQueue(), loadTraces()]);
     useShell.setState(shell);
     for (const problem of problems) toast(problem, true);
     await loadTargets();

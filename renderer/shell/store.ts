@@ -1,5 +1,4 @@
 import { create } from 'zustand';
-import type { Triage } from '../../core/incident/intake';
 import type { TargetEntry } from '../../core/incident/targets';
 import type { TargetForm } from '../../core/remediation/targets';
 import type { Preferences, Sample } from '../../electron/contract';
@@ -8,7 +7,7 @@ import { ask, messageOf, Refusal } from './bridge';
 /** What fills the window beside the queue. */
 export type Page =
   | { readonly kind: 'loading' | 'welcome' | 'incident' | 'settings' | 'runbooks' }
-  | { readonly kind: 'verdict'; readonly triage: Triage; readonly paths: readonly string[] }
+  | { readonly kind: 'verdict'; readonly paths: readonly string[] }
   | { readonly kind: 'failure'; readonly title: string; readonly message: string };
 
 export type DialogName =
@@ -18,6 +17,7 @@ export type DialogName =
   | 'close'
   | 'follow-up'
   | 'delete'
+  | 'delete-trace'
   | 'export'
   | 'raise'
   | 'alert'

@@ -1,4 +1,4 @@
-import { stringify } from 'csv-stringify/sync';
+import Papa from 'papaparse';
 import type { Indexes } from '../../browsing/indexes';
 import { causeLabel } from '../../protocols/causes';
 import { describeSlice } from '../../protocols/slices';
@@ -56,16 +56,22 @@ function cellsOf({ time, kind, subscriber, outcome, cause, duration_ms, file, fr
   return [stampOf(time), kind, subscriber ?? '', ending, duration_ms ? `${duration_ms} ms` : '', `${file}#${frame}`];
 }
 
-/** A spreadsheet would take `1-000001` for a date, and text that begins with `=` for a formula. */
+/** In some locales a spreadsheet also parts cells at a semicolon. */
+const CSV = { header: false, newline: '\n', escapeFormulae: true, quotes: (cell: unknown) => `${cell}`.includes(';') };
+
+/** A slice is written out, since a spreadsheet would take `1-000001` for a date. */
 function* asCsv(pages: Iterable<readonly ProcedureRow[]>): Generator<string> {
-  yield stringify([COLUMNS]);
+  yield `${COLUMNS.join()}\n`;
   for (const page of pages) {
     const rows = page.map(published).map((row) => ({
       ...row,
       time: stampOf(row.time),
       slice: row.slice && describeSlice(row.slice),
       served_by: row.served_by.join(', '),
+      subscriber: row.subscriber && printable(row.subscriber),
+      dnn: row.dnn && printable(row.dnn),
+      file: printable(row.file),
     }));
-    yield stringify(rows, { columns: COLUMNS, escape_formulas: true, quoted_match: ';', cast: { string: printable } });
+    yield `${Papa.unparse(rows, { columns: COLUMNS, ...CSV })}\n`;
   }
 }

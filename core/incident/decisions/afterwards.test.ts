@@ -189,7 +189,7 @@ describe('every proposal is kept', () => {
     await proposeRollback(lab.desk, lab.id);
     await lab.pass();
     const path = join(scratch(), 'incident.dispatch');
-    exportIncident(lab.desk, lab.id, path, true);
+    await exportIncident(lab.desk, lab.id, path, true);
     return { ...lab, path };
   }
 
@@ -300,7 +300,7 @@ it.each([
   const [output, page] = [saved(scratch(), 'output', printed), join(scratch(), 'report.html')];
   network.program('docker', `cat '${output}'`);
   await pass();
-  exportIncident(desk, id, page, true);
+  await exportIncident(desk, id, page, true);
   const report = readFileSync(page, 'utf8');
   expect([report.includes('swordfish'), report.includes(kept)]).toEqual([false, true]);
 });

@@ -94,7 +94,7 @@ it('leads from a line that no parser knows, behind the gate, and replays with no
   for (const hash of [undefined, before.proposal.hash])
     await expect(approve(desk, after.incident_id, { execute: true, hash })).rejects.toThrow(/hash/);
   const path = join(scratch(), 'x.dispatch');
-  exportIncident(desk, after.incident_id, path, true);
+  await exportIncident(desk, after.incident_id, path, true);
   expect(replay(path)).toMatchObject({
     reproduced: true,
     incident: { root_cause: { nf: 'ausf' }, opinion: { exchanges: { length: 3 } } },

@@ -16,7 +16,7 @@ import { replay } from './replay';
 
 async function exported(name, masked, file = 'x.dispatch', desk = testDesk()) {
   const [incident, path] = [await incidentFrom(desk, name), join(scratch(), file)];
-  exportIncident(desk, incident.incident_id, path, masked);
+  await exportIncident(desk, incident.incident_id, path, masked);
   return { incident, path };
 }
 
@@ -91,7 +91,7 @@ it('knows every subscriber of a cohort, and lists their pseudonyms in an order o
   const more = Array.from({ length: 100 }, (_, at) => `imsi-99970${1739939500 + at}`);
   file.save('members', [more.join('\n')]);
   reject(desk, id, { reason: 'since 1739939599 and until 1739939600' });
-  exportIncident(desk, id, path, true);
+  await exportIncident(desk, id, path, true);
   const listed = replay(path).members[0].split('\n');
   expect([new Set(listed).size, listed]).toEqual([100, listed.toSorted()]);
   expect(textOf(path)).not.toMatch(/17399395\d\d/);
@@ -148,7 +148,7 @@ it('keeps markup in a log line and a file name as text in the report', async () 
     `01/01 00:00:00.000: [gmm] WARNING: [imsi-001010000000001] Ue requested DNN "${markup}" Not Supported OR Not Subscribed in the Slice (../src/amf/gmm-handler.c:1)\n`,
   );
   const { incident } = await triage(desk, { paths: [folder] });
-  exportIncident(desk, incident.incident_id, join(folder, 'report.html'), true);
+  await exportIncident(desk, incident.incident_id, join(folder, 'report.html'), true);
   const body = readFileSync(join(folder, 'report.html'), 'utf8').split('<main>')[1];
   expect(
     [...new Set(body.match(/(?<=<)\w+/g))].filter(

@@ -72,11 +72,11 @@ async function watched(plain, { text }) {
     left.chat.push(...messages);
     return messages;
   };
-  const share = (id) => {
+  const share = async (id) => {
     const [bundle, page, whole] = ['x.dispatch', 'x.html', 'whole.dispatch'].map((name) => join(scratch(), name));
-    exportIncident(desk, id, bundle, true);
-    exportIncident(desk, id, page, true);
-    exportIncident(desk, id, whole, false);
+    await exportIncident(desk, id, bundle, true);
+    await exportIncident(desk, id, page, true);
+    await exportIncident(desk, id, whole, false);
     const textOf = (path) => Object.values(unzipSync(readFileSync(path))).map((bytes) => strFromU8(bytes));
     left.export.push(...textOf(bundle));
     left.report.push(readFileSync(page, 'utf8'));
@@ -158,10 +158,10 @@ it.each(SEEDS)("lets nothing planted leave with a core's incident (seed %i)", as
   expect(incidentOnCard(desk, card.actions[0].data.incident_id).id).toBe(id);
   await approve(desk, id, { execute: true, hash: proposal.hash });
   const undo = await proposeRollback(desk, id);
-  const waiting = share(id);
+  const waiting = await share(id);
   reject(desk, id, { reason: plant.text(), hash: undo.proposal.hash });
 
-  const shared = [waiting, share(first), share(id)];
+  const shared = [waiting, await share(first), await share(id)];
   expectNothingIn(left, plant.plants, shared.map(({ unmasked }) => unmasked).join('\n'));
   expect([waiting.unmasked, left.export.join()].map((all) => all.includes(ONLY_IN_THE_FILE))).toEqual([true, false]);
 
@@ -186,7 +186,7 @@ it.each(SEEDS.slice(0, 2))('lets nothing planted leave with an alert (seed %i)',
   for (const alert of alerts) {
     const [{ incident_id: id }] = acceptText(desk, JSON.stringify(alert));
     await seeThrough(CaseFile.open(desk, id));
-    unmasked.push(share(id).unmasked);
+    unmasked.push((await share(id)).unmasked);
   }
   expect(left.chat.some(({ card }) => card)).toBe(true);
   expectNothingIn({ export: left.export, report: left.report, chat: left.chat }, plant.plants, unmasked.join('\n'));

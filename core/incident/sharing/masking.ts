@@ -1,7 +1,7 @@
 // The mask of a data folder, and of one incident in it.
 import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
-import type { LogLine } from '../../findings/exhibits';
+import { type LogLine, NO_EXHIBITS } from '../../findings/exhibits';
 import { Mask, type Network } from '../../masking/mask';
 import { REMOVED } from '../../masking/redaction';
 import { digest } from '../../remediation/proposal';
@@ -10,12 +10,20 @@ import type { CaseFile } from '../case-file';
 import type { Desk } from '../desk';
 import { listTargets } from '../targets';
 import { viewOf } from '../view';
+import type { Contents } from './masked-contents';
 import { filesInArguments } from './proposed-files';
 
 const ID_TAG = 12;
 const LONGEST_ID = 100;
 
-export function maskFor(desk: Desk, { plmns, own = [] }: Network = {}): Mask {
+/** What a mask needs of the store, as plain data for a worker. */
+export interface MaskPlan {
+  readonly secret: string;
+  readonly hosts: readonly string[];
+  readonly proposals: CaseFile['proposals'];
+}
+
+function planFor(desk: Desk): MaskPlan {
   const secrets = new Settings(desk.store, 'secret', z.string());
   const secret = desk.store.atomically(() => {
     const known = secrets.get('pseudonyms') ?? randomBytes(32).toString('hex');
@@ -23,7 +31,17 @@ export function maskFor(desk: Desk, { plmns, own = [] }: Network = {}): Mask {
     return known;
   });
   const hosts = listTargets(desk).flatMap(({ definition }) => Reflect.get(definition, 'host') ?? []);
+  return { secret, hosts, proposals: [] };
+}
+
+export const maskPlanOf = (file: CaseFile): MaskPlan => ({ ...planFor(file.desk), proposals: file.proposals });
+
+function maskWith({ secret, hosts }: MaskPlan, { plmns, own = [] }: Network): Mask {
   return new Mask(secret, { plmns, own: [...own, ...hosts] });
+}
+
+export function maskFor(desk: Desk, network: Network = {}): Mask {
+  return maskWith(planFor(desk), network);
 }
 
 /** A secret can begin on one line of a log and go on in the next. */
@@ -36,15 +54,18 @@ function logsOf(lines: readonly LogLine[]): string[] {
   );
 }
 
-/** It knows the incident's subscribers and secrets, wherever they turn up. */
 export function maskOf(file: CaseFile): Mask {
-  const incident = viewOf(file);
-  const { lines = [] } = file.load('exhibits') ?? {};
-  const { proposals } = file;
+  const [exhibits, members] = [file.load('exhibits') ?? NO_EXHIBITS, file.load('members') ?? []];
+  return maskOn(maskPlanOf(file), { incident: viewOf(file), exhibits, members });
+}
+
+/** It knows the incident's subscribers and secrets, wherever they turn up. */
+export function maskOn(plan: MaskPlan, { incident, exhibits: { lines }, members }: Contents): Mask {
+  const { proposals } = plan;
   const own = incident.journal.map(({ actor }) => actor);
-  return maskFor(file.desk, { plmns: incident.plmns, own })
+  return maskWith(plan, { plmns: incident.plmns, own })
     .withhold(proposals.flatMap(({ proposal }) => filesInArguments(proposal.args)))
-    .learnSubscribers((file.load('members') ?? []).flatMap((names) => names.split('\n')))
+    .learnSubscribers(members.flatMap((names) => names.split('\n')))
     .learn([incident, proposals, logsOf(lines), lines.map(({ subscriber }) => subscriber)]);
 }
 

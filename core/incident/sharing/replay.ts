@@ -15,8 +15,8 @@ import { digest } from '../../remediation/proposal';
 import { upgradeExport } from '../../store/migrations';
 import { diagnosisOf, retrace } from '../../workflows/run';
 import { Incident } from '../view';
-import { EXPORT_FORMAT, Manifest } from './export';
 import { type Moment, momentsOf } from './moments';
+import { EXPORT_FORMAT, Manifest } from './packing';
 
 export interface Replay {
   readonly incident: Incident;

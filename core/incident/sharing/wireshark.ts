@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { DispatchError } from '../../errors';
 import type { Exhibits } from '../../findings/exhibits';
 import { PacketIndex } from '../../trace/captures/packet-index';
-import { keptFrameOf } from '../../trace/captures/queries/frames';
+import { type FramePlace, keptFrameOf } from '../../trace/captures/queries/frames';
 import { type OwnedFolder, ownFolder } from '../../work/owned-folders';
 import type { Desk } from '../desk';
 import { keptFolder } from '../traces/kept-files';
-import { trimmedCapture } from './export';
+import { trimmedCapture } from './packing';
 
 /** Wireshark reads the file for as long as it shows it, so the last one stays until the next, or until Dispatch ends. */
 let opened: OwnedFolder | undefined;
@@ -17,22 +17,17 @@ export function removeOpenedCapture(): void {
   opened = undefined;
 }
 
-/**
- * The arguments that open Wireshark at a cited frame, with SBI and null-ciphered NAS already decoded. `kept` is the
- * incident's copy of its files. Without one, the stored frames are written out as a capture of their own.
- */
-export function wiresharkArguments(
-  desk: Desk,
-  kept: string | undefined,
-  { frames, sbi_ports }: Exhibits,
-  file: string,
-  frame: number,
-): string[] {
-  const index = kept === undefined ? undefined : PacketIndex.open(kept);
+/** The arguments that open Wireshark at a frame of a trace, with SBI and null-ciphered NAS already decoded. */
+export function wiresharkInTrace(trace: string, { file, frame }: FramePlace): string[] | undefined {
+  const index = PacketIndex.open(trace);
   // The kept file lacks all but the signalling, so Wireshark numbers its frames in another way.
   const keptFrame = index && keptFrameOf(index, { file, frame });
-  if (index && keptFrame)
-    return ['-r', join(index.trace, file), '-g', `${keptFrame}`, ...decoding(index.manifest.sbiPorts)];
+  if (!index || !keptFrame) return undefined;
+  return ['-r', join(trace, file), '-g', `${keptFrame}`, ...decoding(index.manifest.sbiPorts)];
+}
+
+/** The same where there is no trace. The excerpt's frames are written out as a capture of their own. */
+export function wiresharkInExcerpt(desk: Desk, { frames, sbi_ports }: Exhibits, { file, frame }: FramePlace): string[] {
   const at = frames.findIndex((each) => each.file === file && each.frame === frame && each.bytes !== undefined);
   if (at === -1) throw new DispatchError('refused', 'The packet itself is not here: a masked export holds none.');
   removeOpenedCapture();

@@ -1,5 +1,7 @@
 // The traces that made no incident. They are listed apart from the queue, and expire.
+
 import * as z from 'zod';
+import { DispatchError } from '../../errors';
 import { Facts, notesOf } from '../../findings/facts';
 import type { Gathered } from '../../gathering/gather-job';
 import { json } from '../../store/store';
@@ -37,12 +39,39 @@ const Shelved = z
   .transform(({ read_at, data }) => ({ ...data, read_at, expires_at: read_at + KEPT_SECONDS }));
 export type Shelved = z.infer<typeof Shelved>;
 
+const WITHOUT_INCIDENT = 'FROM traces WHERE kept NOT IN (SELECT kept FROM incidents WHERE kept IS NOT NULL)';
+
 /** Newest first. */
 export function listShelved({ store }: Desk): Shelved[] {
-  return store.rows(
-    Shelved,
-    'SELECT * FROM traces WHERE kept NOT IN (SELECT kept FROM incidents WHERE kept IS NOT NULL) ORDER BY read_at DESC',
-  );
+  return store.rows(Shelved, `SELECT * ${WITHOUT_INCIDENT} ORDER BY read_at DESC`);
+}
+
+const ShelfEntry = z
+  .object({
+    kept: z.string(),
+    read_at: z.number(),
+    verdict: Reading.shape.verdict,
+    first_file: z.string().nullable(),
+    files: z.int(),
+  })
+  .transform(({ kept, ...entry }) => ({
+    ...entry,
+    trace_id: traceIdOf(kept),
+    expires_at: entry.read_at + KEPT_SECONDS,
+  }));
+export type ShelfEntry = z.infer<typeof ShelfEntry>;
+
+/** The same in a few words each, for a list that is read again at every change. */
+export function shelfEntries({ store }: Desk): ShelfEntry[] {
+  const columns = `kept, read_at, data ->> 'verdict' AS verdict, data ->> '$.sources[0].name' AS first_file,
+    json_array_length(data, '$.sources') AS files`;
+  return store.rows(ShelfEntry, `SELECT ${columns} ${WITHOUT_INCIDENT} ORDER BY read_at DESC`);
+}
+
+export function shelved({ store }: Desk, kept: string): Shelved {
+  const [found] = store.rows(Shelved, 'SELECT * FROM traces WHERE kept = ?', kept);
+  if (!found) throw new DispatchError('refused', `The trace ${traceIdOf(kept)} now belongs to an incident.`);
+  return found;
 }
 
 /** Its files go too, unless an incident has them. */

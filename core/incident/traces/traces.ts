@@ -28,7 +28,7 @@ export function digestNamed(desk: Desk, id: string): string {
     'refused',
     incident
       ? `${printable(id)} has no captures or logs kept with it.`
-      : `There is no trace or incident "${printable(id)}". See: dispatch list, and dispatch trace list`,
+      : `There is no trace or incident "${printable(id)}". A trace with no incident expires after seven days.`,
   );
 }
 

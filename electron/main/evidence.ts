@@ -1,0 +1,68 @@
+// The channels that read what lies behind an answer: a trace, an incident's excerpt, or an export.
+import { spawn } from 'node:child_process';
+import { DispatchError } from '../../core/errors';
+import { type Exhibits, NO_EXHIBITS } from '../../core/findings/exhibits';
+import { CaseFile } from '../../core/incident/case-file';
+import type { Desk } from '../../core/incident/desk';
+import { renderRecord } from '../../core/incident/record/record';
+import { REPLAY } from '../../core/incident/sharing/jobs';
+import type { Replay } from '../../core/incident/sharing/replay';
+import { LogBrowser } from '../../core/incident/traces/log-browser';
+import { FLOW, FRAME, SUBSCRIBERS } from '../../core/incident/traces/queries';
+import { shelfEntries, shelved } from '../../core/incident/traces/shelf';
+import { deleteTrace, digestNamed, traceOf } from '../../core/incident/traces/traces';
+import { viewOf } from '../../core/incident/view';
+import type { Ask } from '../../core/work/standing';
+import type { Handlers } from './ipc';
+
+export function evidenceHandlers(desk: Desk, ask: Ask) {
+  const logs = new LogBrowser(desk);
+  const folderOf = async (id: string): Promise<string> => (await traceOf(desk, id)).folder;
+  const excerptOf = (id: string): Exhibits => CaseFile.open(desk, id).load('exhibits') ?? NO_EXHIBITS;
+  /** The one in view. Its file may have changed or gone since. */
+  let opened: { path: string; replay: Replay } | undefined;
+  const open = async (path: string): Promise<Replay> => {
+    const replay = await desk.work(REPLAY, path);
+    opened = { path, replay };
+    return replay;
+  };
+  const replayAt = async (path: string): Promise<Replay> => (opened?.path === path ? opened.replay : open(path));
+
+  return {
+    exhibits: ({ id }) => excerptOf(id),
+    lines: ({ id, page }) => logs.page(id, page),
+    linesAround: ({ id, place }) => logs.around(id, place),
+    subscribers: async ({ id, find }) => ask(SUBSCRIBERS, { trace: await folderOf(id), find }),
+    flow: async ({ id, ...request }) => ask(FLOW, { trace: await folderOf(id), ...request }),
+    frame: async ({ id, ...place }) => ask(FRAME, { trace: await folderOf(id), ...place }),
+    traces: () => shelfEntries(desk),
+    trace: ({ id }) => shelved(desk, digestNamed(desk, id)),
+    removeTrace: ({ id }) => void deleteTrace(desk, id),
+    replay: ({ path }) => open(path),
+    async record(of) {
+      const { markdownToHtml } = await import('../../core/incident/sharing/report-page');
+      const incident = 'id' in of ? viewOf(CaseFile.open(desk, of.id)) : (await replayAt(of.replay)).incident;
+      const markdown = renderRecord(incident);
+      return { markdown, html: markdownToHtml(markdown) };
+    },
+    async wireshark({ of, ...place }) {
+      const { wiresharkInExcerpt, wiresharkInTrace } = await import('../../core/incident/sharing/wireshark');
+      // An incident whose files are not kept still has its excerpt.
+      const trace = 'id' in of ? await folderOf(of.id).catch(() => undefined) : undefined;
+      const inTrace = trace === undefined ? undefined : wiresharkInTrace(trace, place);
+      if (inTrace) return launch('wireshark', inTrace);
+      const excerpt = 'id' in of ? excerptOf(of.id) : (await replayAt(of.replay)).exhibits;
+      return launch('wireshark', wiresharkInExcerpt(desk, excerpt, place));
+    },
+  } satisfies Partial<Handlers>;
+}
+
+function launch(program: string, args: readonly string[]): Promise<undefined> {
+  return new Promise((resolve, fail) => {
+    const child = spawn(program, args, { detached: true, stdio: 'ignore' });
+    child
+      .on('spawn', () => resolve(undefined))
+      .on('error', () => fail(new DispatchError('failed', `${program} is not installed, or not on the path.`)));
+    child.unref();
+  });
+}

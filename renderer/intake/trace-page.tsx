@@ -1,0 +1,75 @@
+// A trace that made no incident, with the views that need none.
+import { Trash2 } from 'lucide-react';
+import { type JSX, useState } from 'react';
+import { CallFlow } from '../call-flow/call-flow';
+import { Inspector } from '../evidence/inspector';
+import { useIncident } from '../incident/store';
+import { Tabs } from '../incident/tabs';
+import { Logs } from '../logs/logs';
+import { useQueue } from '../queue/store';
+import { ask } from '../shell/bridge';
+import { runCommand } from '../shell/commands';
+import { FormDialog } from '../shell/dialog';
+import { plural } from '../shell/labels';
+import { IconButton } from '../shell/parts';
+import { showPage } from '../shell/store';
+import { Time } from '../shell/time';
+import { lookOf, Verdict } from './verdict';
+
+export function TracePage({ paths }: { paths: readonly string[] }): JSX.Element | null {
+  const reading = useIncident((view) => view.reading);
+  const tab = useIncident((view) => view.tab);
+  const shelved = useQueue(({ traces }) => traces.find(({ trace_id }) => trace_id === reading?.trace_id));
+  if (!reading) return null;
+  const { verdict, notes, trace_id, subscribers_seen } = reading;
+  const [title, tone, Icon] = lookOf(verdict);
+  return (
+    <div className="incident trace" key={trace_id}>
+      <article>
+        <header className="headline">
+          <div className="title">
+            <h1 className="verdict">
+              <Icon className={`tone-${tone}`} />
+              {title}
+            </h1>
+            {shelved && (
+              <div className="push">
+                <IconButton icon={Trash2} label="Delete" onClick={() => runCommand('delete-trace')} />
+              </div>
+            )}
+          </div>
+          <p className="lead">{notes[0]}</p>
+          <ul className="facts">
+            {subscribers_seen > 0 && <li>{plural(subscribers_seen, 'subscriber')}</li>}
+            {trace_id && <li className="mono">{trace_id}</li>}
+            {shelved && (
+              <li>
+                kept until <Time at={shelved.expires_at} precision="full" />
+              </li>
+            )}
+          </ul>
+        </header>
+        <Tabs />
+        <div className="view" role="tabpanel" aria-labelledby={`tab-${tab}`}>
+          {tab === 'summary' && <Verdict reading={reading} paths={paths} />}
+          {tab === 'call-flow' && <CallFlow />}
+          {tab === 'logs' && <Logs />}
+        </div>
+        <Inspector />
+      </article>
+    </div>
+  );
+}
+
+export function DeleteTraceDialog(): JSX.Element {
+  const [id] = useState(() => useIncident.getState().reading?.trace_id ?? '');
+  const run = async (): Promise<void> => {
+    await ask('removeTrace', { id });
+    showPage({ kind: 'welcome' });
+  };
+  return (
+    <FormDialog title={`Delete the trace ${id}?`} startOnCancel submits={[{ label: 'Delete', tone: 'danger', run }]}>
+      <p>Dispatch's copy of its files goes with it. Your own files are not touched. This cannot be undone.</p>
+    </FormDialog>
+  );
+}
