@@ -10,6 +10,8 @@ export interface CaptureFile {
   readonly path: string;
   /** For a kept capture that packets were left out of. */
   readonly original?: Original;
+  /** Seconds that its clock is ahead of the others'. They are taken off its packets' times. */
+  readonly skew?: number;
 }
 
 export interface CaptureSummary {
@@ -69,11 +71,12 @@ class Reader {
   advance(): boolean {
     const { packet, window } = this;
     const result = this.format.next(packet);
-    const { time } = packet;
-    if (result !== 'packet' || !(time >= 0 && time <= LATEST_TIME)) {
+    if (result !== 'packet' || !(packet.time >= 0 && packet.time <= LATEST_TIME)) {
       this.ending = result === 'packet' ? 'damaged' : result;
       return false;
     }
+    const { time } = packet;
+    packet.time -= this.file.skew ?? 0;
     if (this.file.original) this.renumber(this.file.original.shifts);
     packet.frame = packet.ordinal + this.shift;
     packet.offset = window.offset;
@@ -129,7 +132,7 @@ export function readCaptures(
   onPacket: (packet: Packet) => void,
   onProgress: (bytesRead: number) => void = () => {},
 ): CaptureSummary[] {
-  const waiting = files.map((file) => ({ file, start: peek(file).start }));
+  const waiting = files.map((file) => ({ file, start: peek(file).start - (file.skew ?? 0) }));
   waiting.sort((a, b) => b.start - a.start || (a.file.name < b.file.name ? 1 : -1));
   const open: Reader[] = [];
   const summaries: CaptureSummary[] = [];

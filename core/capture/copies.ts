@@ -10,6 +10,7 @@ const SLOTS = 1 << 14;
  * TCP or SCTP stream need none, since their sequence numbers deliver them once. It is for whatever counts repeats.
  */
 export class Copies {
+  count = 0;
   private readonly prints = new Int32Array(SLOTS);
   private readonly times = new Float64Array(SLOTS).fill(Number.NEGATIVE_INFINITY);
 
@@ -19,8 +20,10 @@ export class Copies {
     const length = datagram.end + datagram.missing - datagram.start;
     const print = fingerprint(bytes, start, end, fingerprint(header, sourceAt, sourceAt + 2 * addressSize, length));
     const slot = (print ^ (print >>> 16)) & (SLOTS - 1);
-    if (this.prints[slot] === print && Math.abs(time - (this.times[slot] as number)) < SOONEST_REPEAT_SECONDS)
+    if (this.prints[slot] === print && Math.abs(time - (this.times[slot] as number)) < SOONEST_REPEAT_SECONDS) {
+      this.count++;
       return true;
+    }
     this.prints[slot] = print;
     this.times[slot] = time;
     return false;

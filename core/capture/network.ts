@@ -37,7 +37,7 @@ export class Network {
   readonly sctp: Sctp;
   private readonly addresses = new AddressBook();
   private readonly datagram = new Datagram();
-  private readonly copies = new Copies();
+  readonly copies = new Copies();
   private readonly fragments: Fragments;
 
   constructor(

@@ -15,7 +15,7 @@ export interface Interface {
 
 /** What a file's headers have said so far: all that it takes to read on from any packet. */
 export interface Framing {
-  readonly format: 'pcap' | 'pcapng';
+  readonly format: 'pcap' | 'modified-pcap' | 'pcapng';
   readonly littleEndian: boolean;
   readonly interfaces: readonly Interface[];
 }

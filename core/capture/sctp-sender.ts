@@ -1,6 +1,7 @@
 import type { Budget } from './budget';
 import { copyOf } from './bytes';
 import { LIMITS } from './limits';
+import { type Origin, originOf } from './packet';
 
 /** A retransmission is recognised while fewer than this many newer chunks have passed. */
 const REMEMBERED_TSNS = 4096;
@@ -19,6 +20,12 @@ export class SctpSender {
   private readonly seen = new Int32Array(REMEMBERED_TSNS / 32);
   private latest = 0;
   private hasSent = false;
+  private latestPrint = 0;
+  /** The receiver has acknowledged every TSN up to this one. */
+  private acknowledged = 0;
+  /** The TSNs that the receiver acknowledged and the capture lacks, with the acknowledgement. */
+  readonly missed = new Map<number, Origin>();
+  chunks = 0;
   private readonly fragments = new Map<number, Fragment>();
   /** Runs of consecutive fragments: each run's first TSN by its last, and its last by its first. */
   private readonly runStarts = new Map<number, number>();
@@ -26,21 +33,55 @@ export class SctpSender {
 
   constructor(private readonly budget: Budget) {}
 
-  isNew(tsn: number): boolean {
-    const { seen } = this;
-    const ahead = (tsn - this.latest) | 0;
-    if (!this.hasSent || Math.abs(ahead) >= REMEMBERED_TSNS) {
-      seen.fill(0);
-      this.hasSent = true;
-      this.latest = tsn;
-    } else if (ahead > 0) {
-      for (let each = this.latest + 1, left = ahead; left > 0; each++, left--)
-        (seen[wordOf(each)] as number) &= ~(1 << each);
-      this.latest = tsn;
+  /** `print` tells chunks apart where a simulator gives them all one TSN. */
+  isNew(tsn: number, print: number): boolean {
+    const isAnother = tsn === this.latest && print !== this.latestPrint;
+    if (!this.hasSent || Math.abs((tsn - this.latest) | 0) >= REMEMBERED_TSNS) this.beginAt(tsn);
+    else this.moveTo(tsn);
+    if (tsn === this.latest) this.latestPrint = print;
+    if (this.has(tsn) && !isAnother) return false;
+    (this.seen[wordOf(tsn)] as number) |= 1 << tsn;
+    if (this.missed.size > 0) this.missed.delete(tsn);
+    this.chunks++;
+    return true;
+  }
+
+  /** Whether an acknowledgement can be of this sender's chunks. Initial TSNs are random. */
+  isNear(tsn: number): boolean {
+    return this.hasSent && Math.abs((tsn - this.latest) | 0) < REMEMBERED_TSNS;
+  }
+
+  get awaitsAcknowledgement(): boolean {
+    return this.hasSent && ((this.latest - this.acknowledged) | 0) > 0;
+  }
+
+  acknowledge(tsn: number, origin: Origin): void {
+    if (!this.hasSent) this.beginAt((tsn + 1) | 0, tsn);
+    if (!this.isNear(tsn)) return;
+    this.moveTo(tsn);
+    if (!this.isNear(this.acknowledged)) this.acknowledged = tsn;
+    while (((tsn - this.acknowledged) | 0) > 0) {
+      this.acknowledged = (this.acknowledged + 1) | 0;
+      if (!this.has(this.acknowledged)) this.missed.set(this.acknowledged, originOf(origin));
     }
-    const word = seen[wordOf(tsn)] as number;
-    seen[wordOf(tsn)] = word | (1 << tsn);
-    return (word & (1 << tsn)) === 0;
+  }
+
+  private beginAt(tsn: number, latest = tsn): void {
+    this.seen.fill(0);
+    this.hasSent = true;
+    this.latest = latest;
+    this.acknowledged = (tsn - 1) | 0;
+  }
+
+  private moveTo(tsn: number): void {
+    while (((tsn - this.latest) | 0) > 0) {
+      this.latest = (this.latest + 1) | 0;
+      (this.seen[wordOf(this.latest)] as number) &= ~(1 << this.latest);
+    }
+  }
+
+  private has(tsn: number): boolean {
+    return ((this.seen[wordOf(tsn)] as number) & (1 << tsn)) !== 0;
   }
 
   /** RFC 9260, section 6.9: the fragments of a message have consecutive TSNs. Gives the message once it is whole. */

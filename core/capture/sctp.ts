@@ -11,7 +11,10 @@ import type { OnConnectFailed } from './tcp';
 const HEADER = { sourcePort: 0, destinationPort: 2, tag: 4, size: 12 } as const;
 const CHUNK = { data: 0, init: 1, initAck: 2, sack: 3, abort: 6, shutdown: 7 } as const;
 const DATA = { flags: 1, length: 2, tsn: 4, protocol: 12, size: 16, first: 0x02, last: 0x01 } as const;
+const AMF_PORT = 38412;
 const INIT = { tag: 4, size: 20 } as const;
+/** RFC 9260, section 16: a chunk that is not acknowledged is sent again after 1 s, and never much sooner. */
+const RETRANSMISSION_SECONDS = { soonest: 0.1, latest: 4 } as const;
 
 export interface SctpAssociation {
   readonly id: number;
@@ -42,10 +45,25 @@ export interface SctpListener {
   malformed(origin: Origin): void;
 }
 
+/** What the capture lacks of an association, by the association's own account. */
+export interface SctpAuditor {
+  /** A packet that the sender of `flow` must have sent at about that time. */
+  missed(flow: SctpFlow, origin: Origin): void;
+  /** Nothing is seen of the other direction, and yet the sender of `flow` goes on as if it were answered. */
+  oneWay(flow: SctpFlow, origin: Origin): void;
+  /** The answers to `flow` come from an address that it did not send to. */
+  translated(flow: SctpFlow, origin: Origin): void;
+  seen(flow: SctpFlow, chunks: number): void;
+}
+
 interface Direction extends SctpFlow {
   readonly sender: SctpSender;
-  paired: boolean;
-  lastTsn: number | undefined;
+  readonly first: Origin;
+  partner: Direction | undefined;
+  acknowledges: boolean;
+  /** When it last sent a new chunk, and whether it has sent one again since. */
+  lastSent: number;
+  hasRepeated: boolean;
 }
 
 interface Attempt {
@@ -82,7 +100,7 @@ export class Sctp {
         return;
       }
       if (type === CHUNK.data && length > DATA.size && at + DATA.size <= end) this.data(datagram, at, length, origin);
-      else if (type === CHUNK.sack && at + 8 <= end) this.pairByAcknowledgement(datagram, i32(bytes, at + 4));
+      else if (type === CHUNK.sack && at + 8 <= end) this.acknowledge(datagram, i32(bytes, at + 4), origin);
       else if (type === CHUNK.init && at + INIT.size <= end) this.init(datagram, at, origin);
       else if (type === CHUNK.initAck || type === CHUNK.abort) this.answer(datagram, type, origin);
       if (type === CHUNK.abort || type === CHUNK.shutdown) this.end(datagram, origin);
@@ -97,17 +115,35 @@ export class Sctp {
     }
   }
 
+  /** `now` is how far the capture has run. */
+  audit(auditor: SctpAuditor, now: number): void {
+    for (const direction of this.byPorts.values().flatMap((byTag) => byTag.values())) {
+      const { sender, partner, first, lastSent, hasRepeated } = direction;
+      auditor.seen(direction, sender.chunks);
+      for (const origin of sender.missed.values()) auditor.missed(direction, origin);
+      if (sender.chunks === 0 || hasRepeated) continue;
+      if (!partner) auditor.oneWay(direction, first);
+      else if (partner.source.address !== direction.destination.address) auditor.translated(direction, first);
+      const isOverdue = sender.awaitsAcknowledgement && now - lastSent > RETRANSMISSION_SECONDS.latest;
+      if (partner?.acknowledges && isOverdue) auditor.missed(partner, { ...first, time: lastSent });
+    }
+  }
+
   private data(datagram: Datagram, at: number, length: number, origin: Origin): void {
     const { bytes } = datagram;
-    const direction = this.direction(datagram);
+    const direction = this.direction(datagram, origin);
+    const end = Math.min(at + length, datagram.end);
     const tsn = i32(bytes, at + DATA.tsn);
-    if (!direction.sender.isNew(tsn)) return;
-    direction.lastTsn = tsn;
+    if (!direction.sender.isNew(tsn, end - at >= DATA.size + 4 ? length ^ i32(bytes, at + DATA.size) : length)) {
+      direction.hasRepeated ||= origin.time - direction.lastSent > RETRANSMISSION_SECONDS.soonest;
+      return;
+    }
+    direction.lastSent = origin.time;
+    direction.hasRepeated = false;
     const flags = u8(bytes, at + DATA.flags);
     const first = (flags & DATA.first) !== 0;
     const last = (flags & DATA.last) !== 0;
     const protocol = u32(bytes, at + DATA.protocol);
-    const end = Math.min(at + length, datagram.end);
     const whole = end === at + length;
     if (first && (last || !whole)) {
       this.listener.message(direction, protocol, bytes, at + DATA.size, end, whole, origin);
@@ -118,7 +154,7 @@ export class Sctp {
     }
   }
 
-  private direction(datagram: Datagram): Direction {
+  private direction(datagram: Datagram, origin: Origin): Direction {
     const { bytes, start } = datagram;
     const ports = i32(bytes, start + HEADER.sourcePort);
     const tag = i32(bytes, start + HEADER.tag);
@@ -131,33 +167,36 @@ export class Sctp {
       source,
       destination,
       sender: new SctpSender(this.budget),
-      paired: false,
-      lastTsn: undefined,
+      first: originOf(origin),
+      partner: undefined,
+      acknowledges: false,
+      lastSent: 0,
+      hasRepeated: false,
     };
     this.byPorts.set(ports, (this.byPorts.get(ports) ?? new Map<number, Direction>()).set(tag, direction));
-    this.pair(
+    const toSender = this.unpairedAgainst(direction).filter((other) => other.source.address === destination.address);
+    pair(
       direction,
-      (other) => other.source.address === destination.address && other.destination.address === source.address,
+      toSender.findLast((other) => other.destination.address === source.address) ?? askerOf(direction, toSender),
     );
     return direction;
   }
 
   /** When the two directions take different paths, a SACK still names a TSN of its own association. */
-  private pairByAcknowledgement(datagram: Datagram, tsn: number): void {
-    const direction = this.direction(datagram);
-    if (!direction.paired) this.pair(direction, (other) => other.lastTsn === tsn);
+  private acknowledge(datagram: Datagram, tsn: number, origin: Origin): void {
+    const direction = this.direction(datagram, origin);
+    direction.acknowledges = true;
+    if (!direction.partner)
+      pair(
+        direction,
+        this.unpairedAgainst(direction).findLast(({ sender }) => sender.isNear(tsn)),
+      );
+    direction.partner?.sender.acknowledge(tsn, origin);
   }
 
-  private pair(direction: Direction, matches: (other: Direction) => boolean): void {
+  private unpairedAgainst(direction: Direction): Direction[] {
     const reversed = this.byPorts.get((direction.destination.port << 16) | direction.source.port);
-    let partner: Direction | undefined;
-    for (const other of reversed?.values() ?? []) {
-      if (other !== direction && !other.paired && matches(other)) partner = other;
-    }
-    if (!partner) return;
-    direction.association = partner.association;
-    direction.paired = true;
-    partner.paired = true;
+    return [...(reversed?.values() ?? [])].filter((other) => other !== direction && !other.partner);
   }
 
   private init(datagram: Datagram, at: number, origin: Origin): void {
@@ -190,4 +229,18 @@ export class Sctp {
       addresses.endpoint(addresses.id(header, destinationAt, addressSize), u16(bytes, start + HEADER.destinationPort)),
     ];
   }
+}
+
+function pair(direction: Direction, partner: Direction | undefined): void {
+  if (!partner) return;
+  direction.association = partner.association;
+  direction.partner = partner;
+  partner.partner = direction;
+}
+
+/** An answer from behind a translated address still goes to the address and port that asked, just before. */
+function askerOf({ first, destination }: Direction, [only, another]: readonly Direction[]): Direction | undefined {
+  // Only a client's own port singles it out. A server sends from the same one to all.
+  const isClient = destination.port !== AMF_PORT;
+  return isClient && !another && only && first.time - only.lastSent < RETRANSMISSION_SECONDS.latest ? only : undefined;
 }

@@ -3,7 +3,16 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { testDesk } from '../../e2e/support/desk';
 import { disguisedSupi, writeDisguised } from '../../e2e/support/disguise';
-import { capturesIn, ipPacketsOf, pcap, protocolOf, saved, TCP, transportOf } from '../../e2e/support/packets';
+import {
+  capturesIn,
+  ipPacketsOf,
+  pcap,
+  protocolOf,
+  saved,
+  TCP,
+  transportOf,
+  withSctpData,
+} from '../../e2e/support/packets';
 import { RECORDINGS, ROOT, recording, recordingNames, truthOf } from '../../e2e/support/recordings';
 import { scratch } from '../../e2e/support/scratch';
 import { evaluate } from '../eval/evaluate';
@@ -181,7 +190,9 @@ describe('with part of the evidence', () => {
       (packet) => protocolOf(packet) === 132,
     );
     const isSetUp = (packet) => /0000003c[02]01d/.test(packet.bytes.toString('hex'));
-    const { facts } = await diagnose([saved(folder, 'x.pcap', pcap(n2.filter((packet) => !isSetUp(packet))))]);
+    // Without its SACKs, nothing tells that the set-up was taken out.
+    const data = withSctpData(n2, (chunk) => [chunk]).filter((packet) => transportOf(packet)[12] === 0);
+    const { facts } = await diagnose([saved(folder, 'x.pcap', pcap(data.filter((packet) => !isSetUp(packet))))]);
     expect([facts.verdict, facts.notes[0]]).toEqual(['inconclusive', expect.stringContaining('NAS is ciphered')]);
   });
 });

@@ -4,6 +4,7 @@ import type { Facts } from '../findings/facts';
 import { unique } from '../wording';
 import { conclude } from './conclusion';
 import { contest } from './contest';
+import { allowingFor } from './defects';
 import type { Diagnosis, RootCause } from './diagnosis';
 import { FAMILIES } from './families';
 import { generalWalk, nothingWrong } from './general-walk';
@@ -31,7 +32,10 @@ function explain(scene: Scene): RootCause[] {
   const won = Map.groupBy(winners.keys(), (symptom: Item) => winners.get(symptom) as Hypothesis);
   const losers = hypotheses.filter((hypothesis) => !won.has(hypothesis));
   const ranked = [...won]
-    .map(([hypothesis, symptoms]) => ({ hypothesis, cause: conclude(scene, hypothesis, symptoms, losers) }))
+    .map(([hypothesis, symptoms]) => ({
+      hypothesis,
+      cause: conclude(scene, allowingFor(scene.facts.defect, hypothesis), symptoms, losers),
+    }))
     .sort(
       (a, b) =>
         leads(a.cause, b.cause) ||

@@ -9,6 +9,7 @@ import { sightCalls } from './captures/calls';
 import { Lookout } from './captures/lookout';
 import { captureNotes, describeHidden, describeTraffic, isFourG } from './captures/notes';
 import { sightProcedures } from './captures/procedures';
+import { defectOf, describeBlindness } from './captures/quality';
 import { collapse, fold } from './collapse';
 import { accountForErrors } from './excuses/errors';
 import { type Judgement, judge } from './excuses/judge';
@@ -59,7 +60,7 @@ export function examine(material: Material): { facts: Facts; members: Members } 
   const { findings, cohorts, members } = collapse(relevant, judgement.alarms, roster, plmns);
   const evidence = findings.filter(({ citations }) => resolves(citations, sources, kpis));
 
-  const hidden = flows && describeHidden(flows);
+  const hidden = (captured && describeBlindness(captured)) ?? (flows && describeHidden(flows));
   const { verdict, reasons } = evidence.some(({ alarm }) => alarm)
     ? { verdict: 'incident' as const, reasons: [] }
     : quietVerdict({
@@ -75,6 +76,7 @@ export function examine(material: Material): { facts: Facts; members: Members } 
     verdict,
     sources,
     planes: PLANES.filter((plane) => flows?.messages[plane]),
+    defect: flows && defectOf(flows),
     elements: elementsOf(flows, fromLogs.elements),
     plmns,
     subscribers_seen: supisIn(sightings, roster) + fromLogs.bystanders,

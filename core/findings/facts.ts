@@ -33,11 +33,17 @@ export type Element = z.infer<typeof Element>;
 export const VERDICTS = ['incident', 'healthy', 'inconclusive', 'no-signalling'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
+/** What is wrong with the captures themselves. With any but `lossy`, they could not have shown an answer. */
+export const DEFECTS = ['one-way', 'snapped', 'lossy'] as const;
+export type Defect = (typeof DEFECTS)[number];
+
 /** All that was found in a trace. Correlation and diagnosis read nothing else, so they can be run again anywhere. */
 export const Facts = z.object({
   verdict: z.enum(VERDICTS),
   sources: z.array(Source),
   planes: z.array(z.enum(PLANES)),
+  /** Absent where they have none. */
+  defect: z.enum(DEFECTS).optional(),
   elements: z.array(Element),
   /** The PLMNs that the network serves, as `999/70`. */
   plmns: z.array(z.string()),

@@ -3,6 +3,7 @@ import type { Origin, Packet } from '../capture/packet';
 import { type DecodeResult, Decoder } from '../protocols/decoder';
 import type { HttpAbort } from '../protocols/http/exchange';
 import type { Plane } from '../protocols/messages';
+import type { N2Audit } from '../protocols/ngap/n2-audit';
 import { withOriginal } from '../trace/captures/originals';
 import type { CaptureWriter } from '../trace/captures/writer';
 import type { FailedCall, Happening } from './calls';
@@ -10,12 +11,14 @@ import { callsAmong, failedConnection, foldHops } from './hops';
 import { type Horizon, horizonOf } from './horizon';
 import { Instances } from './instances';
 import { Ledger, type Records } from './ledger';
+import { hideMissed } from './misses';
 import { N2Flow, type Offer } from './n2-flow';
 import { N4Flow } from './n4-flow';
 import type { Occurrences } from './occurrences';
 import type { Peers } from './peers';
 import { SbiFlow } from './sbi-flow';
 import type { Sessions } from './sessions';
+import { skewsOf } from './skew';
 import type { Subscribers } from './subscribers';
 import type { Subscriptions } from './subscriptions';
 import { Procedures } from './views';
@@ -40,6 +43,18 @@ export interface Flows extends DecodeResult {
   readonly subscriptions: Subscriptions;
   readonly registered: ReadonlyMap<string, Origin>;
   readonly horizon: Horizon;
+  readonly quality: Quality;
+}
+
+/** The defects of the captures themselves, beside their `losses`. */
+export interface Quality {
+  readonly n2: N2Audit;
+  /** No answer on SBI is known to be missing. */
+  readonly isSbiWhole: boolean;
+  /** Packets that were captured twice. */
+  readonly copies: number;
+  /** By file, the seconds that were taken off its clock. */
+  readonly skews: ReadonlyMap<string, number>;
 }
 
 /** Follows packets as they come. It reads no file and no clock: its caller passes in both packets and time. */
@@ -95,11 +110,13 @@ export class Follower {
   }
 
   /** What would be concluded if nothing more came. Taking one changes nothing. `captures` are the files so far. */
-  snapshot(captures: readonly CaptureSummary[]): Flows {
+  snapshot(read: readonly CaptureSummary[], skews: Quality['skews'] = new Map()): Flows {
+    const captures = read.map((each) => onCommonClock(each, skews.get(each.name) ?? 0));
+    const audit = this.decoder.auditN2(this.now);
     const { n2, n4, sbi } = this;
     const { peers, subscribers, sessions } = this.ledger;
     const horizon = horizonOf(captures, this.now);
-    const { procedures, failedCalls, failedConnections, happenings } = this.settle(horizon);
+    const { procedures, failedCalls, failedConnections, happenings, isSbiWhole } = this.settle(horizon, audit);
     peers.settle();
     for (const call of callsAmong(failedConnections, peers)) failedCalls.add(call);
     return {
@@ -117,10 +134,11 @@ export class Follower {
       subscriptions: sbi.subscriptions,
       registered: sbi.registered,
       horizon,
+      quality: { n2: audit, isSbiWhole, copies: this.decoder.copies, skews },
     };
   }
 
-  private settle(horizon: Horizon): Records {
+  private settle(horizon: Horizon, audit: N2Audit): Records & Pick<Quality, 'isSbiWhole'> {
     const draft = this.ledger.draft();
     const waiting: HttpAbort[] = [];
     this.decoder.tellUnanswered({
@@ -128,27 +146,44 @@ export class Follower {
       connectFailed: (failure) => draft.failedConnections.add(failedConnection(failure)),
     });
     this.n2.settle(draft);
-    this.n4.settle(draft, horizon);
+    const isSbiWhole =
+      !this.decoder.losses.gaps && !this.sbi.lacksAnswers && waiting.every(({ reason }) => reason !== 'unseen');
+    const isWhole = isSbiWhole && audit.missed.length === 0;
+    this.sbi.settle(draft, horizon, waiting, isWhole);
+    this.n4.settle(draft, horizon, isWhole);
     // In a capture that drops packets, a missing heartbeat proves nothing.
-    if (!this.decoder.losses.gaps) this.sbi.missHeartbeats(draft, horizon);
-    this.sbi.settle(draft, horizon, waiting);
+    if (isSbiWhole) this.sbi.missHeartbeats(draft, horizon);
     // N4 has a timer of its own, which knows about captures of one direction.
     for (const row of draft.procedures.where(({ outcome, plane }) => outcome === 'open' && plane !== 'n4')) {
       const procedure = draft.procedures.at(row);
-      procedure.expire(horizon(procedure.last.file));
+      procedure.expire(horizon(procedure.last.file), procedure.plane === 'n2' || isSbiWhole);
     }
-    return draft;
+    hideMissed(draft.procedures, audit);
+    return { ...draft, isSbiWhole };
   }
 }
 
-/** Follows captures that are complete. */
+const onCommonClock = (capture: CaptureSummary, skew: number): CaptureSummary => ({
+  ...capture,
+  start: capture.start - skew,
+  end: capture.end - skew,
+});
+
+/** Follows captures that are complete. Those whose clocks turn out to disagree are read again, with a new writer. */
 export function followCaptures(
   files: readonly CaptureFile[],
-  writer?: CaptureWriter,
+  newWriter: () => CaptureWriter | undefined = () => undefined,
   onProgress?: (bytesRead: number) => void,
-): Flows {
-  const follower = new Follower(writer);
-  const captures = readCaptures(files.map(withOriginal), (packet) => follower.push(packet), onProgress);
-  follower.flush();
-  return follower.snapshot(captures);
+): { flows: Flows; writer: CaptureWriter | undefined; read: CaptureSummary[] } {
+  const follow = (skews: Quality['skews']): ReturnType<typeof followCaptures> => {
+    const writer = newWriter();
+    const follower = new Follower(writer);
+    const timed = files.map((file) => ({ ...withOriginal(file), skew: skews.get(file.name) }));
+    const read = readCaptures(timed, (packet) => follower.push(packet), onProgress);
+    follower.flush();
+    return { flows: follower.snapshot(read, skews), writer, read };
+  };
+  const first = follow(new Map());
+  const skews = skewsOf(first.flows);
+  return skews.size === 0 ? first : follow(skews);
 }

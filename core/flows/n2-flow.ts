@@ -8,6 +8,7 @@ import { NGAP, ngapName } from '../protocols/ngap/procedures';
 import { Association } from './association';
 import type { Ledger, Records } from './ledger';
 import { followSessions } from './n2-sessions';
+import { Pagings } from './paging';
 import type { Procedure } from './procedure';
 import { NO_ONE, type Subscriber } from './subscribers';
 import type { UeContext } from './ue-context';
@@ -23,6 +24,8 @@ export interface Offer {
 }
 
 const FAILED_HANDOVER = /relocoverall-expiry|ho-failure/;
+/** A handover is also cancelled for good reasons, as when the source cell becomes the better one again. */
+const FORCED_CANCEL = /reloc\w+-expiry|ho-failure|failure-in-radio|with-ue-lost/;
 
 export class N2Flow {
   messages = 0;
@@ -31,8 +34,11 @@ export class N2Flow {
   /** Handovers whose target has not been asked yet, by their transparent container. */
   private readonly leaving = new Map<string, UeContext[]>();
   private ticks = 0;
+  private readonly pagings: Pagings;
 
-  constructor(private readonly ledger: Ledger) {}
+  constructor(private readonly ledger: Ledger) {
+    this.pagings = new Pagings(ledger);
+  }
 
   message(message: NgapMessage): void {
     this.messages++;
@@ -48,6 +54,8 @@ export class N2Flow {
     if (pdu.procedureCode === NGAP.ngSetup) this.setUp(association, message, origin);
     if (pdu.procedureCode === NGAP.errorIndication) this.errorIndication(ue, message, origin);
     if (ue) this.ueMessage(association, ue, message, origin);
+    else if (pdu.procedureCode === NGAP.paging && pdu.tmsi !== undefined)
+      this.pagings.page(pdu.tmsi, association.home, origin);
 
     const { gnb, amf } = association.home;
     (fromAmf ? amf : gnb).heard(time);
@@ -77,6 +85,7 @@ export class N2Flow {
   }
 
   settle(draft: Records): void {
+    this.pagings.settle(draft);
     for (const association of this.associations.values()) {
       for (const ue of association.contexts()) if (ue.resting() === undefined) ue.settleIn(draft.procedures);
     }
@@ -100,6 +109,7 @@ export class N2Flow {
     const { pdu, fromAmf, time } = message;
     const { subscribers, sessions } = this.ledger;
     if (pdu.tmsi !== undefined) subscribers.presentTmsi(pdu.tmsi, ue.subscriber, time);
+    if (pdu.procedureCode === NGAP.initialUeMessage) this.answerPaging(pdu, origin);
     if (pdu.procedureCode === NGAP.initialContextSetup && pdu.kind === 'initiating') ue.accepted(origin);
     if (pdu.nas.length > 0) ue.nas(pdu.nas, origin, fromAmf);
     if (pdu.cipheredBytes > 0) ue.ciphered(pdu.cipheredBytes, origin, fromAmf);
@@ -108,6 +118,12 @@ export class N2Flow {
     if (pdu.sessions.length > 0) this.resources(ue, message, origin, mayEstablish);
     this.contextMessage(association, ue, message, origin);
     followSessions(sessions, ue.subscriber, pdu, mayEstablish && pdu.cipheredBytes > 0, time);
+  }
+
+  /** Not every gNB repeats the TMSI that the NAS message has. */
+  private answerPaging({ tmsi, nas }: NgapPdu, origin: Origin): void {
+    const shown = tmsi ?? nas[0]?.identity?.tmsi;
+    if (shown !== undefined) this.pagings.answer(shown, origin);
   }
 
   private setUp(association: Association, { pdu, source }: NgapMessage, origin: Origin): void {
@@ -157,22 +173,23 @@ export class N2Flow {
           ue.handover = ue.begin('handover', origin);
           this.leave(ue, pdu.handoverContainer ?? '');
         } else if (kind === 'successful') ue.handover?.complete(origin);
-        else if (!ue.handover?.failed) refuse(ue.handover, 'amf', pdu, origin);
+        else if (!ue.handover?.failed) refuse(ue.handover ?? ue.begin('handover', origin), 'amf', pdu, origin);
         return;
       case NGAP.handoverAllocation:
         if (kind === 'initiating') this.arrive(ue, pdu.handoverContainer ?? '');
-        if (kind === 'unsuccessful') refuse(ue.handover, 'gnb', pdu, origin);
+        if (kind === 'unsuccessful') refuse(ue.handover ?? this.unsourced(ue, origin), 'gnb', pdu, origin);
         else if (ue.handover?.outcome === 'open') ue.handover.step(origin, kind === 'initiating' ? 'gnb' : 'amf');
         return;
       case NGAP.handoverCancel:
-        ue.handover?.giveUp(origin.time);
+        if (FORCED_CANCEL.test(pdu.cause?.name ?? '') && !ue.handover?.failed) refuse(ue.handover, 'gnb', pdu, origin);
+        else ue.handover?.giveUp(origin.time);
         return;
       case NGAP.pathSwitch:
         if (kind === 'initiating') {
           this.ledger.subscribers.merge(this.holderOf(association, pdu.sourceAmfUeId), ue.subscriber);
           ue.handover = ue.begin('path_switch', origin);
         } else if (kind === 'successful') ue.handover?.complete(origin);
-        else refuse(ue.handover, 'amf', pdu, origin);
+        else refuse(ue.handover ?? ue.begin('path_switch', origin), 'amf', pdu, origin);
         return;
       case NGAP.rerouteNas:
       case NGAP.contextReleaseRequest:
@@ -188,6 +205,12 @@ export class N2Flow {
         ue.close(origin.time);
         if (kind !== 'initiating') association.release(ue);
     }
+  }
+
+  /** A handover that is seen only at its target. While any source is in view, it is told of the failure, and counts it. */
+  private unsourced(target: UeContext, origin: Origin): Procedure | undefined {
+    const isAnyLeaving = [...this.leaving.keys()].some((container) => this.stillLeaving(container).length > 0);
+    return isAnyLeaving ? undefined : target.begin('handover', origin);
   }
 
   private stillLeaving(container: string): UeContext[] {

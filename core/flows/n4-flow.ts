@@ -15,6 +15,8 @@ import { NO_ONE, type Subscriber } from './subscribers';
 
 /** The usual T1 is 3 s or less (clause 6.4), so a request this old would have been sent again or answered. */
 const PATIENCE_SECONDS = 3;
+/** A request that is not sent again may have been answered out of view. So many in a row are a silence. */
+const FEWEST_IN_SILENCE = 2;
 /** By now the sender has used up its retransmissions, and an answer helps nobody. */
 const TOO_LATE_SECONDS = 10;
 
@@ -43,6 +45,8 @@ export class N4Flow {
   /** By the node and SEID of either end. */
   private readonly contexts = new Map<string, Context>();
   private readonly restarts = new Restarts();
+  /** An answer came to a request that the capture should have shown. */
+  private lacksRequests = false;
 
   constructor(private readonly ledger: Ledger) {}
 
@@ -67,14 +71,22 @@ export class N4Flow {
     if (request) request.message ||= row ?? 0;
   }
 
-  settle(draft: Records, horizon: Horizon): void {
+  /** `isWhole`: nothing shows that the capture drops packets. */
+  settle(draft: Records, horizon: Horizon, isWhole: boolean): void {
     for (const restart of this.restarts.found()) draft.happenings.add(restart);
-    for (const request of this.waiting.values()) {
-      const { origin, lastSent, server, procedure } = request;
+    const fewest = isWhole && !this.lacksRequests ? FEWEST_IN_SILENCE : FEWEST_IN_SILENCE + 1;
+    for (const [server, requests] of Map.groupBy(this.waiting.values(), (request) => request.server)) {
+      const sinceLastAnswer = requests.filter(({ lastSent }) => lastSent.time > (server.lastAnswer?.time ?? 0));
       // A capture of one direction shows no answers at all, to anything.
-      const overdue = horizon(origin.file) - origin.time >= PATIENCE_SECONDS && server.lastAnswer;
-      if (lastSent === origin && !overdue) continue;
-      fail(draft, { ...request, procedure: procedure && draft.procedures.at(procedure.row) }, 'unanswered');
+      const isSilent = server.lastAnswer !== undefined && sinceLastAnswer.length >= fewest;
+      for (const request of requests) {
+        const { origin, lastSent, procedure } = request;
+        const isOverdue = horizon(origin.file) - origin.time >= PATIENCE_SECONDS;
+        const inDraft = { ...request, procedure: procedure && draft.procedures.at(procedure.row) };
+        const isInSilence = isSilent && lastSent.time > (server.lastAnswer?.time ?? 0);
+        if (lastSent !== origin || (isOverdue && isInSilence)) fail(draft, inDraft, 'unanswered');
+        else if (isOverdue) inDraft.procedure?.conclude('hidden');
+      }
     }
   }
 
@@ -86,7 +98,8 @@ export class N4Flow {
       earlier.lastSent = origin;
       return earlier;
     }
-    if (earlier) fail(this.ledger, earlier, 'unanswered');
+    if (earlier && earlier.lastSent !== earlier.origin) fail(this.ledger, earlier, 'unanswered');
+    else earlier?.procedure?.conclude('hidden');
     let context = pdu.seid === undefined ? undefined : this.contexts.get(`${server.id} ${pdu.seid}`);
     let procedure: Procedure | undefined;
     if (pdu.type === PFCP.establishmentRequest) {
@@ -105,6 +118,7 @@ export class N4Flow {
     const key = keyOf(client, server, pdu);
     const request = this.waiting.get(key);
     this.waiting.delete(key);
+    this.lacksRequests ||= !request && server.lastAnswer !== undefined;
     server.answered(origin, request?.lastSent.time ?? 0);
     if (!request) return undefined;
     const { context, procedure } = request;

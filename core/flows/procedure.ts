@@ -16,6 +16,7 @@ export const PROCEDURES = {
   pdu_session_release: { label: 'PDU session release', timer: 16 },
   handover: { label: 'Handover', timer: 2 },
   path_switch: { label: 'Path switch', timer: 2 },
+  paging: { label: 'Paging', timer: 2 },
   deregistration: { label: 'Deregistration', timer: 15 },
 } as const;
 
@@ -187,11 +188,12 @@ export class Procedure implements Traits {
     this.conclude(time - this.last.time >= PROCEDURES[this.kind].timer * (2 / 3) ? 'unanswered' : 'abandoned');
   }
 
-  /** The recording is known to have run until `time`. */
-  expire(time: number): void {
+  /** The recording is known to have run until `time`. It `wouldShow` an answer unless it drops packets. */
+  expire(time: number, wouldShow: boolean): void {
     if (this.outcome !== 'open' || time - this.last.time < PROCEDURES[this.kind].timer) return;
     // What the UE made of its challenge shows only on N2.
-    this.conclude(this.plane === 'sbi' && this.kind === 'registration' ? 'hidden' : 'unanswered');
+    const isOutOfView = this.plane === 'sbi' && this.kind === 'registration';
+    this.conclude(wouldShow && !isOutOfView ? 'unanswered' : 'hidden');
   }
 
   conclude(outcome: Outcome): void {

@@ -33,6 +33,8 @@ interface Failure {
 
 export class SbiFlow {
   messages = 0;
+  /** Some request's answer may lie in bytes that the capture lacks. */
+  lacksAnswers = false;
   readonly subscriptions: Subscriptions;
   /** Each NF's latest registration or heartbeat that the NRF accepted, by NF and by `NF address`. */
   readonly registered = new Map<string, Origin>();
@@ -88,6 +90,7 @@ export class SbiFlow {
 
   abort(abort: HttpAbort): void {
     (abort.request.tag as SbiCall).isWaiting = false;
+    this.lacksAnswers ||= abort.reason === 'unseen';
     if (abort.origin) this.judge(this.ledger, abort, abort.origin.time);
     else if (abort.reason !== 'unseen') this.orphans.push(abort);
   }
@@ -97,9 +100,16 @@ export class SbiFlow {
     this.procedures.forgetBefore(time);
   }
 
-  /** `waiting` are the requests on connections that are still open. */
-  settle(draft: Records, horizon: Horizon, waiting: readonly HttpAbort[]): void {
-    for (const abort of [...this.orphans, ...waiting]) this.judge(draft, abort, horizon(abort.request.file));
+  /** `waiting` are the requests on connections that are still open. `isWhole`: nothing shows that the capture drops packets. */
+  settle(draft: Records, horizon: Horizon, waiting: readonly HttpAbort[], isWhole: boolean): void {
+    const byServer = Map.groupBy([...this.orphans, ...waiting], ({ request }) => (request.tag as SbiCall).server);
+    for (const [server, own] of byServer) {
+      // Nobody has timed out on it, so only a server that says nothing to anyone, again and again, is silent.
+      const mayBeAnswered = ({ request, reason, undelivered }: HttpAbort): boolean =>
+        reason === 'pending' && !undelivered && (own.length === 1 || server.lastAsked > request.time);
+      for (const abort of own)
+        if (isWhole || !mayBeAnswered(abort)) this.judge(draft, abort, horizon(abort.request.file));
+    }
   }
 
   missHeartbeats(draft: Records, horizon: Horizon): void {

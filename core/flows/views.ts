@@ -5,7 +5,7 @@ import type { ProcedureBook } from './procedure-book';
 import type { Subscriber, Subscribers } from './subscribers';
 
 /** Planes captured on different hosts disagree on the time by about this much. */
-const SLACK_SECONDS = 0.25;
+export const SLACK_SECONDS = 0.25;
 const RANK: Readonly<Record<Plane, number>> = { n2: 0, sbi: 1, n4: 2 };
 const NEIGHBOURS = 8;
 

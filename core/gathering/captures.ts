@@ -22,12 +22,13 @@ export function readCapturesInto(
 ): ReadCaptures {
   let [flows, kept]: [Flows | undefined, Promise<void>] = [undefined, Promise.resolve()];
   try {
-    const writer = trace !== undefined && files.length > 0 ? new CaptureWriter(trace) : undefined;
-    if (files.length > 0) flows = followCaptures(files, writer, onProgress);
-    if (flows && writer) {
-      kept = writer.keep(files, flows.captures).catch((error) => Promise.reject(notKept(error)));
+    const newWriter = (): CaptureWriter | undefined => (trace === undefined ? undefined : new CaptureWriter(trace));
+    const followed = files.length > 0 ? followCaptures(files, newWriter, onProgress) : undefined;
+    flows = followed?.flows;
+    if (followed?.writer) {
+      kept = followed.writer.keep(files, followed.read).catch((error) => Promise.reject(notKept(error)));
       kept.catch(() => {});
-      finishIndex(flows, writer);
+      finishIndex(followed.flows, followed.writer);
     }
   } catch (error) {
     throw NO_ROOM.includes(codeOf(error)) ? notKept(error) : error;

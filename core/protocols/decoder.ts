@@ -12,6 +12,7 @@ import { HttpConnection } from './http/connection';
 import type { HeaderJournal } from './http/hpack';
 import { Losses } from './losses';
 import type { MessageListener, Plane } from './messages';
+import type { N2Audit } from './ngap/n2-audit';
 import { N2Reader } from './ngap/n2-reader';
 import { N4Reader, PFCP_PORT } from './pfcp/n4-reader';
 import { looksLikePfcp } from './pfcp/pfcp';
@@ -92,6 +93,15 @@ export class Decoder {
     }
     this.network.tcp.eachUnanswered(failuresTo(listener, 'sbi'));
     this.network.sctp.eachUnanswered(failuresTo(listener, 'n2'));
+  }
+
+  /** Packets that were captured twice, and are read once. */
+  get copies(): number {
+    return this.network.copies.count;
+  }
+
+  auditN2(now: number): N2Audit {
+    return this.n2.audit(this.network.sctp, now);
   }
 
   private readerOf(connection: TcpConnection): HttpConnection {

@@ -16,6 +16,7 @@ export const PROCEDURE_NAMES: Readonly<Record<ProcedureKind, string>> = {
   pdu_session_release: 'PDU session release',
   handover: 'Handover',
   path_switch: 'Path switch',
+  paging: 'Paging',
   deregistration: 'Deregistration',
   ng_setup: 'NG Setup',
 };

@@ -14,6 +14,7 @@ import { misbehavingUe } from './misbehaving-ue';
 import { missingNf } from './missing-nf';
 import { networkPolicy } from './network-policy';
 import { ngSetup } from './ng-setup';
+import { unansweredPaging } from './paging';
 import { registrationSlice } from './registration-slice';
 import { restartedPeer } from './restarted-peer';
 import { securityAlgorithms } from './security-algorithms';
@@ -57,6 +58,7 @@ export const FAMILIES: readonly Family[] = [
   capacity,
   userPlane,
   misbehavingUe,
+  unansweredPaging,
   slowHop,
   concentrated,
   unexplainedError,

@@ -7,7 +7,9 @@ export const misbehavingUe: Family = (scene) => [...breaksProtocol(scene), ...fi
 
 function breaksProtocol(scene: Scene): Hypothesis[] {
   const failures = scene.of('failed');
-  const silent = failures.filter(({ about, unanswered }) => about === 'ue' && unanswered);
+  const silent = failures.filter(
+    ({ about, unanswered, procedure }) => about === 'ue' && unanswered && procedure !== 'paging',
+  );
   const faults = scene
     .of('ue-protocol')
     .filter(({ cause, id }) => cause === undefined && failures.some(({ during }) => during.includes(id)));

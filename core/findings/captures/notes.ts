@@ -3,7 +3,9 @@ import type { Flows } from '../../flows/flows';
 import { hasFailed, PROCEDURE_KINDS, PROCEDURES } from '../../flows/procedure';
 import type { DecodeResult } from '../../protocols/decoder';
 import type { Tally } from '../../protocols/losses';
+import type { Plane } from '../../protocols/messages';
 import { counted, listed, unique } from '../../wording';
+import { qualityNotes } from './quality';
 
 const where = ({ first }: Tally): string => `first in ${first.file} frame ${first.frame}`;
 
@@ -44,7 +46,7 @@ export function lossNotes({ captures, losses }: DecodeResult): string[] {
 }
 
 export function captureNotes(flows: Flows): string[] {
-  const notes = lossNotes(flows);
+  const notes = [...lossNotes(flows), ...qualityNotes(flows)];
   const open = flows.procedures.where(({ outcome, echo }) => outcome === 'open' && !echo).length;
   if (open > 0)
     notes.push(
@@ -68,9 +70,16 @@ export function describeHidden(flows: Flows): string | undefined {
     unique([...hidden].flatMap((row) => subscribers.nameOf(book.columns.alias[row] as number) ?? [])),
     3,
   );
-  const reason = plane === 'n2' ? 'NAS is ciphered, and nothing readable follows' : 'the rest of it is on N2';
-  const collect = plane === 'n2' ? "the AMF's log and SBI" : "N2 or the AMF's log";
+  const [reason, collect] = whyHidden(plane, flows);
   return `The outcome of ${counted(hidden.length, 'request')} (${kinds}${who && `; ${who}`}; first in ${start.file} frame ${start.frame}) cannot be seen: ${reason}. Collect ${collect} for the same time.`;
+}
+
+function whyHidden(plane: Plane, { quality: { n2 }, losses }: Flows): [reason: string, collect: string] {
+  const isCiphered =
+    losses.cipheredMessages !== undefined && n2.missed.length + n2.unread.length + n2.oneWay.length === 0;
+  if (plane === 'n2' && isCiphered) return ['NAS is ciphered, and nothing readable follows', "the AMF's log and SBI"];
+  if (plane === 'sbi' && !losses.gaps) return ['the rest of it is on N2', "N2 or the AMF's log"];
+  return ['the capture lacks the packets that would tell', "a whole capture, or the AMF's and SMF's logs,"];
 }
 
 function withoutFinished({ procedures, subscribers }: Flows, rows: Uint32Array): Uint32Array {

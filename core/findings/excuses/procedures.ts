@@ -44,7 +44,7 @@ const askedToRegister: Rule = (sighting, around) => {
   const registered = around
     .own(sighting, 'completed')
     .some(({ what, end }) => what.procedure === 'registration' && end > sighting.start);
-  return registered && 'the UE was asked to register again, and did';
+  return registered && around.own(sighting, 'stranded').length === 0 && 'the UE was asked to register again, and did';
 };
 
 export const PROCEDURE_RULES: readonly Rule[] = [refusedVoice, alreadyGone, askedToRegister];

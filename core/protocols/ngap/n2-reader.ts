@@ -1,8 +1,9 @@
-import type { Origin } from '../../capture/packet';
-import type { SctpFlow } from '../../capture/sctp';
+import { type Origin, originOf } from '../../capture/packet';
+import type { Sctp, SctpFlow } from '../../capture/sctp';
 import type { Losses } from '../losses';
 import type { MessageListener } from '../messages';
 import type { Ciphering } from '../nas/nas';
+import type { Miss, N2Audit } from './n2-audit';
 import { type DecodedNgap, decodeNgap, readNas } from './ngap';
 import { NGAP, sentByAmf } from './procedures';
 
@@ -21,6 +22,10 @@ interface Association {
 /** Recognises NGAP among SCTP messages, and reads the NAS inside it under each UE's own security context. */
 export class N2Reader {
   private readonly associations = new Map<number, Association>();
+  /** By association, including those that have ended. */
+  private readonly amfs = new Map<number, SctpFlow['source']>();
+  /** Messages that the snap length cut before what matters in them. */
+  private readonly unread: Miss[] = [];
 
   constructor(
     private readonly listener: MessageListener,
@@ -45,7 +50,7 @@ export class N2Reader {
       return false;
     const decoded = decodeNgap(bytes, start, end, whole);
     if (!decoded || (!certain && !isUnmistakable(decoded))) {
-      if (certain) this.losses.malformed('NGAP', origin);
+      if (certain) this.lose(flow, whole, origin);
       return certain;
     }
     if (!association) {
@@ -55,12 +60,15 @@ export class N2Reader {
 
     const { pdu } = decoded;
     this.readNas(decoded, association);
-    if (pdu.damaged) this.losses.malformed('NGAP', origin);
     if (pdu.cipheredBytes > 0) this.losses.ciphered(origin);
     let fromAmf = sentByAmf(pdu.procedureCode, pdu.kind);
-    if (fromAmf !== undefined) association.amf ??= fromAmf ? source : destination;
+    if (fromAmf !== undefined && !association.amf) {
+      association.amf = fromAmf ? source : destination;
+      this.amfs.set(flow.association.id, association.amf);
+    }
+    if (pdu.damaged) this.lose(flow, whole || pdu.nas.length > 0 || pdu.cipheredBytes > 0, origin);
     const { amf } = association;
-    fromAmf ??= amf ? amf.port === source.port && amf.address === source.address : source.port === NGAP_PORT;
+    fromAmf ??= amf ? isFrom(amf, flow) : source.port === NGAP_PORT;
     const { file, frame, time } = origin;
     this.listener.ngap({
       file,
@@ -79,12 +87,46 @@ export class N2Reader {
     return true;
   }
 
-  ended({ association, source }: SctpFlow, { file, frame, time }: Origin): void {
+  ended(flow: SctpFlow, { file, frame, time }: Origin): void {
+    const { association, source } = flow;
     const amf = this.associations.get(association.id)?.amf;
     if (!amf) return;
     this.associations.delete(association.id);
-    const byAmf = amf.port === source.port && amf.address === source.address;
+    const byAmf = isFrom(amf, flow);
     this.listener.associationEnded({ file, frame, time, association: association.id, source, byAmf });
+  }
+
+  /** `now` is how far the capture has run. */
+  audit(sctp: Sctp, now: number): N2Audit {
+    const audit: N2Audit = { seen: 0, missed: [], unread: [...this.unread], oneWay: [], translated: [] };
+    const isN2 = ({ association, source, destination }: SctpFlow): boolean =>
+      this.amfs.has(association.id) || source.port === NGAP_PORT || destination.port === NGAP_PORT;
+    sctp.audit(
+      {
+        seen: (flow, chunks) => {
+          if (isN2(flow)) audit.seen += chunks;
+        },
+        missed: (flow, origin) => isN2(flow) && audit.missed.push(this.missOf(flow, origin)),
+        oneWay: (flow, origin) => {
+          const { gnb, fromAmf } = this.missOf(flow, origin);
+          if (isN2(flow)) audit.oneWay.push({ gnb, fromAmf: !fromAmf, origin });
+        },
+        translated: (flow, origin) => isN2(flow) && audit.translated.push(origin),
+      },
+      now,
+    );
+    return audit;
+  }
+
+  private missOf(flow: SctpFlow, origin: Origin): Miss {
+    const amf = this.amfs.get(flow.association.id);
+    const fromAmf = amf ? isFrom(amf, flow) : flow.source.port === NGAP_PORT;
+    return { gnb: (fromAmf ? flow.destination : flow.source).address, fromAmf, origin: originOf(origin) };
+  }
+
+  private lose(flow: SctpFlow, isNasRead: boolean, origin: Origin): void {
+    this.losses.malformed('NGAP', origin);
+    if (!isNasRead) this.unread.push(this.missOf(flow, origin));
   }
 
   private readNas(decoded: DecodedNgap, { ciphering }: Association): void {
@@ -97,6 +139,11 @@ export class N2Reader {
     for (const nas of pdu.nas)
       if (nas.ciphering !== undefined) ciphering.set(ue, nas.ciphering === 0 ? 'null' : 'ciphered');
   }
+}
+
+/** An address may be translated on the way, so it decides only where both ends have the same port. */
+function isFrom(end: SctpFlow['source'], { source, destination }: SctpFlow): boolean {
+  return source.port === end.port && (destination.port !== end.port || destination.address !== end.address);
 }
 
 /** With nothing but the bytes to go by: a clean message with an element that only NGAP numbers this way. */

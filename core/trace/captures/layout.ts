@@ -154,7 +154,7 @@ const MessageName = z.object({ name: z.string(), label: z.string() });
 export type MessageName = z.infer<typeof MessageName>;
 
 const Framing = z.object({
-  format: z.enum(['pcap', 'pcapng']),
+  format: z.enum(['pcap', 'modified-pcap', 'pcapng']),
   littleEndian: z.boolean(),
   interfaces: z.array(z.object({ linkType: z.int(), ticksPerSecond: z.number(), offsetSeconds: z.number() })),
 });
