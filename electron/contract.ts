@@ -57,7 +57,7 @@ export const REQUESTS = {
   removeTrace: Id,
   record: Subject,
   pick: z.object({ what: z.enum(['files', 'folder', 'replay']) }),
-  triage: Job.extend({ paths: Paths.min(1), target: z.string() }),
+  triage: Job.extend({ paths: Paths.min(1), target: z.string(), complaint: z.string().max(4000).optional() }),
   raise: Job.extend({
     description: z.string().max(4000),
     procedure: z.string().nullable(),

@@ -1,5 +1,6 @@
 // The commands that read captures and logs.
 import type { Command } from 'commander';
+import { complaintText } from '../findings/complaint';
 import { detect, measureBaseline } from '../incident/detection';
 import { readEvent } from '../incident/event';
 import { drop, handle } from '../incident/intake';
@@ -11,6 +12,14 @@ import { presentIncident } from './model';
 import { describeQuiet } from './report';
 import { note, print, printJson } from './terminal';
 
+interface TriageOptions {
+  readonly target: string;
+  readonly baseline?: string;
+  readonly complaint?: string;
+  readonly subscriber?: string;
+  readonly json?: true;
+}
+
 export function evidenceCommands(root: Command, host: Host): void {
   root
     .command('triage')
@@ -18,11 +27,14 @@ export function evidenceCommands(root: Command, host: Host): void {
     .argument('<path...>', 'captures, logs, folders, gzip, zip or tar files')
     .option('--target <name>', 'the network that they come from', 'manual')
     .option('--baseline <file>', "a Golden baseline to compare with, instead of the target's")
+    .option('--complaint <text>', 'what was reported, such as "no data since noon"')
+    .option('--subscriber <identity>', 'whom it concerns: an IMSI, or any identity or UE address in the captures')
     .option('--json', 'print the result as JSON')
     .addHelpText('after', '\nExample:\n  dispatch triage n2.pcap sbi.pcap n4.pcap logs/ --target lab')
-    .action(async (paths: string[], options: { target: string; baseline?: string; json?: true }) => {
+    .action(async (paths: string[], options: TriageOptions) => {
       const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline);
-      const result = await drop(await host.desk(), { paths, target: options.target, baseline });
+      const complaint = complaintText(options.complaint, options.subscriber);
+      const result = await drop(await host.desk(), { paths, target: options.target, baseline, complaint });
       const incident = result.incident && (await presentIncident(host, result.incident, options.json));
       if (options.json) printJson({ ...result, incident: incident && published(await host.desk(), incident) });
       else if (!incident) print(describeQuiet(result));

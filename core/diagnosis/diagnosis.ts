@@ -117,7 +117,7 @@ export const Diagnosis = z.object({
   root_cause: RootCause,
   /** Independent faults at the same time. */
   other_causes: z.array(RootCause),
-  /** The leading cause of each earlier stretch of trouble, the latest first. */
+  /** The leading cause of each other stretch of trouble, the latest first. */
   earlier_episodes: z.array(RootCause),
 });
 export type Diagnosis = z.infer<typeof Diagnosis>;

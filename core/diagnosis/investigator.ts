@@ -16,7 +16,10 @@ import { Subscribers } from './subscribers';
 /** The built-in investigator: every family makes its case, and each symptom goes to the best claim on it. */
 export function investigate(facts: Facts): Diagnosis {
   const episodes = episodesOf(facts.evidence.filter(({ alarm }) => alarm));
-  const [latest = [], ...earlier] = episodes.map((episode) => explain(Scene.of(facts, episode)));
+  const explained = episodes.map((episode) => explain(Scene.of(facts, episode)));
+  const latest =
+    explained.find((causes) => causes.some((cause) => hitsComplainant(cause, facts))) ?? explained[0] ?? [];
+  const earlier = explained.filter((causes) => causes !== latest);
   const [root_cause = nothingWrong(facts), ...other_causes] = latest;
   return {
     investigator: 'built-in',
@@ -38,7 +41,7 @@ function explain(scene: Scene): RootCause[] {
     }))
     .sort(
       (a, b) =>
-        leads(a.cause, b.cause) ||
+        leads(a.cause, b.cause, scene.facts) ||
         firmnessOf(a.hypothesis.grounds) - firmnessOf(b.hypothesis.grounds) ||
         a.cause.since - b.cause.since,
     )
@@ -53,10 +56,19 @@ const harmOf = ({ affected_count, affected_concealed }: RootCause): number => af
 /** Harms within a factor of four are alike: a few subscribers more do not put a guess before what is known. */
 const magnitudeOf = (cause: RootCause): number => Math.floor(Math.log2(Math.max(1, harmOf(cause))) / 2);
 
-/** What is present comes before what has healed, then the greatest harm, and then what is known before what is guessed. */
-function leads(a: RootCause, b: RootCause): number {
+const hitsComplainant = ({ affected_cohorts }: RootCause, { concern }: Facts): boolean =>
+  affected_cohorts.some((cohort) => concern?.cohorts.includes(cohort));
+
+/**
+ * What hit the subscriber who complained comes first. Then what is present comes before what has healed, then what was
+ * complained of, then the greatest harm, and then what is known before what is guessed.
+ */
+function leads(a: RootCause, b: RootCause, facts: Facts): number {
+  const isComplainedOf = ({ procedure }: RootCause): boolean => procedure === facts.concern?.procedure;
   return (
+    Number(hitsComplainant(b, facts)) - Number(hitsComplainant(a, facts)) ||
     Number(a.healed) - Number(b.healed) ||
+    Number(isComplainedOf(b)) - Number(isComplainedOf(a)) ||
     magnitudeOf(b) - magnitudeOf(a) ||
     Number(a.over) - Number(b.over) ||
     Number(a.confidence === 'low') - Number(b.confidence === 'low') ||

@@ -11,6 +11,7 @@ import { captureNotes, describeHidden, describeTraffic, isFourG } from './captur
 import { sightProcedures } from './captures/procedures';
 import { defectOf, describeBlindness } from './captures/quality';
 import { collapse, fold } from './collapse';
+import { type Complaint, concernOf, hear } from './complaint';
 import { accountForErrors } from './excuses/errors';
 import { type Judgement, judge } from './excuses/judge';
 import { againstBaseline, withFailureKinds } from './excuses/proportion';
@@ -30,17 +31,20 @@ export interface Material {
   readonly logs: Logs;
   readonly baseline: Baseline | null;
   readonly window?: Span;
+  readonly complaint: Complaint;
   /** What was skipped before it could be read. A capture among it rules out `healthy`. */
   readonly skipped: readonly { readonly note: string; readonly wasEvidence: boolean }[];
 }
 
 export function examine(material: Material): { facts: Facts; members: Members } {
-  const { flows: captured, logs, baseline, window, skipped } = material;
+  const { flows: captured, logs, baseline, window, complaint, skipped } = material;
   const flows = captured && isOfFiveG(captured) ? captured : undefined;
   const sighter = new Sighter();
   const roster = sighter.names;
   const lookout = flows && new Lookout(flows, sighter);
   const fromCaptures = lookout ? sightProcedures(lookout).concat(sightCalls(lookout)) : [];
+  // Once they have a number, the logs do not take them for bystanders.
+  const complainants = new Set(complaint.names.map((name) => roster.numberOf(name)));
   const fromLogs = sightLogs(logs, flows, sighter);
   const direct = fromCaptures.concat(fromLogs.sightings);
   const seen = direct.concat(sightStranded(direct, sighter.observations));
@@ -52,7 +56,12 @@ export function examine(material: Material): { facts: Facts; members: Members } 
   const kpis = lookout ? withFailureKinds(measureWithout(alone, lookout), alone) : NO_KPIS;
   const measured = sightKpis(kpis, baseline, spanOf(captures));
   const sightings = seen.concat(measured);
-  const judgement = accountForErrors(againstBaseline(alone, measured, kpis, baseline), sightings, roster);
+  const judgement = accountForErrors(
+    againstBaseline(alone, measured, { kpis, baseline, complainants }),
+    sightings,
+    roster,
+  );
+  const hearing = hear(complaint, sightings, judgement.alarms, sighter);
   const { examined, notes } = alarmsToExamine([...judgement.alarms], window);
 
   const [sources, plmns] = [[...captures, ...fromLogs.sources], plmnsOf(flows)];
@@ -70,6 +79,7 @@ export function examine(material: Material): { facts: Facts; members: Members } 
         unexplained: judgement.unexplained,
         understoodLogs: logs.all.some(({ understood }) => understood > 0),
         hasHidden: hidden !== undefined,
+        isComplaintOpen: hearing.isOpen,
         hasUnread: skipped.some(({ wasEvidence }) => wasEvidence) || evidence.length < findings.length,
       });
   const facts: Facts = {
@@ -84,8 +94,10 @@ export function examine(material: Material): { facts: Facts; members: Members } 
     baseline,
     evidence,
     cohorts,
+    concern: concernOf(complaint, members),
     folded: fold(judgement.excused),
     notes: [
+      ...hearing.notes,
       ...reasons,
       ...(hidden ? [hidden] : []),
       ...(captured && !flows && verdict !== 'no-signalling' && !captured.losses.tls ? [describeTraffic(captured)] : []),

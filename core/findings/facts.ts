@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { Baseline } from '../flows/baseline';
 import { Kpis, NO_KPIS } from '../flows/kpis';
+import { PROCEDURE_KINDS } from '../flows/procedure';
 import { PLANES } from '../protocols/messages';
 import { Cohort, Finding, Folded } from './finding';
 
@@ -37,6 +38,10 @@ export type Verdict = (typeof VERDICTS)[number];
 export const DEFECTS = ['one-way', 'snapped', 'lossy'] as const;
 export type Defect = (typeof DEFECTS)[number];
 
+/** What a complaint is about: the cohorts of the subscribers whom it names, and the procedure that it describes. */
+const Concern = z.object({ cohorts: z.array(z.int()), procedure: z.enum(PROCEDURE_KINDS).optional() });
+export type Concern = z.infer<typeof Concern>;
+
 /** All that was found in a trace. Correlation and diagnosis read nothing else, so they can be run again anywhere. */
 export const Facts = z.object({
   verdict: z.enum(VERDICTS),
@@ -52,6 +57,7 @@ export const Facts = z.object({
   baseline: Baseline.nullable(),
   evidence: z.array(Finding),
   cohorts: z.array(Cohort),
+  concern: Concern.optional(),
   folded: z.array(Folded),
   /** What could not be read or was skipped. */
   notes: z.array(z.string()),

@@ -24,6 +24,8 @@ interface Quiet {
   /** The capture hides how some procedure ended. */
   readonly hasHidden: boolean;
   readonly hasUnread: boolean;
+  /** What was complained of is not seen to work. */
+  readonly isComplaintOpen: boolean;
 }
 
 export function quietVerdict(quiet: Quiet): { verdict: Verdict; reasons: string[] } {
@@ -32,10 +34,12 @@ export function quietVerdict(quiet: Quiet): { verdict: Verdict; reasons: string[
   if (hasUnread)
     return { verdict: 'inconclusive', reasons: ['No failure was found, but some of the evidence could not be read.'] };
   const errors = sightings.filter(({ what }) => what.source === 'log' && is(what, 'error', 'ue-protocol'));
-  if (isSeenToWork(quiet, errors))
-    return unexplained.length === 0
-      ? { verdict: 'healthy', reasons: [HEALTHY] }
-      : { verdict: 'inconclusive', reasons: [UNEXPLAINED, ...quoted(unexplained)] };
+  if (isSeenToWork(quiet, errors)) {
+    if (unexplained.length > 0) return { verdict: 'inconclusive', reasons: [UNEXPLAINED, ...quoted(unexplained)] };
+    return quiet.isComplaintOpen
+      ? { verdict: 'inconclusive', reasons: [] }
+      : { verdict: 'healthy', reasons: [HEALTHY] };
+  }
   const hasTls = captured?.losses.tls !== undefined;
   if (captured && !flows && !hasTls && !understoodLogs)
     return { verdict: 'no-signalling', reasons: [describeTraffic(captured)] };

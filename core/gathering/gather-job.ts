@@ -11,6 +11,8 @@ export const GatherRequest = z.object({
   paths: z.array(z.string()),
   baseline: Baseline.nullable(),
   window: z.object({ start: z.number(), end: z.number() }).optional(),
+  /** What was reported, in a person's words. */
+  complaint: z.string().optional(),
   /** The folder of a trace whose files are read too, under the names that they have there. */
   onto: z.string().optional(),
   /** A folder of logs that came from a target, and not from the analyst. */

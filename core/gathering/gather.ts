@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { DispatchError } from '../errors';
+import { readComplaint } from '../findings/complaint';
 import { examine } from '../findings/examine';
 import { excerptFrames } from '../findings/excerpt-frames';
 import { excerptLines } from '../findings/excerpt-lines';
@@ -11,6 +12,8 @@ import type { Calendar } from '../logs/clock';
 import { datedStart } from '../logs/files';
 import { Logs } from '../logs/reader';
 import { PacketIndex } from '../trace/captures/packet-index';
+import { subscribersKnownAs } from '../trace/captures/queries/identities';
+import { subscribersAt } from '../trace/captures/queries/subscribers';
 import { writeOutcomes } from '../trace/line-writer';
 import { listed } from '../wording';
 import type { Aid } from '../work/job';
@@ -52,7 +55,8 @@ export async function gather(request: GatherRequest, aid: Aid): Promise<Gathered
 
   onProgress({ step: 'Weighing the evidence', fraction: 1 });
   const { baseline, window, signatures = [] } = request;
-  const { facts, members } = examine({ flows, logs, baseline, window, skipped: inputs.skipped });
+  const complaint = readComplaint(request.complaint ?? '', (identity) => namesIn(trace, identity));
+  const { facts, members } = examine({ flows, logs, baseline, window, complaint, skipped: inputs.skipped });
   if (noRoom) facts.notes.push(noRoom);
   if (trace) writeOutcomes(trace, outcomesIn(logs, members));
   const foreign = inputs.logs.filter((_, at) => signatures.length > 0 && logs.all[at]?.understood === 0);
@@ -69,6 +73,11 @@ export async function gather(request: GatherRequest, aid: Aid): Promise<Gathered
   const given = holdings.filter(({ fetched }) => !fetched);
   const contents = given.length > 0 ? digestOfAll(given) : null;
   return { facts, members, contents, kept: trace ? finishTrace(trace, holdings) : null, exhibits, firings };
+}
+
+function namesIn(trace: string | undefined, identity: string): string[] {
+  const index = trace === undefined ? undefined : PacketIndex.open(trace);
+  return index ? subscribersAt(index, subscribersKnownAs(index, identity)).map(({ name }) => name) : [];
 }
 
 function sizeOf(files: readonly InputFile[]): number {

@@ -80,6 +80,11 @@ export function capturesOf(event: AlarmEvent): string[] {
   return Object.values(event.captures).filter((path) => path !== null);
 }
 
+/** What a person reported, if anyone did. */
+export function complaintOf({ source, from_drop, description }: AlarmEvent): string | undefined {
+  return (source === 'human' && !from_drop && description) || undefined;
+}
+
 export function newIncidentId(source: AlarmEvent['source']): string {
   return `inc-${source}-${randomBytes(4).toString('hex')}`;
 }

@@ -17,7 +17,12 @@ export function RaiseDialog(): JSX.Element {
   return (
     <FormDialog title="Raise an incident" submits={[{ label: 'Raise', tone: 'primary', run }]}>
       <Field label="What was reported">
-        <textarea name="description" required maxLength={4000} placeholder="Phones attach but get no data" />
+        <textarea
+          name="description"
+          required
+          maxLength={4000}
+          placeholder="No data since noon, IMSI 001010000000001. What concerns a subscriber named here leads."
+        />
       </Field>
       <Field label="Procedure">
         <select name="procedure">

@@ -36,14 +36,14 @@ async function asJob<Result>(paths: readonly string[], work: (job: number) => Pr
 const isDeciding = (): boolean => useShell.getState().dialog !== null;
 
 /** What a drop does: an export is replayed, and anything else is triaged. */
-export async function openPaths(paths: readonly string[]): Promise<void> {
+export async function openPaths(paths: readonly string[], complaint?: string): Promise<void> {
   const [first] = paths;
   if (first === undefined) return;
   const isReplay = paths.length === 1 && /\.dispatch$/i.test(first);
   try {
     if (isReplay) return showReplay(first, await ask('replay', { path: first }));
     const { target } = useShell.getState().preferences;
-    const triage = await asJob(paths, (job) => ask('triage', { job, paths: [...paths], target }));
+    const triage = await asJob(paths, (job) => ask('triage', { job, paths: [...paths], target, complaint }));
     if (isDeciding()) toast(`The triage has finished: ${triage.incident?.root_cause?.title ?? triage.verdict}.`);
     else if (triage.incident) showIncident(triage.incident);
     else showTrace(triage, paths);

@@ -7,6 +7,7 @@ import { KpiViews } from '../kpis/kpis';
 import { BaselineOffer, useBaselineOf } from '../settings/baseline-offer';
 import { Bullets, Scroll, Section } from '../shell/parts';
 import { attempt } from '../shell/store';
+import { ComplaintForm } from './complaint';
 import { raise } from './store';
 
 const LOOKS = {
@@ -38,6 +39,7 @@ export function Verdict({ reading, paths }: { reading: Reading; paths: readonly 
           <small>More can be added to it, and a model reads them if one is set up.</small>
         </div>
       )}
+      {paths.length > 0 && <ComplaintForm paths={paths} />}
       {hasKpis && <KpiViews kpis={kpis} baseline={baseline} />}
       {notes.length > 0 && (
         <Section title="Notes">

@@ -103,14 +103,22 @@ function isUsual(kind: Kind, kpis: Kpis, baseline: Baseline): boolean {
   return chance >= (known ? CHANCE : CHANCE_IF_NEW) && !hasBurst(kind, kpis, usual);
 }
 
+interface Proportions {
+  readonly kpis: Kpis;
+  readonly baseline: Baseline | null;
+  /** Those who have complained. Their failures count, however usual. */
+  readonly complainants: ReadonlySet<number>;
+}
+
 export function againstBaseline(
   judgement: Judgement,
   measured: readonly Sighting[],
-  kpis: Kpis,
-  baseline: Baseline | null,
+  { kpis, baseline, complainants }: Proportions,
 ): Judgement {
   const felt = measured.filter(({ what }) => isSymptom(what));
-  const usual = baseline ? usualAmong(judgement.alarms, kpis, baseline) : [];
+  const usual = (baseline ? usualAmong(judgement.alarms, kpis, baseline) : []).filter(
+    ({ subscriber }) => !complainants.has(subscriber),
+  );
   if (felt.length + usual.length === 0) return judgement;
   const reason = "this network's baseline has as many such failures";
   return {

@@ -6,6 +6,7 @@ import { cancelled, type Watch } from '../../work/job';
 import { CaseFile, waitingIn } from '../case-file';
 import { withLease } from '../decisions/leases';
 import type { Desk } from '../desk';
+import { complaintOf } from '../event';
 import { advance } from '../pipeline';
 import { wasDecided } from '../states';
 import { targetNamed } from '../targets';
@@ -39,7 +40,8 @@ async function add(file: CaseFile, paths: readonly string[], watch: Watch | unde
     );
   const names = listed(paths.map((path) => basename(path)));
   await withStaging(desk, async (staging) => {
-    const gathered = await desk.gather({ paths: [...paths], onto, baseline, keep: staging }, watch);
+    const complaint = complaintOf(file.need('event'));
+    const gathered = await desk.gather({ paths: [...paths], onto, baseline, complaint, keep: staging }, watch);
     if (gathered.kept === null)
       throw new DispatchError('failed', `The data folder has no room for ${names}. Nothing was added to ${id}.`);
     if (gathered.facts.sources.length === sources.length)

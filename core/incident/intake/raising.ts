@@ -27,9 +27,9 @@ export function humanEvent(desk: Desk, description: string, facts: Facts): Alarm
   };
 }
 
-/** The same question: the same contents, from the same network, held against the same baseline. */
-export function fingerprintOf({ contents, facts }: Gathered, target: string): string | null {
-  return contents && digest(JSON.stringify([contents, target, facts.baseline]));
+/** The same question: the same contents, from the same network, held against the same baseline, with the same concern. */
+export function fingerprintOf({ contents, facts: { baseline, concern } }: Gathered, target: string): string | null {
+  return contents && digest(JSON.stringify([contents, target, baseline, ...(concern ? [concern] : [])]));
 }
 
 export function incidentWith(desk: Desk, fingerprint: string | null): CaseFile | undefined {

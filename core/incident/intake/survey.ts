@@ -16,7 +16,7 @@ import { MANUAL } from '../../remediation/targets/manual';
 import { printable } from '../../wording';
 import { cancelled, type Watch, withScratch } from '../../work/job';
 import type { Desk } from '../desk';
-import { type AlarmEvent, capturesOf } from '../event';
+import { type AlarmEvent, capturesOf, complaintOf } from '../event';
 import { baselines, readBaseline, targetNamed } from '../targets';
 
 /** What broke a procedure may have been logged a little before it. */
@@ -99,6 +99,7 @@ export async function gatherFor(
     captures,
     baseline,
     window,
+    complaint: complaintOf(event),
     keep: staging,
   };
   const own =

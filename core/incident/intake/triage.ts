@@ -24,6 +24,8 @@ export interface TriageRequest {
   readonly paths: readonly string[];
   readonly target?: string;
   readonly baseline?: Baseline;
+  /** What was reported, and by whom. What concerns them leads. */
+  readonly complaint?: string;
 }
 
 export interface Triage extends Reading {
@@ -42,16 +44,18 @@ export function triage(desk: Desk, request: TriageRequest, watch?: Watch, lookou
   const target = targetNamed(desk, request.target ?? MANUAL);
   const baseline = request.baseline ?? baselines(desk).get(target.name) ?? null;
   return withStaging(desk, async (staging) => {
-    const files = { paths: [...request.paths], baseline, keep: staging };
+    const files = { paths: [...request.paths], baseline, complaint: request.complaint, keep: staging };
     const gathered = await desk.gather({ ...files, signatures: lookout?.signatures }, watch);
     lookout?.onFirings(gathered.firings ?? []);
     const reading = readingOf(gathered, target.name);
-    if (reading.verdict !== 'incident') {
+    // A model works on an incident, so with one set up, what the rules cannot tell opens one too.
+    const isForModel = reading.verdict === 'inconclusive' && desk.model() !== undefined;
+    if (reading.verdict !== 'incident' && !isForModel) {
       commit(desk, staging, gathered, watch, () => shelve(desk, gathered.kept, reading));
       return { ...reading, incident: null, reopened: false };
     }
     const known = (): CaseFile | undefined => incidentWith(desk, fingerprintOf(gathered, target.name));
-    const event = dropEvent(desk, request.paths, gathered);
+    const event = dropEvent(desk, request, gathered);
     const whole = known() ? gathered : await survey(desk, target, files, gathered, event.time_window, watch);
     // Another process may have raised it while the target was being asked.
     const [file, reopened] = desk.store.atomically((): [CaseFile, boolean] => {
@@ -65,7 +69,8 @@ export function triage(desk: Desk, request: TriageRequest, watch?: Watch, lookou
   });
 }
 
-function dropEvent(desk: Desk, paths: readonly string[], { facts }: Gathered): AlarmEvent {
+function dropEvent(desk: Desk, { paths, complaint }: TriageRequest, { facts }: Gathered): AlarmEvent {
+  if (complaint) return humanEvent(desk, complaint, facts);
   const dropped = paths.map((path) => resolve(path));
   return { ...humanEvent(desk, `Triage of ${listed(dropped, 3)}`, facts), from_drop: true };
 }

@@ -136,9 +136,13 @@ function differencesIn(incident: Incident): string[] {
   ];
   const differences = Array.from({ length: Math.max(stored.length, now.length) }, (_, at) => {
     const [before, after] = [conclusion(stored[at]), conclusion(now[at])];
+    // Confidence follows from the grounds, so one that was stored without them cannot be worked out again.
+    const hasGrounds = stored[at]?.grounds.length !== 0;
     const which = at === 0 ? "The root cause's" : `Cause ${at + 1}'s`;
     return Object.keys(before).flatMap((part) =>
-      before[part] === after[part] ? [] : `${which} ${part}: stored as ${before[part]}, now ${after[part]}.`,
+      before[part] === after[part] || (part === 'confidence' && !hasGrounds)
+        ? []
+        : `${which} ${part}: stored as ${before[part]}, now ${after[part]}.`,
     );
   }).flat();
   const [taken, retaken] = [incident.workflow, rerun].map((run) =>
