@@ -25,7 +25,7 @@ const Common = Request.extend({
   procedure: z.enum(PROCEDURE_KINDS).optional(),
   stage: z.enum(STAGES).optional(),
   cause: Cause.optional(),
-  /** For a line: the program or file that it is from, where no NF is known for that. */
+  /** For a line: the container, pod or program that it is from, where no NF is known for that. */
   program: text,
   /** For a line: the same for all that are worded alike. */
   wording: text,
@@ -55,7 +55,7 @@ export type SuciKey = z.infer<typeof SuciKey>;
 /** The numbers of NIA and NEA. */
 const algorithms = { integrity: z.int().optional(), ciphering: z.int().optional() };
 /** In the system's words, and as the error number that they stand for where that decides the fix. */
-const systemError = { reason: text, errno: z.enum(['EADDRINUSE', 'EBUSY']).optional() };
+const systemError = { reason: text, errno: z.enum(['EADDRINUSE', 'EBUSY', 'EEXIST']).optional() };
 const workload = { workload: z.string(), kind: z.string() };
 const container = { ...workload, container: z.string() };
 
@@ -98,13 +98,18 @@ export const Observation = z.discriminatedUnion('signal', [
       'slice-unserved',
       'suci-undecodable',
     ],
-    /** `relayed`: it went through an SCP, so either that or `about` may be what failed. */
-    { call: Call.optional(), relayed: flag, happening },
+    /**
+     * `relayed`: it went through an SCP, so either that or `about` may be what failed. `unresolved`: `address` is a
+     * name, for which the caller found no address.
+     */
+    { call: Call.optional(), relayed: flag, unresolved: flag, happening },
   ),
   variant(['restarted', 'dropped', 'left', 'association-ended', 'error'], { happening }),
   variant(['benign'], { happening, reason: z.string() }),
   /** Its first or latest answer, or its latest word to anyone. A log's sign of life has no `how`. */
   variant(['alive'], { how: z.enum(['first', 'answered', 'active']).optional() }),
+
+  variant(['tls-failed'], { reason: text }),
 
   variant(['key-mismatch'], { resync: flag }),
   variant(['algorithm-refused'], algorithms),
@@ -166,6 +171,7 @@ export const Observation = z.discriminatedUnion('signal', [
       'pool-exhausted',
       'no-cell',
       'user-plane',
+      'overrun',
       'ue-protocol',
       'database-unreachable',
       'ready',

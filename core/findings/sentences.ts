@@ -36,7 +36,10 @@ export function describeAllowed({ slices, sessions = [] }: Signalling<Observatio
 /** `quote` is a line's own words. A target's findings come with their sentences. */
 export function describe(what: Observation, quote = ''): string {
   if (what.signal === 'stranded') return `Sessions on the ${describeInstance(what)} were lost with it`;
-  if (what.source === 'log') return `${what.reporter ? nfLabel(what.reporter) : what.program} log: ${quote}`;
+  if (what.source === 'log') {
+    const writer = what.reporter ? nfLabel(what.reporter) : what.program;
+    return `${writer ? `${writer} log` : 'Log'}: ${quote}`;
+  }
   if ('call' in what && what.call) return describeCall(what, what.call);
   if ('happening' in what && what.happening) return describeHappening(what, what.happening);
   switch (what.signal) {

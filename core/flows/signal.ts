@@ -15,6 +15,7 @@ export const SIGNALS = {
   unanswered: 'symptom',
   undelivered: 'symptom',
   refused: 'symptom',
+  'tls-failed': 'symptom',
   'not-discovered': 'symptom',
   'not-registered': 'symptom',
   dropped: 'symptom',
@@ -56,6 +57,8 @@ export const SIGNALS = {
   'database-unreachable': 'symptom',
   'startup-failed': 'symptom',
   crash: 'symptom',
+  /** A gNB's host does not keep up with the radio. */
+  overrun: 'symptom',
   started: 'context',
   ready: 'context',
   listening: 'context',

@@ -2,8 +2,8 @@ import { isCapture } from '../capture/capture-set';
 import { containerOf, HEAD_BYTES, headLines } from '../logs/containers';
 import { LineParser } from '../logs/line-parser';
 import { readAt, textOf } from '../logs/lines';
-import { UNKNOWN } from '../logs/phrasebook';
 import { readLine } from '../logs/reading';
+import { UNKNOWN } from '../logs/vocabulary/levels';
 import { COMPRESSIONS, type Compression } from './compression';
 
 const CAPTURE_NAME = /\.(pcap|pcapng|cap)\d*(\.(gz|zst|xz|bz2|lz4))?$/i;
@@ -90,7 +90,7 @@ function holdsEntries(head: readonly string[]): boolean {
   for (const line of container?.linesOf(head) ?? head) {
     const { parsed, stamp, meaning } = readLine(textOf(line), parser);
     if (parsed.entry || (parsed.stamp !== undefined && parsed.writer !== undefined)) return true;
-    if (container && (stamp !== undefined || (meaning && meaning.phrase !== UNKNOWN.error))) return true;
+    if (container && (stamp !== undefined || (meaning && meaning.phrase !== UNKNOWN.suspect))) return true;
   }
   return false;
 }

@@ -12,6 +12,8 @@ export interface Calendar {
 /** Repeats further apart than this belong to different episodes. */
 export const EPISODE_GAP_SECONDS = 3600;
 
+/** A stamp may be the seconds since 1970, with a fraction. */
+const EPOCH_DIGITS = 10;
 const MONTHS = 'janfebmaraprmayjunjulaugsepoctnovdec';
 const DAY = /^(?:(\d{4})[-/])?(?:(\d\d)[-/]|([a-z]{3}) +)(\d\d?)[T ]/i;
 const TIME_OF_DAY = /\d\d:\d\d:\d\d(?:[.,]\d+)?/y;
@@ -34,6 +36,7 @@ export class Stamps {
   constructor(private readonly calendar: Calendar) {}
 
   read(stamp: string): Moment | undefined {
+    if (stamp[EPOCH_DIGITS] === '.' && Number(stamp) > 0) return { time: Number(stamp), zoned: true };
     if (!this.day || !stamp.startsWith(this.day.text)) this.day = dayOf(stamp, this.calendar);
     const { day } = this;
     TIME_OF_DAY.lastIndex = day?.text.length ?? 0;

@@ -1,6 +1,7 @@
 // A phrase's named groups are text. Here its cause and its slice become the values that the captures give.
 import type { Cause } from '../protocols/causes';
 import { MM_CAUSES, SM_CAUSES } from '../protocols/nas/names';
+import { PFCP_CAUSES } from '../protocols/pfcp/names';
 import { type Slice, sliceWith } from '../protocols/slice';
 
 export type Groups = Readonly<Record<string, string | undefined>>;
@@ -30,12 +31,23 @@ const MM_BY_NAME = new Map([
   }),
 ]);
 const SM_BY_NAME = byName(SM_CAUSES);
+const BY_NAME = { mm: MM_BY_NAME, sm: SM_BY_NAME, pfcp: byName(PFCP_CAUSES) } as const;
+const NUMBERED_CAUSE = /cause(?: ?(?:value|code))?\W{0,4}(0x[\da-f]+|\d+)\b/i;
+
+/** The cause of one protocol that a text gives, by its number or by its name in the standard, as that group. */
+export function causeToldIn(text: string, group: keyof typeof BY_NAME): Groups {
+  const [number, letters] = [numberIn(NUMBERED_CAUSE.exec(text)?.[1]), squeeze(text)];
+  const [named] = [...BY_NAME[group]]
+    .filter(([name]) => letters.includes(name))
+    .sort(([a], [b]) => b.length - a.length);
+  return { [group]: number?.toString() ?? named?.[1] };
+}
 
 export function causeIn({ mm, sm, pfcp, http, ngap }: Groups): Cause | undefined {
   if (mm) return coded('5GMM', /^\d+$/.test(mm) ? mm : MM_BY_NAME.get(squeeze(mm)));
   if (sm) return coded('5GSM', /^\d+$/.test(sm) ? sm : SM_BY_NAME.get(squeeze(sm)));
   if (!ngap) return pfcp ? coded('PFCP', pfcp) : coded('HTTP', http);
-  const [group = '', name = ''] = ngap.split(/[:/]/);
+  const [name = '', group = 'misc'] = ngap.split(/[:/]/).reverse();
   return { protocol: 'NGAP', group, name };
 }
 

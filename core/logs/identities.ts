@@ -6,15 +6,19 @@ import { hashOf } from './hash';
 
 const SUPI = /imsi-\d{5,15}/;
 export const SUCI = /suci-0-\d{3}-\d{2,3}-\d+-\w-\d+-[0-9a-f]+/i;
-const EITHER = /imsi-\d|suci-0/i;
+/** `IMSI 00101…`, `SUPI: 00101…`, `ueid='00101…'`. */
+const BARE_IMSI = /\b(?:imsi|supi|ueid)\W{1,4}(\d{14,15})\b/i;
+const ANY = /imsi|suci-0|supi|ueid/i;
 const IMSI = /^imsi-\d{1,15}$/;
 const PREFIX = Buffer.from('imsi-');
 const SPELLED = Buffer.alloc(PREFIX.length + 15);
 
 export function subscriberIn({ text, tags = '' }: Pick<Entry, 'text' | 'tags'>): string | undefined {
-  if (tags === '' && !EITHER.test(text)) return undefined;
+  if (tags === '' && !ANY.test(text)) return undefined;
   const identity = (SUPI.exec(text) ?? SUPI.exec(tags) ?? SUCI.exec(text) ?? SUCI.exec(tags))?.[0];
-  return identity && subscriberKey(identity);
+  if (identity) return subscriberKey(identity);
+  const digits = BARE_IMSI.exec(text)?.[1];
+  return digits && `imsi-${digits}`;
 }
 
 /** An IMSI's code is its digits after a 1, which keeps its leading zeros. Any other identity's is a hash, below 0. */

@@ -6,10 +6,10 @@ import type { Moment } from './clock';
 import { FORMATS } from './formats';
 import type { Identities } from './identities';
 import { LineParser } from './line-parser';
-import { UNKNOWN } from './phrasebook';
 import { type Batch, type Gist, MARK, NO_FORMAT, type Voice } from './scanning/batch';
 import { placeOfFormat } from './scanning/scanner';
 import { GOES_ON, type Speaker, type Statements, type Topic } from './statements';
+import { UNKNOWN } from './vocabulary/levels';
 import { Writer } from './writers';
 
 const MOST_WRITERS = 1000;
@@ -134,6 +134,7 @@ export class Log {
     if (!Number.isNaN(time) && !(marks & MARK.looseStamp && pen.hasFormat)) {
       this.time = time;
       this.zoned = marks & MARK.zoned;
+      if (time > pen.writer.latest) pen.writer.latest = time;
       this.start ??= this.moment;
       if (this.start.zoned === (this.zoned !== 0)) {
         if (time < this.start.time) this.start = this.moment;
@@ -172,7 +173,7 @@ export class Log {
     const topics = cast.topics[this.zoned ? 1 : 0];
     topics[gist] ??= this.sinks.statements.topicOf(this.speakerOf(cast), batch.gists[gist - 1] as Gist);
     const isStray = cast.voice.format === NO_FORMAT && (cast.pen.hasFormat || cast.isSystemd);
-    return isStray && topics[gist].phrase === UNKNOWN.error ? undefined : topics[gist];
+    return isStray && topics[gist].phrase === UNKNOWN.suspect ? undefined : topics[gist];
   }
 
   private speakerOf({ pen: { author, writer }, voice: { element, format } }: Cast): Speaker {

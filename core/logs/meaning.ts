@@ -1,10 +1,12 @@
 import { CORE_NFS } from '../flows/nf';
 import type { Cause } from '../protocols/causes';
 import type { Slice } from '../protocols/slice';
-import type { Entry, LogFormat, Phrase } from './format';
+import type { Entry, LogFormat } from './format';
 import { causeIn, type Groups, sliceIn } from './groups';
 import { subscriberIn } from './identities';
-import { phrasebookOf, UNKNOWN } from './phrasebook';
+import type { Phrase } from './phrase';
+import { phrasebookOf } from './phrasebook';
+import { ALARMING_WORDS, UNKNOWN } from './vocabulary/levels';
 import { elementNamed } from './writers';
 
 /** A phrase with the details of one line filled in. */
@@ -22,6 +24,7 @@ const LONGEST_TEMPLATE = 160;
 const SPECIAL_GROUPS: ReadonlySet<string> = new Set([
   'nf',
   'service',
+  'peer',
   'unit',
   'supi',
   'mm',
@@ -42,9 +45,11 @@ interface Interpreter {
 
 const byPhrase: Interpreter = {
   meaningOf(entry, format) {
-    for (const phrase of phrasebookOf(format, entry.level).candidatesFor(entry.text)) {
-      const match = phrase.match.exec(entry.text);
-      if (match) return fill(phrase, match.groups ?? {}, entry);
+    const { text, level } = entry;
+    for (const { phrase, pattern } of phrasebookOf(format, level).candidatesFor(text)) {
+      const match = phrase.fatal && level !== 'fatal' ? null : pattern.exec(text);
+      const more = match && (phrase.reads ? phrase.reads(text) : {});
+      if (more) return fill(phrase, { ...more, ...match.groups }, entry);
     }
     return undefined;
   },
@@ -53,8 +58,11 @@ const byPhrase: Interpreter = {
 
 /** An error that nothing else knows still has a meaning: that it is an error. */
 const byLevel: Interpreter = {
-  meaningOf: (entry) =>
-    entry.level === 'error' || entry.level === 'fatal' ? fill(UNKNOWN[entry.level], {}, entry) : undefined,
+  meaningOf(entry, format) {
+    const { level, text } = entry;
+    if (level === 'error' || level === 'fatal') return fill(UNKNOWN[format ? level : 'error'], {}, entry);
+    return level === undefined && !format && ALARMING_WORDS.test(text) ? fill(UNKNOWN.suspect, {}, entry) : undefined;
+  },
   heedsDigits: () => false,
 };
 
@@ -74,8 +82,8 @@ export const heedsDigits: Interpreter['heedsDigits'] = (entry, format) =>
   INTERPRETERS.some((interpreter) => interpreter.heedsDigits(entry, format));
 
 /** What a line says, with what varies from one to the next taken out. */
-export function templateOf({ quiet, match }: Phrase, message: string): string {
-  return quiet ? match.source : message.replace(VARYING, '#').slice(0, LONGEST_TEMPLATE);
+export function templateOf({ quiet, id }: Phrase, message: string): string {
+  return quiet ? id : message.replace(VARYING, '#').slice(0, LONGEST_TEMPLATE);
 }
 
 function fill(phrase: Phrase, groups: Groups, entry: Entry): Meaning {
@@ -84,12 +92,12 @@ function fill(phrase: Phrase, groups: Groups, entry: Entry): Meaning {
     const value = groups[name];
     if (value && !SPECIAL_GROUPS.has(name)) values[name] = name === 'dnn' ? value.toLowerCase() : value;
   }
-  const { nf, service, unit, supi } = groups;
+  const { nf, service, peer, unit, supi } = groups;
   if (unit) values.unit = unit;
   const named = (nf ?? service?.replace(/^n|-.*/g, ''))?.toLowerCase();
   return {
     phrase,
-    about: unit ? elementNamed(unit) : named && CORE_NFS.includes(named) ? named : phrase.about,
+    about: unit ? elementNamed(unit) : named && CORE_NFS.includes(named) ? named : (peer ?? phrase.about),
     subscriber: supi ? `imsi-${supi}` : subscriberIn(entry),
     cause: causeIn(groups) ?? phrase.cause,
     slice: sliceIn(groups),

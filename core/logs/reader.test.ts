@@ -3,22 +3,13 @@ import { gzipSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, it } from 'vitest';
+import { triageOfLogs } from '../../e2e/support/log-triage';
 import { mutated } from '../../e2e/support/mutation';
-import { saved } from '../../e2e/support/packets';
 import { recording } from '../../e2e/support/recordings';
-import { scratch } from '../../e2e/support/scratch';
-import { investigate } from '../diagnosis/investigator';
 import { Facts } from '../findings/facts';
 import { gatherHere } from '../gathering/gather-job';
 import { readStamp } from './clock';
 import { withoutColours } from './lines';
-
-async function triageOf(files) {
-  const folder = scratch();
-  for (const [name, text] of Object.entries(files)) saved(folder, name, text);
-  const { facts } = await gatherHere({ paths: [folder], baseline: null });
-  return { facts, ...investigate(facts) };
-}
 
 const coloured = readFileSync(recording('n4_upf_timeout', 'logs/smf.log'), 'utf8');
 const lines = coloured.trimEnd().split('\n');
@@ -71,7 +62,7 @@ describe('an SMF log gives the same cause, and cites the same line', () => {
         ),
     ],
   ])('%s', async (_, build) => {
-    const { root_cause, facts } = await triageOf({ 'output.txt': build() });
+    const { root_cause, facts } = await triageOfLogs({ 'output.txt': build() });
     expect(root_cause).toMatchObject({ nf: 'upf', category: 'silent-peer', address: '10.53.0.18' });
     expect(root_cause.citations.map(({ line }) => line)).toContain(77);
     expect(facts.sources).toMatchObject([{ elements: ['smf'], software: ['Open5GS'], understood: 1 }]);
@@ -98,7 +89,7 @@ describe('an SMF log gives the same cause, and cites the same line', () => {
       ),
     ],
   ])("inside %s, at that file's own line", async (name, text) => {
-    const { root_cause, other_causes, facts } = await triageOf({ [name]: text });
+    const { root_cause, other_causes, facts } = await triageOfLogs({ [name]: text });
     expect([root_cause, other_causes]).toMatchObject([{ nf: 'upf', address: '10.53.0.18' }, []]);
     expect(facts.sources).toMatchObject([{ elements: ['smf'] }]);
     expect(facts.sources[0].start).toBeLessThan(facts.sources[0].end);
@@ -108,12 +99,12 @@ describe('an SMF log gives the same cause, and cites the same line', () => {
   });
 
   it("as one line of Loki's JSON, where each entry counts as a line", async () => {
-    const { root_cause } = await triageOf({ 'loki.json': JSON.stringify({ data: { result: [stream] } }) });
+    const { root_cause } = await triageOfLogs({ 'loki.json': JSON.stringify({ data: { result: [stream] } }) });
     expect(root_cause.citations.map(({ line }) => line)).toContain(77);
   });
 
   it('rotated over several files', async () => {
-    const { root_cause, other_causes } = await triageOf({
+    const { root_cause, other_causes } = await triageOfLogs({
       'smf.log': lines.slice(90).join('\n'),
       'smf.log.1.gz': gzipSync(lines.slice(0, 90).join('\n')),
     });
@@ -156,7 +147,7 @@ it.each([
     'srsRAN',
     '2024-05-06T07:08:09.123456 [CU-CP   ] [E] Failed to establish N2 TNL connection to AMF on 10.0.0.5:38412.',
     'amf',
-    'dead-peer',
+    'unreachable-peer',
   ],
   [
     "the kernel's",
@@ -165,7 +156,7 @@ it.each([
     'crash',
   ],
 ])('reads the format of %s', async (_, line, nf, category) => {
-  expect((await triageOf({ 'x.log': line })).root_cause).toMatchObject({
+  expect((await triageOfLogs({ 'x.log': line })).root_cause).toMatchObject({
     nf,
     category,
     citations: [{ line: 1, text: line }],
@@ -173,7 +164,7 @@ it.each([
 });
 
 it("keeps a panic's stack with it, and blames the container that wrote it among others", async () => {
-  const { root_cause } = await triageOf({
+  const { root_cause } = await triageOfLogs({
     'compose.log': [
       'smf-1 | 2026-01-02T03:04:05Z [INFO][SMF][PduSess] Receive Create SM Context Request',
       'smf-1 | panic: runtime error: invalid memory address or nil pointer dereference',
@@ -187,7 +178,7 @@ it("keeps a panic's stack with it, and blames the container that wrote it among 
 });
 
 it("reads UERANSIM's lines after OAI's, whose layout is the same, and OAI's after those", async () => {
-  const { facts } = await triageOf({
+  const { facts } = await triageOfLogs({
     'all.txt': [
       '[2026-04-07 15:40:45.310] [amf_n2] [info] Received NGSetupRequest message, handling',
       '[2026-04-07 15:40:45.320] [ngap] [error] NG Setup procedure is failed. Cause: misc/unknown-PLMN',
@@ -206,13 +197,13 @@ it.each([
   ['==> /var/log/udm.log <==', 'udm'],
   ['op@core:~$ ping amf', null],
 ])('gives the lines after "%s" to %s', async (heading, nf) => {
-  const { root_cause } = await triageOf({ 'paste.txt': `$ cat pcf.log\n${heading}\npanic: runtime error\n` });
+  const { root_cause } = await triageOfLogs({ 'paste.txt': `$ cat pcf.log\n${heading}\npanic: runtime error\n` });
   expect(root_cause.nf).toBe(nf);
   expect(root_cause.summary).not.toContain('paste');
 });
 
 it('leads with the latest of the episodes in months of log', async () => {
-  const { root_cause, earlier_episodes } = await triageOf({
+  const { root_cause, earlier_episodes } = await triageOfLogs({
     'amf.log': [
       '03/01 10:00:00.000: [sock] ERROR: socket bind(2) [10.0.0.5]:38412 failed (99:Cannot assign requested address) (../lib/core/ogs-socket.c:114)',
       ...Array(500).fill('05/07 11:00:00.000: [amf] ERROR: Cannot discover [SMF] (../src/amf/sbi-path.c:183)'),
@@ -223,7 +214,7 @@ it('leads with the latest of the episodes in months of log', async () => {
 });
 
 it('gives the error lines of an unknown format, and the share that it did not understand', async () => {
-  const { facts } = await triageOf({ 'vendor.log': 'boot ok\nE1234 session setup failed: code 7\nidle\n' });
+  const { facts } = await triageOfLogs({ 'vendor.log': 'boot ok\nE1234 session setup failed: code 7\nidle\n' });
   expect(facts.verdict).toBe('inconclusive');
   expect(facts.notes.join('\n')).toMatch(/vendor\.log line 2: E1234 session setup failed[\s\S]*100% of its 3 lines/);
 });
@@ -247,7 +238,7 @@ it('gives a stamp without a year the one that puts it before the end of the evid
 
 it('ends any mutation of a log in a result', async () => {
   const property = fc.asyncProperty(fc.nat(), async (seed) => {
-    const { facts } = await triageOf({
+    const { facts } = await triageOfLogs({
       'smf.log': Buffer.concat([Buffer.from(`${lines[0]}\n`), mutated(Buffer.from(coloured), seed)]),
     });
     expect(Facts.safeParse(facts).error).toBeUndefined();

@@ -1,8 +1,9 @@
 // A statement is a line that means something. There can be tens of millions, so they wait on disk until all are read.
 import type { Cause } from '../protocols/causes';
 import { type Block, Table, TableWriter } from '../trace/table';
-import type { LogFormat, Phrase } from './format';
+import type { LogFormat } from './format';
 import type { Log } from './log';
+import type { Phrase } from './phrase';
 import { PHRASES } from './phrasebook';
 import { type Gist, keyOfGist } from './scanning/batch';
 import { Wordings } from './wordings';

@@ -35,13 +35,20 @@ export function elementNamed(name: string): string | undefined {
   return found.size === 1 ? [...found][0] : undefined;
 }
 
-/** The same for a configuration file, which free5GC names as `amfcfg.yaml`. */
+const STACKS = /5g|oai|srs|ella|core|ueransim|iwf|tngf|nwdaf|webui|webconsole/i;
+
+/** Whether the name of a unit, container or program suggests any part of a mobile network. */
+export const isOfNetwork = (name: string): boolean => elementNamed(name) !== undefined || STACKS.test(name);
+
+/** The element in the name of a configuration file, which free5GC names as `amfcfg.yaml`. */
 export const elementConfiguredBy = (name: string): string | undefined => elementNamed(name.replace('cfg', ''));
 
 /** The lines of one file, or of one container or program within it. */
 export class Writer {
   /** The element in its name, or in its file's. */
   readonly named: string | undefined;
+  /** Its latest stamp, as written. */
+  latest = 0;
   /** For each format of its lines, the NFs that those have named as their own. */
   private readonly signed = new Map<LogFormat, Set<string>>();
 

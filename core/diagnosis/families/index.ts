@@ -12,9 +12,11 @@ import { lostAssociation } from './lost-association';
 import { lostN2 } from './lost-n2';
 import { misbehavingUe } from './misbehaving-ue';
 import { missingNf } from './missing-nf';
+import { nameResolution } from './name-resolution';
 import { networkPolicy } from './network-policy';
 import { ngSetup } from './ng-setup';
 import { unansweredPaging } from './paging';
+import { realTime } from './real-time';
 import { registrationSlice } from './registration-slice';
 import { restartedPeer } from './restarted-peer';
 import { securityAlgorithms } from './security-algorithms';
@@ -26,6 +28,7 @@ import { startUp } from './start-up';
 import { subscriberKeys } from './subscriber-keys';
 import { subscriberRecord } from './subscriber-record';
 import { suciKeys } from './suci-keys';
+import { tls } from './tls';
 import { unexplainedError } from './unexplained-error';
 import { userPlane } from './user-plane';
 import { wrongAddress } from './wrong-address';
@@ -44,6 +47,8 @@ export const FAMILIES: readonly Family[] = [
   wrongAddress,
   cutOffNf,
   silentPeer,
+  nameResolution,
+  tls,
   sliceSelection,
   missingNf,
   restartedPeer,
@@ -56,6 +61,7 @@ export const FAMILIES: readonly Family[] = [
   ngSetup,
   securityAlgorithms,
   capacity,
+  realTime,
   userPlane,
   misbehavingUe,
   unansweredPaging,

@@ -48,7 +48,12 @@ export const registrationSlice: Family = (scene) => {
     amf: firstOf(scene.about('amf', 'offer'), 'slices'),
   };
   const isOnlyTheGnb = causes.every(({ about }) => about === 'gnb');
-  const [nf, isSingledOut] = oddEnd(lists, others.map(slicesOf), isOnlyTheGnb);
+  const [nf, isSingledOut] = oddEnd(
+    lists,
+    others.map(slicesOf),
+    isOnlyTheGnb,
+    scene.about('amf', 'slice-refused').length > 0,
+  );
   const contrast = isSingledOut ? [...causes, ...own, ...others, ...scene.of('offer')] : [];
   const record = {
     before: describeSlices(lists.udr ?? []) || 'without the slice',
@@ -95,7 +100,12 @@ export const registrationSlice: Family = (scene) => {
 };
 
 /** The end to blame, and whether the lists in view single it out. `others` are the slices of other subscribers. */
-function oddEnd(lists: Lists, others: readonly Lists[End][], isOnlyTheGnb: boolean): [End, boolean] {
+function oddEnd(
+  lists: Lists,
+  others: readonly Lists[End][],
+  isOnlyTheGnb: boolean,
+  amfLacksIt: boolean,
+): [End, boolean] {
   const othersHaveIt = others.some((slices) => meet(lists.ue, slices));
   const isSubscribed = meet(lists.ue, lists.udr);
   const unserved = (['amf', 'gnb'] as const).find((end) => meet(lists.ue ?? lists.udr, lists[end]) === false);
@@ -109,6 +119,8 @@ function oddEnd(lists: Lists, others: readonly Lists[End][], isOnlyTheGnb: boole
   const isSingledOut = othersHaveIt || nobodyHasIt;
   if (isOnlyTheGnb) return ['gnb', isSingledOut];
   if (isSubscribed) return ['amf', isSingledOut];
+  // The subscription was not consulted. The gNB was accepted, so it and the AMF agree on some other slice.
+  if (amfLacksIt) return ['ue', nobodyHasIt];
   return [nobodyHasIt ? 'ue' : 'udr', isSingledOut];
 }
 

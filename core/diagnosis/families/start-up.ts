@@ -84,10 +84,12 @@ function invalidConfig(nf: string | null, causes: readonly Item<'config-invalid'
 
 function unavailableDevice(nf: string | null, causes: readonly Item<'device-failed'>[]): Reading {
   const device = firstOf(causes.toReversed(), 'device') ?? firstOf(causes, 'file');
+  const steps: Readonly<Record<string, string>> = {
+    EBUSY: `Stop the other process that holds ${device}, often a packaged ${nfLabel(nf)} service, or give this one a device of its own.`,
+    EEXIST: `Delete ${device}, which an earlier run left behind, with ip link delete. In Kubernetes, deleting the pod does so too.`,
+  };
   const step =
-    firstOf(causes, 'errno') === 'EBUSY'
-      ? `Stop the other process that holds ${device}, often a packaged ${nfLabel(nf)} service, or give this one a device of its own.`
-      : `Make ${device} exist, and give the ${nfLabel(nf)} the right to open it.`;
+    steps[firstOf(causes, 'errno') ?? ''] ?? `Make ${device} exist, and give the ${nfLabel(nf)} the right to open it.`;
   return [
     'device-unavailable',
     `it cannot open ${device}${inBrackets(firstOf(causes, 'reason'))}`,

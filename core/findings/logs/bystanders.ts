@@ -39,7 +39,8 @@ export function bystandersIn(logs: Logs, timeOf: (statement: Statement) => numbe
   for (const { start, end } of captured.spans)
     for (let period = periodOf(start); period <= periodOf(end) && troubled.size < MOST_PERIODS; period++)
       troubled.add(period);
-  const kinds = statements.topics.map(({ phrase: { signal } }) => ({
+  const kinds = statements.topics.map(({ phrase: { signal, step } }) => ({
+    isStep: step !== undefined,
     mayAlarm: mayAlarm(signal),
     isRoutine: SIGNALS[signal] === 'context',
     // Whether anything worked, and from when until when, is asked of everybody.
@@ -49,6 +50,7 @@ export function bystandersIn(logs: Logs, timeOf: (statement: Statement) => numbe
   statements.each((statement) => {
     const [{ subscriber }, time] = [statement, timeOf(statement)];
     const kind = kinds[statement.topic.id] as (typeof kinds)[number];
+    if (kind.isStep) return;
     isNamed[subscriber] = 1;
     if (kind.mayAlarm) troubled.add(periodOf(time));
     if (!kind.isRoutine) matters[subscriber] = 1;

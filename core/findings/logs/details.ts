@@ -5,12 +5,14 @@ import { type Groups, numberIn } from '../../logs/groups';
 const flagIn = (group: string | undefined): true | undefined => group !== undefined || undefined;
 
 /** `strerror`'s texts, which Go writes in lower case. */
-const ERRNOS = { EADDRINUSE: /in use/i, EBUSY: /busy/i } as const;
+const ERRNOS = { EADDRINUSE: /in ?use/i, EBUSY: /busy/i, EEXIST: /file exists/i } as const;
 const errnoIn = (reason = ''): string | undefined => Object.entries(ERRNOS).find(([, text]) => text.test(reason))?.[0];
 
 const DETAILS: Readonly<Partial<Record<Signal, (groups: Groups) => object>>> = {
   failed: ({ unanswered }) => ({ unanswered: flagIn(unanswered) }),
   completed: ({ early }) => ({ early: flagIn(early) }),
+  undelivered: ({ unresolved }) => ({ unresolved: flagIn(unresolved) }),
+  'tls-failed': ({ reason }) => ({ reason }),
   benign: ({ reason }) => ({ reason }),
   'key-mismatch': ({ resync }) => ({ resync: flagIn(resync) }),
   'algorithm-refused': ({ integrity }) => ({ integrity: numberIn(integrity) }),

@@ -1,9 +1,10 @@
 // A remark is one thing that a log says, whenever and of whomever it says it.
-import type { SliceLists } from '../../logs/format';
+
 import type { Groups } from '../../logs/groups';
 import { LineParser } from '../../logs/line-parser';
 import { LineFetcher } from '../../logs/lines';
 import { templateOf } from '../../logs/meaning';
+import type { SliceLists } from '../../logs/phrase';
 import { type Reading, readLine } from '../../logs/reading';
 import type { Statement, Topic } from '../../logs/statements';
 import type { Slice } from '../../protocols/slice';
@@ -39,7 +40,7 @@ export class Remarks {
   /** The remark, with what its phrase reads from the lines at `offsets`, which go on from it. */
   withMore(remark: Remark, offsets: readonly number[]): Remark {
     const { topic } = remark;
-    const lists = topic.phrase.more?.(offsets.map((offset) => this.readingAt(topic, offset).message));
+    const lists = topic.phrase.more?.(offsets.map((offset) => this.readingAt(topic, offset).entry.text));
     const [key, own] = [JSON.stringify(lists), this.listing.get(remark) ?? new Map<string, Remark>()];
     if (!own.has(key)) this.listing.set(remark, own.set(key, { ...remark, lists }));
     return own.get(key) as Remark;
@@ -61,9 +62,9 @@ const restOf = (topic: Topic): Remark => ({
   slice: undefined,
 });
 
-const remarkIn = (topic: Topic, { message, meaning }: Reading): Remark => ({
+const remarkIn = (topic: Topic, { entry, meaning }: Reading): Remark => ({
   topic,
-  template: templateOf(topic.phrase, message),
+  template: templateOf(topic.phrase, entry.text),
   values: meaning?.values ?? {},
   slice: meaning?.slice,
 });

@@ -1,24 +1,24 @@
 // What the logs say, on the clock and under the names of the captures.
 import { basename } from 'node:path';
 import type { Flows } from '../../flows/flows';
-import { numberIn } from '../../logs/groups';
+import { PROCEDURES } from '../../flows/procedure';
 import type { Log } from '../../logs/log';
 import type { Logs } from '../../logs/reader';
 import { reporterOf, type Statement } from '../../logs/statements';
-import { elementNamed } from '../../logs/writers';
 import { counted, unique } from '../../wording';
 import type { Element, Source } from '../facts';
-import { idOf } from '../finding';
-import { ASSORTED } from '../long-tail';
-import { Observation } from '../observation';
+import type { Observation } from '../observation';
 import type { Sighter } from '../sighter';
-import type { Sighting } from '../sighting';
+import type { Observations, Sighting } from '../sighting';
+import { overlap } from '../spans';
 import { bystandersIn } from './bystanders';
 import { alignClocks } from './clocks';
-import { detailsOf } from './details';
 import { Instances } from './instances';
+import { addressBook, harmless, observe } from './observing';
+import { quietRestartsIn } from './quiet-restarts';
 import type { Remark } from './remarks';
-import { Streaks } from './streaks';
+import { UnderWay, type Unfinished, unfinishedIn } from './sequence';
+import { type Streak, Streaks } from './streaks';
 
 /** Below this share of lines in a known format, a log is mentioned in the notes. */
 const WELL_UNDERSTOOD = 0.9;
@@ -32,7 +32,7 @@ export interface LogReport {
   readonly notes: string[];
 }
 
-type AddressBook = (address: string, port: string | undefined) => string | undefined;
+const RESTARTED_UPF: Observation = { source: 'log', signal: 'restarted', reporter: 'upf', about: 'upf' };
 
 /** The captures' sightings have to be made first. */
 export function sightLogs(logs: Logs, flows: Flows | undefined, { names, observations }: Sighter): LogReport {
@@ -42,10 +42,18 @@ export function sightLogs(logs: Logs, flows: Flows | undefined, { names, observa
   const timeOf = ({ topic, time }: Statement): number => time && time - (shifts[topic.id] as number);
 
   const spans = flows?.captures.filter(({ frames }) => frames > 0) ?? [];
-  const bystanders = bystandersIn(logs, timeOf, { subscribers: names, spans });
-  const found = new Streaks(logs.identities, names);
-  logs.statements.each((statement) => {
-    if (!bystanders.has(statement.subscriber)) found.add(statement, timeOf(statement));
+  const isCaptured = (time: number): boolean => spans.some((span) => overlap(span, { start: time, end: time }, 60));
+  // The packets tell better how a procedure ended, and who restarted.
+  const unfinished = unfinishedIn(logs, timeOf).filter(({ first }) => !isCaptured(timeOf(first)));
+  const restarts = quietRestartsIn(logs.statements, timeOf).filter((start) => !isCaptured(timeOf(start)));
+  const troubles = [...unfinished.map(({ first }) => first), ...restarts].map(timeOf);
+  const moments = troubles.map((time) => ({ start: time, end: time }));
+  const bystanders = bystandersIn(logs, timeOf, { subscribers: names, spans: [...spans, ...moments] });
+  const [found, underWay] = [new Streaks(logs.identities, names), new UnderWay()];
+  logs.statements.each((written) => {
+    const named = underWay.named(written);
+    if (written.topic.phrase.step || bystanders.has(written.subscriber)) return;
+    found.add(bystanders.has(named.subscriber) ? written : named, timeOf(written));
   });
   const streaks = found.finish();
 
@@ -56,9 +64,19 @@ export function sightLogs(logs: Logs, flows: Flows | undefined, { names, observa
   for (const streak of streaks) {
     const what = whats.get(streak.remark) as Observation;
     streak.what = what.signal === 'dropped' ? observed(instances.identify(streak)) : what;
+    if (streak.count < (streak.remark.topic.phrase.tolerated ?? 0))
+      streak.what = observations.of(harmless(what, 'it happened only a few times'));
   }
+  const inferred = [
+    ...unfinished.map((attempt) =>
+      sightUnfinished(attempt, found.alone(attempt.first, timeOf(attempt.first), attempt.last), observations),
+    ),
+    ...restarts.map((start) =>
+      Object.assign(found.alone(start, timeOf(start)), { what: observations.of(RESTARTED_UPF) }),
+    ),
+  ];
   return {
-    sightings: streaks.filter(({ remark }) => !remark.values.names),
+    sightings: [...streaks.filter(({ remark }) => !remark.values.names), ...inferred],
     bystanders: bystanders.supis,
     sources: logs.all.map((log) => sourceOf(log, offsets.get(log))),
     elements: elementsOf(logs.all, remarks),
@@ -66,48 +84,22 @@ export function sightLogs(logs: Logs, flows: Flows | undefined, { names, observa
   };
 }
 
-function observe({ topic, template, values, slice, lists }: Remark, roleAt: AddressBook): Observation {
-  const { phrase, about, cause, writer } = topic;
-  const { signal, procedure, stage } = phrase;
-  const { address, port, dnn } = values;
-  const reporter = reporterOf(topic);
-  const relative: Record<string, string | undefined> = {
-    self: reporter,
-    'pfcp-peer': reporter === 'upf' ? 'smf' : 'upf',
+function sightUnfinished({ procedure, first, step, count }: Unfinished, lines: Streak, known: Observations): Sighting {
+  const { subscriber, start } = lines;
+  const { label, timer } = PROCEDURES[procedure];
+  const [reporter, { stage }] = [reporterOf(first.topic) ?? null, step.topic.phrase];
+  return {
+    what: known.of({ source: 'log', signal: 'failed', reporter, about: null, procedure, stage, unanswered: true }),
+    subscriber,
+    start,
+    end: start + timer,
+    time: start,
+    count,
+    proof: () => ({
+      ...lines.proof(),
+      quote: `${label} began and never ended${stage ? `, stopping at its ${stage} step` : ''}`,
+    }),
   };
-  const named = about !== undefined && about in relative ? relative[about] : about;
-  const listening = address === undefined || about === 'self' ? undefined : roleAt(address, port);
-  // A request that dies on its way to an SCP names the service that it was for, and the SCP's address.
-  const relayed = listening === 'scp' && named !== undefined && signal === 'unanswered';
-  return Observation.parse({
-    source: 'log',
-    signal,
-    reporter: reporter ?? null,
-    ...(relayed ? { about: named, relayed } : { about: listening ?? named ?? null, address, port: numberIn(port) }),
-    procedure,
-    stage,
-    cause,
-    dnn,
-    slice,
-    program: reporter ? undefined : writer.name,
-    wording: template === undefined ? ASSORTED : idOf(template),
-    ...detailsOf(signal, values),
-    ...lists,
-  });
-}
-
-/** Who listens where: from the captures, from each NF's own start-up lines, or from a host's name. */
-function addressBook(remarks: readonly Remark[], flows: Flows | undefined): AddressBook {
-  const listeners = new Map<string, string | undefined>();
-  for (const { topic, values } of remarks)
-    if (topic.phrase.signal === 'listening') listeners.set(`${values.address} ${values.port}`, reporterOf(topic));
-  for (const { endpoint, declared } of flows?.peers.all() ?? []) {
-    if (declared) listeners.set(`${endpoint.address} ${endpoint.port}`, declared);
-  }
-  return (address, port) =>
-    listeners.get(`${address} ${port ?? 80}`) ??
-    flows?.peers.roleAt(address) ??
-    (address.includes(':') ? undefined : elementNamed(address));
 }
 
 function sourceOf(

@@ -56,7 +56,7 @@ export class Streak implements Sighting {
   proof(): Proof {
     const { remarks, line, offset } = this;
     const { topic } = this.remark;
-    const { message } = remarks.readingAt(topic, offset);
+    const message = remarks.readingAt(topic, offset).entry.text;
     const citations = [{ line, offset }, ...(this.later ?? [])].map((place) => ({
       file: topic.log.name,
       line: place.line,
@@ -104,6 +104,14 @@ export class Streaks {
     }
     if (above) this.close(above);
     this.begun.set(writer, this.join(statement, time));
+  }
+
+  /** A streak that no other joins. It cites `first`, and `last` if that is another line. */
+  alone(first: Statement, time: number, last: Statement = first): Streak {
+    const remark = this.remarks.of(first);
+    const streak = new Streak(remark, this.subscriberOf(first), time, first.line, first.offset, this.remarks);
+    if (last !== first) streak.goOn(last);
+    return streak;
   }
 
   finish(): Streak[] {

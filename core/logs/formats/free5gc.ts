@@ -1,7 +1,8 @@
 // free5GC: `stamp [LEVL][NF][Category][field:value] text`, or logrus's logfmt when it writes to a file.
 import { CORE_NFS } from '../../flows/nf';
 import { type Entry, type LogFormat, levelOf } from '../format';
-import { FREE5GC_PHRASES } from './free5gc-phrases';
+import { FREE5GC_LIFE } from '../phrases/free5gc-life';
+import { FREE5GC_SUBSCRIBERS } from '../phrases/free5gc-subscribers';
 
 const BRACKETS = /^(?:(\d{4}-\S+) )? ?\[(TRAC|DEBU|INFO|WARN|ERRO|FATA|PANI)\]\[(\w+)\]((?:\[[^\]]*\]+)*) ?/;
 const LOGFMT = /^time="([^"]+)" level=(\w+) msg=(?:"((?:[^"\\]|\\.)*)"|(\S*))(.*)/;
@@ -39,6 +40,6 @@ function parse(line: string): Entry | undefined {
 export const free5gc: LogFormat = {
   software: 'free5GC',
   parse,
-  phrases: FREE5GC_PHRASES,
+  phrases: [...FREE5GC_SUBSCRIBERS, ...FREE5GC_LIFE],
   configFile: (nf) => `${nf}cfg.yaml`,
 };

@@ -1,6 +1,7 @@
 import type { LogFormat } from '../format';
 import { free5gc } from './free5gc';
 import { oai } from './oai';
+import { oaiRan } from './oai-ran';
 import { open5gs } from './open5gs';
 import { sdcore } from './sdcore';
 import { srsran } from './srsran';
@@ -8,4 +9,4 @@ import { structured } from './structured';
 import { ueransim } from './ueransim';
 
 /** A line belongs to the format of the line before it if it can, else to the first here that reads it. */
-export const FORMATS: readonly LogFormat[] = [open5gs, ueransim, free5gc, sdcore, oai, srsran, structured];
+export const FORMATS: readonly LogFormat[] = [open5gs, ueransim, free5gc, sdcore, oai, oaiRan, srsran, structured];

@@ -2,7 +2,7 @@
 import { type Entry, type LogFormat, levelOf } from '../format';
 import type { LogRecord } from '../records';
 import { nfNamed } from './free5gc';
-import { FREE5GC_PHRASES } from './free5gc-phrases';
+import { sdcore } from './sdcore';
 
 const NAMES_ELEMENT: readonly string[] = ['component', 'nf', 'logger'];
 /** These go on from the message. The others only say whom and where it concerns. */
@@ -26,6 +26,6 @@ export const structured: LogFormat = {
   software: 'JSON lines',
   // A record may as well wrap another program's line, so the parser tries that first.
   parse: () => undefined,
-  phrases: FREE5GC_PHRASES,
+  phrases: sdcore.phrases,
   configFile: (nf) => `${nf}.yaml`,
 };

@@ -93,7 +93,10 @@ export class Scanner {
     return scanned;
   }
 
-  private encode({ parsed, message, level, stamp, meaning, subscriber }: Reading, splitWord: boolean): Scanned {
+  private encode(
+    { parsed, entry: { text: message }, level, stamp, meaning, subscriber }: Reading,
+    splitWord: boolean,
+  ): Scanned {
     const { entry, writer } = parsed;
     const moment = stamp === undefined ? undefined : this.stamps.read(stamp);
     const [element, format] = [entry?.element, placeOfFormat(parsed.format)];

@@ -34,7 +34,7 @@ export class Stencil {
   }
 
   /** Undefined where the bytes do not spell out what was read, as when the stamp was given as a count of microseconds. */
-  static of(line: Buffer, { parsed, message, level, stamp, meaning, subscriber }: Reading): Stencil | undefined {
+  static of(line: Buffer, { parsed, entry, stamp, meaning, subscriber }: Reading): Stencil | undefined {
     const raw = line.toString('latin1');
     const matters = new Uint8Array(raw.length + 4);
     const mark = (text: string): number[] => {
@@ -44,8 +44,7 @@ export class Stencil {
     };
     for (const { 0: text, index } of raw.matchAll(SPELLING)) matters.fill(1, index, index + text.length);
     if (parsed.writer && mark(parsed.writer).length === 0) return undefined;
-    const isTried = parsed.entry !== undefined || level !== 'info';
-    if (isTried && heedsDigits({ level, text: message }, parsed.format) && mark(message).length === 0) matters.fill(1);
+    if (heedsDigits(entry, parsed.format) && mark(entry.text).length === 0) matters.fill(1);
     const imsis = subscriber !== undefined && isOnlyAName(subscriber, meaning) ? imsisIn(line, raw, subscriber) : [];
     if (subscriber !== undefined && imsis.length === 0) matters.fill(1);
 

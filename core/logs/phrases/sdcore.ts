@@ -1,0 +1,81 @@
+// Where SD-Core's words have parted from free5GC's.
+import type { Phrase } from '../phrase';
+
+export const SDCORE: readonly Phrase[] = [
+  {
+    id: 'sdcore.not-registered',
+    seen: 'AMF v3.3.0',
+    match: /register [A-Z]{3,4} instance to NRF failed/,
+    samples: ['register AMF instance to NRF failed. Will retry in 10s'],
+    signal: 'not-registered',
+    about: 'nrf',
+  },
+  {
+    id: 'sdcore.registered',
+    seen: 'AMF v3.3.0',
+    match: /register [A-Z]{3,4} instance to NRF with updated profile succeeded/,
+    samples: ['register AMF instance to NRF with updated profile succeeded'],
+    quiet: true,
+    signal: 'alive',
+    about: 'nrf',
+  },
+  {
+    id: 'sdcore.associated',
+    seen: 'SMF v4.2.0',
+    match: /status updated to AssociatedSetUpSuccess/,
+    samples: ['UPF 10.0.0.8 status updated to AssociatedSetUpSuccess'],
+    quiet: true,
+    signal: 'alive',
+    about: 'upf',
+  },
+  {
+    id: 'sdcore.upf-silent',
+    seen: 'SMF v4.2.0',
+    match: /^pfcp heartbeat failure for UPF/,
+    samples: ['pfcp heartbeat failure for UPF: [upf]'],
+    signal: 'unanswered',
+    about: 'upf',
+  },
+  {
+    id: 'sdcore.not-associated',
+    seen: 'SMF v4.2.0',
+    match: /UPF\b.* not associated|UPF association recovery failed/,
+    samples: [
+      'UPF [upf] in DataPath not associated',
+      'PDUSessionSMContextCreate, UPF association recovery failed: timeout',
+    ],
+    signal: 'no-upf',
+    about: 'upf',
+  },
+  {
+    id: 'sdcore.no-data-path',
+    seen: 'SMF v4.2.0',
+    match: /data path not found for selection/,
+    samples: ['PDUSessionSMContextCreate, data path not found for selection param {internet}'],
+    signal: 'no-subnet',
+    about: 'self',
+  },
+  {
+    id: 'sdcore.pool',
+    seen: 'SMF v4.2.0',
+    match: /failed allocate IP address/,
+    samples: ['PDUSessionSMContextCreate, failed allocate IP address: ip pool is exhausted'],
+    signal: 'pool-exhausted',
+    about: 'self',
+  },
+  {
+    id: 'sdcore.no-slice',
+    seen: 'AMF v3.3.0',
+    match: /^UE doesn't have allowedNssai/,
+    samples: ["UE doesn't have allowedNssai"],
+    signal: 'slice-refused',
+  },
+  {
+    id: 'sdcore.no-peer',
+    seen: 'SMF v4.2.0',
+    match: /send NF Discovery Serving (?<nf>[A-Z]{3}) (?:Error|Problem)/,
+    samples: ['PDUSessionSMContextCreate, send NF Discovery Serving PCF Error[none]'],
+    vague: true,
+    signal: 'not-discovered',
+  },
+];

@@ -1,0 +1,80 @@
+// The names that the standards give to messages, with the causes that those carry.
+import { causeToldIn } from '../groups';
+import { type Phrase, SESSION } from '../phrase';
+
+/** Below warning level, a name alone may be a counter's, or a line of a dump. */
+const PASSES = String.raw`(?:send|sent|sending|received?|handle|encoding|create|type|[RT]x PDU\b.*?):? (?:an? |NAS |FGS )?`;
+const TAKES_EFFECT = String.raw`(?! ?[:=] ?0\b| ignored)`;
+
+const mm: Phrase['reads'] = (text) => causeToldIn(text, 'mm');
+const sm: Phrase['reads'] = (text) => causeToldIn(text, 'sm');
+const ngap: Phrase['reads'] = (text) => ({
+  ngap: /unknown[ _-]?PLMN|slice[ _-]?not[ _-]?supported/i.exec(text)?.[0].replace(/[ _]/g, '-'),
+});
+
+type Outcome = Omit<Phrase, 'id' | 'seen' | 'match' | 'samples'>;
+
+/** A message that is sent or received, at any level. */
+function passing(id: string, seen: string, name: string, outcome: Outcome): Phrase {
+  const match = new RegExp(`${PASSES}${name}${TAKES_EFFECT}|${name} (?:message )?(?:received|sent)${TAKES_EFFECT}`);
+  const samples = [`Sending ${name.replaceAll(' ', '')}`, `${name.toUpperCase().replaceAll(' ', '_')} received`];
+  return { id: `message.${id}`, seen, match, samples, quiet: true, ...outcome };
+}
+
+/** The same, or merely named in a warning. */
+function failure(id: string, seen: string, name: string, outcome: Omit<Outcome, 'signal'>): Phrase[] {
+  const named = {
+    id: `message.${id}-named`,
+    seen,
+    match: new RegExp(`${name}(?:ed)?${TAKES_EFFECT}`),
+    samples: [name],
+  };
+  return [passing(id, seen, name, { signal: 'failed', ...outcome }), { ...named, signal: 'failed', ...outcome }];
+}
+
+const [NAS, NGAP] = ['TS 24.501', 'TS 38.413'];
+
+export const MESSAGES: readonly Phrase[] = [
+  ...failure('registration-reject', NAS, 'Registration Reject', { procedure: 'registration', reads: mm }),
+  ...failure('authentication-reject', NAS, 'Authentication Reject', {
+    procedure: 'registration',
+    stage: 'authentication',
+  }),
+  ...failure('security-reject', NAS, 'Security Mode Reject', {
+    procedure: 'registration',
+    stage: 'security',
+    reads: mm,
+  }),
+  ...failure('service-reject', NAS, 'Service Reject', { procedure: 'service_request', reads: mm }),
+  ...failure('session-reject', NAS, 'PDU Session Establishment Reject', { procedure: SESSION, reads: sm }),
+  ...failure('ng-setup-failure', NGAP, 'NG Setup Failure', { procedure: 'ng_setup', reads: ngap }),
+  ...failure('handover-preparation', NGAP, 'Handover Preparation Failure', { procedure: 'handover' }),
+  ...failure('path-switch', NGAP, 'Path Switch Request Failure', { procedure: 'path_switch' }),
+  passing('registration-complete', NAS, 'Registration Complete', { signal: 'completed', procedure: 'registration' }),
+  passing('session-accept', NAS, 'PDU Session Establishment Accept', { signal: 'completed', procedure: SESSION }),
+  passing('ng-setup-response', NGAP, 'NG Setup Response', { signal: 'completed', procedure: 'ng_setup' }),
+  {
+    id: 'message.mac-failure',
+    seen: 'TS 24.501',
+    match: /Authentication Failure.*MAC failure/,
+    samples: ['Authentication Failure, cause: MAC_FAILURE'],
+    signal: 'key-mismatch',
+  },
+  {
+    id: 'message.synch-failure',
+    seen: 'TS 24.501',
+    match: /Authentication Failure.*Synch failure/,
+    samples: ['Authentication failure (synch failure)'],
+    signal: 'ue-protocol',
+    cause: { protocol: '5GMM', code: 21 },
+  },
+  {
+    id: 'message.pfcp-refusal',
+    seen: 'TS 29.244',
+    match: /(?:PFCP|N4)\b.*(?:Session Establishment|Session Modification|Association Setup).*(?:rejected|not accepted)/,
+    samples: ['PFCP Session Establishment rejected with cause [72]'],
+    signal: 'error-response',
+    about: 'upf',
+    reads: (text) => causeToldIn(text, 'pfcp'),
+  },
+];
