@@ -42,7 +42,9 @@ it('keeps imports running one way through the core', () => {
     own.filter(
       ({ file, to }) =>
         !/^(core\/|package\.json)/.test(to) ||
-        (layerOf(to) > layerOf(file) && !/^core\/(query-)?worker\.ts$/.test(file) && to !== 'core/capture/limits'),
+        (layerOf(to) > layerOf(file) &&
+          !/^core\/(worker|query-worker|gatherer)\.ts$/.test(file) &&
+          to !== 'core/capture/limits'),
     ),
   ).toEqual([]);
 });

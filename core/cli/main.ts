@@ -1,46 +1,15 @@
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { CommanderError } from 'commander';
-import { messageOf, toFault } from '../errors';
-import { gatherBy } from '../gathering/gather-job';
-import { workInWorker } from '../work/in-worker';
-import { sweepAbandoned } from '../work/owned-folders';
-import { Host } from './host';
-import { program } from './program';
-import { note } from './terminal';
+// A command that reads files starts its worker first, and loads the rest of the program while that one loads.
+import { enableCompileCache } from 'node:module';
+import { join } from 'node:path';
+import envPaths from 'env-paths';
+import { Threads } from '../work/threads';
 
-const EXIT_CODES = { input: 2, refused: 1, failed: 1, cancelled: 130 } as const;
-const LAUNCHER_WATCH_MS = 100;
+const GATHERING_COMMANDS = ['triage', 'detect-kpi', 'baseline'];
 
-// Only this process is to run as Node. The commands that it starts get the analyst's own environment.
-const { DISPATCH_LAUNCHER } = process.env;
-delete process.env.ELECTRON_RUN_AS_NODE;
-delete process.env.DISPATCH_LAUNCHER;
-// The launcher passes on every signal that it can. When it is killed outright, this goes with it.
-if (DISPATCH_LAUNCHER) {
-  setInterval(
-    () => process.ppid === Number(DISPATCH_LAUNCHER) || process.kill(process.pid, 'SIGKILL'),
-    LAUNCHER_WATCH_MS,
-  ).unref();
-}
-// A reader that has seen enough, such as `head`, must not cut an execution short.
-process.stdout.on('error', () => {});
-// Nor must a terminal that has been closed cut the tidying up short.
-process.stderr.on('error', () => {});
+// It holds only Dispatch's own code. Node goes on without it where it cannot be written.
+const compiled = join(envPaths('dispatch', { suffix: '' }).cache, 'compiled');
+enableCompileCache(compiled);
 
-// The other sweeps need the store, which `decode`, `baseline` and `detect-kpi` unpack captures without.
-await Promise.try(sweepAbandoned, tmpdir()).catch((error) => note(`dispatch: ${messageOf(error)}`));
-
-const host = new Host(dirname(import.meta.dirname), gatherBy(workInWorker(join(import.meta.dirname, 'worker.js'))));
-try {
-  await program(host).parseAsync(process.argv.slice(2), { from: 'user' });
-} catch (error) {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT_CODES.input;
-  else {
-    const { kind, message } = toFault(error);
-    note(`dispatch: ${message}`);
-    process.exitCode = EXIT_CODES[kind];
-  }
-} finally {
-  host.close();
-}
+const [args, threads] = [process.argv.slice(2), new Threads(import.meta.dirname, compiled)];
+if (GATHERING_COMMANDS.includes(args[0] ?? '')) threads.prepare('gatherer.js');
+await (await import('./run')).runCommandLine(args, threads);

@@ -51,7 +51,11 @@ const Completion = z.object({
 
 const Failure = z.object({
   status: z.int().optional(),
-  headers: z.instanceof(Headers).optional().catch(undefined),
+  // The first mention of `Headers` loads Node's whole HTTP client.
+  headers: z
+    .lazy(() => z.instanceof(Headers))
+    .optional()
+    .catch(undefined),
   error: z
     .object({ error: z.object({ code: z.coerce.string().optional(), message: z.string().optional() }) })
     .optional()

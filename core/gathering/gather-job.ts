@@ -4,8 +4,7 @@ import { Exhibits } from '../findings/exhibits';
 import { Facts, Members } from '../findings/facts';
 import { Baseline } from '../flows/baseline';
 import { type Job, type Watch, type Work, workHere } from '../work/job';
-import { Firing } from '../workflows/firing';
-import { Signature } from '../workflows/format';
+import { Firing } from '../workflows/fired';
 
 export const GatherRequest = z.object({
   paths: z.array(z.string()),
@@ -17,8 +16,8 @@ export const GatherRequest = z.object({
   onto: z.string().optional(),
   /** A folder of logs that came from a target, and not from the analyst. */
   fetched: z.string().optional(),
-  /** To look for in logs that no core wrote. */
-  signatures: z.array(Signature).optional(),
+  /** Folders of workflows, whose Fault Signatures are looked for in logs that no core wrote. */
+  workflows: z.array(z.string()).optional(),
   /** Paths that have to be captures. */
   captures: z.array(z.string()).optional(),
   /** A staging folder, in which the trace is written under its digest. */
@@ -40,6 +39,7 @@ export type Gathered = z.infer<typeof Gathered>;
 
 export const GATHER: Job<GatherRequest, Gathered> = {
   name: 'gather',
+  script: 'gatherer.js',
   request: GatherRequest,
   result: Gathered,
   tooMuch: ({ paths }) =>

@@ -9,7 +9,7 @@ import { excerptLines } from '../findings/excerpt-lines';
 import { outcomesIn } from '../findings/logs/outcomes';
 import type { Flows } from '../flows/flows';
 import type { Calendar } from '../logs/clock';
-import { datedStart } from '../logs/files';
+import { datedStart, type LogFile } from '../logs/files';
 import { Logs } from '../logs/reader';
 import { PacketIndex } from '../trace/captures/packet-index';
 import { subscribersKnownAs } from '../trace/captures/queries/identities';
@@ -17,7 +17,7 @@ import { subscribersAt } from '../trace/captures/queries/subscribers';
 import { writeOutcomes } from '../trace/line-writer';
 import { listed } from '../wording';
 import type { Aid } from '../work/job';
-import { firingsIn } from '../workflows/firing';
+import type { Firing } from '../workflows/fired';
 import { readCapturesInto } from './captures';
 import type { Gathered, GatherRequest } from './gather-job';
 import { type Candidate, candidatesOf, digestOfAll, type InputFile, repeatsAmong, settled } from './holdings';
@@ -54,13 +54,13 @@ export async function gather(request: GatherRequest, aid: Aid): Promise<Gathered
   });
 
   onProgress({ step: 'Weighing the evidence', fraction: 1 });
-  const { baseline, window, signatures = [] } = request;
+  const { baseline, window, workflows = [] } = request;
   const complaint = readComplaint(request.complaint ?? '', (identity) => namesIn(trace, identity));
   const { facts, members } = examine({ flows, logs, baseline, window, complaint, skipped: inputs.skipped });
   if (noRoom) facts.notes.push(noRoom);
   if (trace) writeOutcomes(trace, outcomesIn(logs, members));
-  const foreign = inputs.logs.filter((_, at) => signatures.length > 0 && logs.all[at]?.understood === 0);
-  const firings = foreign.flatMap((file) => firingsIn(file, signatures, calendar));
+  const foreign = inputs.logs.filter((_, at) => logs.all[at]?.understood === 0);
+  const firings = await firingsAmong(foreign, workflows, calendar);
   await captures.kept;
   const exhibits = trace
     ? {
@@ -78,6 +78,21 @@ export async function gather(request: GatherRequest, aid: Aid): Promise<Gathered
 function namesIn(trace: string | undefined, identity: string): string[] {
   const index = trace === undefined ? undefined : PacketIndex.open(trace);
   return index ? subscribersAt(index, subscribersKnownAs(index, identity)).map(({ name }) => name) : [];
+}
+
+/** Reading the workflows takes as long as a small triage, so it waits until a log needs them. */
+async function firingsAmong(
+  logs: readonly LogFile[],
+  folders: readonly string[],
+  calendar: Calendar,
+): Promise<Firing[]> {
+  if (logs.length === 0 || folders.length === 0) return [];
+  const [{ firingsIn }, { readFolders }] = await Promise.all([
+    import('../workflows/firing'),
+    import('../workflows/folder'),
+  ]);
+  const signatures = folders.flatMap(readFolders).flatMap(({ playbook }) => playbook?.signature ?? []);
+  return logs.flatMap((log) => firingsIn(log, signatures, calendar));
 }
 
 function sizeOf(files: readonly InputFile[]): number {

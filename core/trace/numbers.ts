@@ -2,11 +2,20 @@
 
 type Numbers = Uint8Array | Uint32Array | Float64Array;
 
-/** The same array if it has a place `at`, else a longer one in its stead. The old one's memory is given back at once. */
+/** Once a thread has given any buffer back by hand, V8 checks for that at every read of every typed array. */
+const WORTH_GIVING_BACK = 8 << 20;
+
+function giveBack({ buffer }: Numbers): void {
+  if (buffer.byteLength >= WORTH_GIVING_BACK) (buffer as ArrayBuffer).transfer(0);
+}
+
+/** The same array if it has a place `at`, else a longer one in its stead. The old one cannot be used again. */
 export function withRoom<Values extends Numbers>(values: Values, at: number): Values {
   if (at < values.length) return values;
-  const buffer = (values.buffer as ArrayBuffer).transfer(Math.ceil((at + 16) * 1.5) * values.BYTES_PER_ELEMENT);
-  return new (values.constructor as new (buffer: ArrayBuffer) => Values)(buffer);
+  const longer = new (values.constructor as new (length: number) => Values)(Math.ceil((at + 16) * 1.5));
+  longer.set(values);
+  giveBack(values);
+  return longer;
 }
 
 /** A map from whole numbers, up to 53 bits, to numbers from 1. A `Map` would box each key, and stops at 16 million. */
@@ -43,6 +52,6 @@ export class NumberMap {
     this.size = 0;
     for (let at = 0; at < old.length; at += 2)
       if (old[at + 1] !== 0) this.set(old[at] as number, old[at + 1] as number);
-    old.buffer.transfer(0);
+    giveBack(old);
   }
 }

@@ -1,24 +1,18 @@
 // Runs each job in a worker of its own, which a cancel ends and which takes its memory with it.
 import { addAbortListener } from 'node:events';
-import { Worker } from 'node:worker_threads';
-import { LIMITS } from '../capture/limits';
+import type { Worker } from 'node:worker_threads';
 import { codeOf, DispatchError, toFault, unreadable } from '../errors';
 import { cancelled, digestOfFile, type Job, type Watch, type Work, withScratch } from './job';
 import { FromWorker, type Order, type ToWorker } from './messages';
+import type { Threads } from './threads';
 
-/** Nearly all that decoding allocates dies at once. A larger nursery costs 50 MB more, and is no faster. */
-const YOUNG_HEAP_MB = 12;
-
-/** `script` calls `serveJobs`. */
-export function workInWorker(script: string): Work {
+export function workInWorker(threads: Threads): Work {
   return (job, request, watch = {}) =>
     withScratch(async (scratch) => {
-      const worker = new Worker(script, {
-        workerData: { job: job.name, request, scratch } satisfies Order,
-        resourceLimits: { maxOldGenerationSizeMb: LIMITS.heapBytes / 2 ** 20, maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
-      });
+      const worker = threads.take(job.script ?? 'worker.js');
       const ended = new AbortController();
       try {
+        worker.postMessage({ job: job.name, request, scratch } satisfies Order);
         return job.result.parse(await resultOf(worker, watch, ended.signal));
       } catch (error) {
         throw explained(error, job, request);

@@ -1,10 +1,12 @@
 // Heavy work, declared so that it can run in this thread or in a worker.
+
 import { createHash } from 'node:crypto';
 import { open } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import * as z from 'zod';
 import { DispatchError } from '../errors';
 import { withOwnedFolder } from './owned-folders';
+import type { Script } from './threads';
 
 const CHUNK_BYTES = 1024 * 1024;
 
@@ -31,6 +33,8 @@ export interface Aid {
 
 export interface Job<Request = unknown, Result = unknown> {
   readonly name: string;
+  /** The worker that knows it, if that is not the usual one. */
+  readonly script?: Script;
   readonly request: z.ZodType<Request>;
   readonly result: z.ZodType<Result>;
   /** What to tell the analyst when the worker runs out of memory. */

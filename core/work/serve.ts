@@ -1,5 +1,6 @@
 // A worker's side: it does the one job that it was started for.
-import { parentPort, workerData } from 'node:worker_threads';
+import { once } from 'node:events';
+import { parentPort } from 'node:worker_threads';
 import { toFault } from '../errors';
 import type { Aid, Job } from './job';
 import { type FromWorker, Order, ToWorker } from './messages';
@@ -10,7 +11,8 @@ const send = (message: FromWorker): void => parentPort?.postMessage(message);
 
 export async function serveJobs(jobs: readonly Job[], scripts: string): Promise<void> {
   try {
-    const { job: name, request, scratch } = Order.parse(workerData);
+    const [order] = parentPort ? await once(parentPort, 'message') : [];
+    const { job: name, request, scratch } = Order.parse(order);
     const job = jobs.find((each) => each.name === name);
     if (!job) throw new Error(`No worker knows the job "${name}".`);
     const aid = { scratch, scripts, onProgress: sparingly(), digestOf: hashedByAsker() };

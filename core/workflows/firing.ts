@@ -1,8 +1,9 @@
 // Whether a Fault Signature fires on a router's log.
-import * as z from 'zod';
+
 import { type Calendar, readStamp } from '../logs/clock';
 import { type LogFile, linesIn } from '../logs/files';
 import { parseExpression } from './conditions';
+import type { Firing } from './fired';
 import type { Signature, SignatureEvent } from './format';
 import { compilePattern, type Pattern } from './patterns';
 import { inPattern } from './values';
@@ -13,17 +14,6 @@ const STAMP =
   /\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?|[A-Z][a-z]{2} +\d\d? \d\d:\d\d:\d\d(?:\.\d+)?/;
 /** After a syslog server's own stamp. */
 const HOST = new RegExp(String.raw`^(?:<\d+>)?(?:${STAMP.source}) ([A-Za-z][\w.-]*) `);
-
-export const Firing = z.object({
-  alert_def_id: z.string(),
-  host: z.string().optional(),
-  time: z.number(),
-  variables: z.record(z.string(), z.string()),
-  /** A later line says that it is over. */
-  cleared: z.boolean(),
-  lines: z.array(z.object({ file: z.string(), line: z.int(), text: z.string() })),
-});
-export type Firing = z.infer<typeof Firing>;
 
 interface Match extends Pick<Firing, 'host' | 'time' | 'variables'> {
   readonly event: SignatureEvent;

@@ -8,6 +8,7 @@ import { connected, dataFolder, openDesk } from '../../core/incident/desk';
 import { serveDesk } from '../../core/incident/service';
 import { workInWorker } from '../../core/work/in-worker';
 import { askInWorker } from '../../core/work/standing';
+import { Threads } from '../../core/work/threads';
 import { handlersFor, preferencesOf } from './handlers';
 import { notify, serve } from './ipc';
 import { installMenu } from './menu';
@@ -38,7 +39,7 @@ let openPaths = (paths: string[]): unknown => toOpen.push(...paths);
 app.on('open-file', (_, path) => openPaths([path]));
 
 async function start(): Promise<void> {
-  const work = workInWorker(join(import.meta.dirname, 'worker.js'));
+  const work = workInWorker(new Threads(import.meta.dirname));
   const desk = connected({ ...openDesk(home, root, 'window', gatherBy(work)), work }, keyOf);
   const problems: string[] = [];
   await Promise.all([app.whenReady(), recover(desk, (error) => problems.push(messageOf(error)))]);

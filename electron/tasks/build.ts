@@ -1,6 +1,7 @@
 import { chmodSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
+import { build as rolldown } from 'rolldown';
 import { exitWith } from '../launcher/child';
 import { electronBinary, nodeCanHostCore } from '../launcher/runtime';
 import { writeNotices } from './notices';
@@ -8,35 +9,38 @@ import { ROOT } from './root';
 
 const COMMON: BuildOptions = { absWorkingDir: ROOT, outdir: 'dist', bundle: true, metafile: true, logLevel: 'warning' };
 
-const NODE: BuildOptions = {
-  ...COMMON,
-  platform: 'node',
-  format: 'esm',
-  external: ['electron', 'better-sqlite3'],
-  // Bundled CommonJS packages use require and __filename, which a module does not have.
-  define: { __filename: 'import.meta.filename' },
-  banner: {
-    js: "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);",
-  },
-};
+/** For Node. esbuild would turn each `const` into a `var`, which V8 cannot fold: decoding then takes a sixth longer. */
+const NODE_BUNDLES: readonly { readonly target: string; readonly input: Record<string, string> }[] = [
+  { target: 'node20', input: { dispatch: 'electron/launcher/bin.ts' } },
+  { target: 'node22', input: { gatherer: 'core/gatherer.ts' } },
+  { target: 'node22', input: { scanner: 'core/logs/scanning/scan-worker.ts' } },
+  { target: 'node22', input: { decoder: 'core/cli/decode-worker.ts' } },
+  { target: 'node22', input: { worker: 'core/worker.ts', queries: 'core/query-worker.ts' } },
+  { target: 'node22', input: { cli: 'core/cli/main.ts', main: 'electron/main/main.ts' } },
+];
 
-const BUNDLES: readonly BuildOptions[] = [
-  { ...NODE, target: 'node20', entryPoints: { dispatch: 'electron/launcher/bin.ts' } },
-  {
-    ...NODE,
-    target: 'node22',
-    minifyWhitespace: true,
-    minifySyntax: true,
-    splitting: true,
-    entryPoints: {
-      cli: 'core/cli/main.ts',
-      worker: 'core/worker.ts',
-      queries: 'core/query-worker.ts',
-      scanner: 'core/logs/scanning/scan-worker.ts',
-      decoder: 'core/cli/decode-worker.ts',
-      main: 'electron/main/main.ts',
+/** Gives the paths of its sources. */
+async function bundleForNode({ target, input }: (typeof NODE_BUNDLES)[number]): Promise<string[]> {
+  const { output } = await rolldown({
+    cwd: ROOT,
+    input,
+    platform: 'node',
+    external: ['electron', 'better-sqlite3'],
+    // Bundled CommonJS packages use __filename, which a module does not have.
+    transform: { target, define: { __filename: 'import.meta.filename' } },
+    checks: { ineffectiveDynamicImport: false },
+    output: {
+      dir: join(ROOT, 'dist'),
+      chunkFileNames: `${Object.keys(input)[0]}-[name].js`,
+      minify: { compress: false, mangle: false },
     },
-  },
+  });
+  return output
+    .flatMap((chunk) => (chunk.type === 'chunk' ? chunk.moduleIds : []))
+    .map((id) => relative(ROOT, id).replaceAll(sep, '/'));
+}
+
+const BROWSER_BUNDLES: readonly BuildOptions[] = [
   // A sandboxed preload has to be one CommonJS file.
   {
     ...COMMON,
@@ -60,8 +64,11 @@ const BUNDLES: readonly BuildOptions[] = [
 
 await exitWith(async () => {
   rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
-  const results = await Promise.all(BUNDLES.map((options) => build(options)));
-  writeNotices(results.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {})));
+  const sources = await Promise.all([
+    ...NODE_BUNDLES.map(bundleForNode),
+    ...BROWSER_BUNDLES.map(async (options) => Object.keys((await build(options)).metafile?.inputs ?? {})),
+  ]);
+  writeNotices(sources.flat());
   chmodSync(join(ROOT, 'dist/dispatch.js'), 0o755);
   if (process.argv.includes('--with-runtime') && !nodeCanHostCore()) electronBinary(ROOT);
   return 0;

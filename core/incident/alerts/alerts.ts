@@ -9,7 +9,7 @@ import type { TargetDefinition } from '../../remediation/targets';
 import { MANUAL } from '../../remediation/targets/manual';
 import { printable } from '../../wording';
 import { Alert, alertsIn } from '../../workflows/alert';
-import type { Firing } from '../../workflows/firing';
+import type { Firing } from '../../workflows/fired';
 import { readFolders, type Shelved } from '../../workflows/folder';
 import { PLACEHOLDER } from '../../workflows/values';
 import { CaseFile } from '../case-file';
@@ -42,11 +42,12 @@ export interface Accepted {
 }
 
 /** The operator's first, and then the shipped ones. */
+export function workflowFolders(desk: Desk): string[][] {
+  return [ownRunbooks(desk), desk.shippedRunbooks].map((folder) => [folder, join(folder, 'workflows')]);
+}
+
 export function workflowShelves(desk: Desk): Shelved[][] {
-  return [ownRunbooks(desk), desk.shippedRunbooks].map((folder) => [
-    ...readFolders(folder),
-    ...readFolders(join(folder, 'workflows')),
-  ]);
+  return workflowFolders(desk).map((folders) => folders.flatMap(readFolders));
 }
 
 function targetOf(desk: Desk, { device_hostname, alert_vars }: Alert): TargetDefinition | undefined {

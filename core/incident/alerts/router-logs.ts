@@ -3,18 +3,11 @@ import { digest } from '../../remediation/proposal';
 import type { Target } from '../../remediation/target';
 import { printable } from '../../wording';
 import type { Alert } from '../../workflows/alert';
-import type { Firing } from '../../workflows/firing';
-import type { Signature } from '../../workflows/format';
+import type { Firing } from '../../workflows/fired';
 import { CaseFile } from '../case-file';
 import type { Desk } from '../desk';
 import { seeThrough } from './alert-work';
-import { raiseAlert, workflowShelves } from './alerts';
-
-export function signaturesOf(desk: Desk): Signature[] {
-  return workflowShelves(desk)
-    .flat()
-    .flatMap(({ playbook }) => playbook?.signature ?? []);
-}
+import { raiseAlert } from './alerts';
 
 /** The log names its device, or else the router that it was dropped for does, or else the file's name. */
 function alertOf({ alert_def_id, host, variables, lines }: Firing, { device }: Target): Alert {

@@ -1,7 +1,8 @@
 import { MANUAL } from '../../remediation/targets/manual';
 import type { Watch } from '../../work/job';
-import type { Firing } from '../../workflows/firing';
-import { raiseFirings, signaturesOf } from '../alerts/router-logs';
+import type { Firing } from '../../workflows/fired';
+import { workflowFolders } from '../alerts/alerts';
+import { raiseFirings } from '../alerts/router-logs';
 import type { Desk } from '../desk';
 import { targetNamed } from '../targets';
 import { viewOf } from '../view';
@@ -10,7 +11,10 @@ import { type Triage, type TriageRequest, triage } from './triage';
 /** What dropping files does: the core's are triaged, and then a router's raise the alerts that they would have. */
 export async function drop(desk: Desk, request: TriageRequest, watch?: Watch): Promise<Triage> {
   const firings: Firing[] = [];
-  const lookout = { signatures: signaturesOf(desk), onFirings: (found: readonly Firing[]) => firings.push(...found) };
+  const lookout = {
+    workflows: workflowFolders(desk).flat(),
+    onFirings: (found: readonly Firing[]) => firings.push(...found),
+  };
   const core = await triage(desk, request, watch, lookout);
   const [router, ...told] = await raiseFirings(
     desk,

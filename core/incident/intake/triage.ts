@@ -7,8 +7,7 @@ import type { Gathered } from '../../gathering/gather-job';
 import { MANUAL } from '../../remediation/targets/manual';
 import { listed } from '../../wording';
 import type { Watch } from '../../work/job';
-import type { Firing } from '../../workflows/firing';
-import type { Signature } from '../../workflows/format';
+import type { Firing } from '../../workflows/fired';
 import type { CaseFile } from '../case-file';
 import type { Desk } from '../desk';
 import type { AlarmEvent } from '../event';
@@ -36,7 +35,8 @@ export interface Triage extends Reading {
 
 /** For a caller that also wants to know what the logs which no core wrote hold. */
 interface Lookout {
-  readonly signatures: Signature[];
+  /** Folders of them. */
+  readonly workflows: string[];
   onFirings(firings: readonly Firing[]): void;
 }
 
@@ -45,7 +45,7 @@ export function triage(desk: Desk, request: TriageRequest, watch?: Watch, lookou
   const baseline = request.baseline ?? baselines(desk).get(target.name) ?? null;
   return withStaging(desk, async (staging) => {
     const files = { paths: [...request.paths], baseline, complaint: request.complaint, keep: staging };
-    const gathered = await desk.gather({ ...files, signatures: lookout?.signatures }, watch);
+    const gathered = await desk.gather({ ...files, workflows: lookout?.workflows }, watch);
     lookout?.onFirings(gathered.firings ?? []);
     const reading = readingOf(gathered, target.name);
     // A model works on an incident, so with one set up, what the rules cannot tell opens one too.
