@@ -2,13 +2,14 @@
 
 import type { RootCause } from '../diagnosis/diagnosis';
 import { describeCitation } from '../findings/citation';
+import { formatEvidenceTime } from '../findings/evidence-time';
 import { PROCEDURE_KINDS, PROCEDURES } from '../flows/procedure';
 import { describeChanges } from '../incident/record/proposals';
 import { describeScope } from '../incident/record/record';
 import type { Reading } from '../incident/traces/shelf';
 import type { Incident } from '../incident/view';
 import { describeEpisode } from '../memory/episode';
-import { counted, formatTime, listed } from '../wording';
+import { counted, listed } from '../wording';
 import { columns } from './terminal';
 
 const FOLDED_SHOWN = 8;
@@ -18,7 +19,8 @@ const indented = (lines: readonly string[]): string[] =>
 const section = (heading: string, lines: readonly string[]): string[] =>
   lines.length > 0 ? ['', heading, ...indented(lines)] : [];
 
-function describeCause(cause: RootCause, { evidence, subscribers_seen }: Incident): string[] {
+function describeCause(cause: RootCause, incident: Incident): string[] {
+  const { evidence } = incident;
   const { summary, confidence, affected_count, affected_sample, chain, comparison, rivals, collect } = cause;
   const steps = chain.flatMap((index, at) => {
     const { entry = '', citations = [] } = evidence[index] ?? {};
@@ -27,7 +29,7 @@ function describeCause(cause: RootCause, { evidence, subscribers_seen }: Inciden
   return [
     ...indented([
       summary,
-      `Confidence: ${confidence}. ${describeScope(cause, subscribers_seen)}.`,
+      `Confidence: ${confidence}. ${describeScope(cause, incident)}.`,
       ...cause.scope,
       ...(affected_count > 0 ? [listed(affected_sample, 6, affected_count)] : []),
     ]),
@@ -98,7 +100,9 @@ export function describeIncident(incident: Incident): string {
     ...other_causes.flatMap((cause) => ['', `Also: ${cause.title}`, ...describeCause(cause, incident)]),
     ...section(
       'Earlier episodes',
-      earlier_episodes.slice(0, 5).map(({ since, title }) => `${formatTime(since)}  ${title}`),
+      earlier_episodes
+        .slice(0, 5)
+        .map(({ since, title }) => `${formatEvidenceTime(since, incident.sources)}  ${title}`),
     ),
     ...section(
       'Seen before',

@@ -16,6 +16,8 @@ export const Source = z.discriminatedUnion('kind', [
     software: z.array(z.string()),
     /** Seconds that its clock is ahead of UTC. Null when nothing tells, and its times stand as written. */
     offset: z.number().nullable(),
+    /** Its stamps have no year, so that of its times is a guess. */
+    yearless: z.literal(true).optional(),
     start: z.number(),
     end: z.number(),
   }),

@@ -6,6 +6,8 @@ import type { Moment } from './clock';
 import { FORMATS } from './formats';
 import type { Identities } from './identities';
 import { LineParser } from './line-parser';
+import { LineFetcher } from './lines';
+import { readLine } from './reading';
 import { type Batch, type Gist, MARK, NO_FORMAT, type Voice } from './scanning/batch';
 import { placeOfFormat } from './scanning/scanner';
 import { GOES_ON, type Speaker, type Statements, type Topic } from './statements';
@@ -58,6 +60,8 @@ export class Log {
   private readonly speakers = new Map<string, Speaker>();
   /** The writer that the last heading named. */
   private heading: string | undefined;
+  /** Where its first line with a stamp is. */
+  private firstStamped = 0;
   private latest = 0;
   private time = 0;
   private zoned: number = MARK.zoned;
@@ -74,6 +78,12 @@ export class Log {
 
   get end(): Moment | undefined {
     return this.start && { time: this.latest, zoned: this.start.zoned };
+  }
+
+  get isYearless(): boolean {
+    if (this.start?.zoned !== false) return false;
+    const { stamp = '' } = readLine(new LineFetcher().textAt(this.path, this.firstStamped), new LineParser());
+    return !/^\d{4}/.test(stamp);
   }
 
   get writers(): Writer[] {
@@ -135,7 +145,7 @@ export class Log {
       this.time = time;
       this.zoned = marks & MARK.zoned;
       if (time > pen.writer.latest) pen.writer.latest = time;
-      this.start ??= this.moment;
+      if (!this.start) [this.start, this.firstStamped] = [this.moment, batch.offset + (batch.start[at] as number)];
       if (this.start.zoned === (this.zoned !== 0)) {
         if (time < this.start.time) this.start = this.moment;
         if (time > this.latest) this.latest = time;

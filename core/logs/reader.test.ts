@@ -6,6 +6,7 @@ import { describe, expect, it } from 'vitest';
 import { triageOfLogs } from '../../e2e/support/log-triage';
 import { mutated } from '../../e2e/support/mutation';
 import { recording } from '../../e2e/support/recordings';
+import { formatEvidenceTime } from '../findings/evidence-time';
 import { Facts } from '../findings/facts';
 import { gatherHere } from '../gathering/gather-job';
 import { readStamp } from './clock';
@@ -225,6 +226,15 @@ it('aligns a clock that has no year or zone on the subscribers in the capture, a
   expect(amf.offset).toBe(9 * 3600);
   expect(Math.abs(amf.end - capture.end)).toBeLessThan(30);
   expect(facts.notes.join()).toContain('UTC+9');
+});
+
+it.each([
+  ['09/20 12:00:00.000: [amf] ERROR: Cannot discover [AUSF]', '09-20 12:00:00 as logged'],
+  ['[2026-09-20 12:00:00.000] [smf_app] [warn] No UPF available', '2026-09-20 12:00:00 as logged'],
+  ['2026-09-20T12:00:00+02:00 [ERRO][AMF][Gmm] AMF can not select an AUSF by NRF', '2026-09-20 10:00:00 UTC'],
+])('shows the time of "%s" with no zone or year that it lacks', async (line, shown) => {
+  const { root_cause, facts } = await triageOfLogs({ 'x.log': line });
+  expect(formatEvidenceTime(root_cause.since, facts.sources)).toBe(shown);
 });
 
 it('gives a stamp without a year the one that puts it before the end of the evidence', () => {

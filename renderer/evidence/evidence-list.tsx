@@ -1,11 +1,12 @@
 import { Check, CircleDashed, FileQuestion, Minus, TriangleAlert } from 'lucide-react';
 import { type JSX, useEffect, useRef, useState } from 'react';
 import type { Cohort, Finding } from '../../core/findings/finding';
+import { SeenAt } from '../incident/seen-at';
 import { useIncident } from '../incident/store';
 import type { ViewProps } from '../incident/view-props';
 import { plural, shortIdentity } from '../shell/labels';
 import { Empty, Scroll } from '../shell/parts';
-import { spansDays, Time } from '../shell/time';
+import { spansDays } from '../shell/time';
 import { Citations } from './citations';
 
 export function EvidenceIcon({ item: { alarm, signal } }: { item: Finding }): JSX.Element {
@@ -44,7 +45,7 @@ function Row({
     <li ref={row} aria-current={isSelected}>
       <small className="number">E{index + 1}</small>
       <small>
-        <Time at={time} precision={dated ? 'dated' : 'second'} />
+        <SeenAt at={time} precision={dated ? 'dated' : 'second'} />
       </small>
       <EvidenceIcon item={item} />
       <div>

@@ -16,8 +16,8 @@ import { runCommand } from '../shell/commands';
 import { plural } from '../shell/labels';
 import { IconButton } from '../shell/parts';
 import { StatusBadge } from '../shell/status';
-import { Time } from '../shell/time';
 import { WorkflowView } from '../workflow/workflow';
+import { SeenAt } from './seen-at';
 import { canAddFiles, type Tab, useIncident } from './store';
 import { Confidence, Summary } from './summary';
 import { Tabs } from './tabs';
@@ -65,7 +65,7 @@ function Header({ incident }: ViewProps): JSX.Element {
         {cause && cause.affected_concealed > 0 && <li>{plural(cause.affected_concealed, 'concealed SUCI')}</li>}
         {cause && cause.since > 0 && (
           <li>
-            since <Time at={cause.since} precision="full" />
+            since <SeenAt at={cause.since} precision="full" />
           </li>
         )}
         <li className="mono">{incident_id}</li>

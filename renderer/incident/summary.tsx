@@ -5,10 +5,10 @@ import type { Finding } from '../../core/findings/finding';
 import { Citations } from '../evidence/citations';
 import { nfName, plural } from '../shell/labels';
 import { Bullets, Empty, keyed, Scroll, Section } from '../shell/parts';
-import { Time } from '../shell/time';
 import { Affected } from './affected';
 import { FoldedList, Sources } from './background';
 import { Grounds } from './grounds';
+import { SeenAt } from './seen-at';
 import { useIncident } from './store';
 import type { ViewProps } from './view-props';
 
@@ -40,7 +40,7 @@ function Chain({ cause, evidence }: { cause: RootCause; evidence: readonly Findi
               <p>{entry}</p>
               <div className="row">
                 <small>
-                  <Time at={time} />
+                  <SeenAt at={time} />
                   {count > 1 && ` · ${count.toLocaleString('en')} times`}
                 </small>
                 <Citations citations={citations} item={index} most={3} />
@@ -125,7 +125,7 @@ export function Summary({ incident }: ViewProps): JSX.Element {
               {keyed(earlier_episodes).map(([key, { since, title, citations }]) => (
                 <tr key={key}>
                   <td className="soft unbroken">
-                    <Time at={since} precision="full" />
+                    <SeenAt at={since} precision="full" />
                   </td>
                   <td>{title}</td>
                   <td>

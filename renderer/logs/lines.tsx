@@ -2,10 +2,11 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { type JSX, useEffect, useLayoutEffect, useMemo, useRef } from 'react';
 import { useStore } from 'zustand';
 import type { LinePlace, LogLine } from '../../core/logs/queries/log-lines';
+import { SeenAt } from '../incident/seen-at';
 import { cite, useIncident } from '../incident/store';
 import { fileName, nfName } from '../shell/labels';
 import { Scroll } from '../shell/parts';
-import { spansDays, Time } from '../shell/time';
+import { spansDays } from '../shell/time';
 import type { Pager } from './pager';
 
 const LEVELS = { info: '', warning: 'WARN', error: 'ERROR', fatal: 'FATAL' } as const;
@@ -57,7 +58,7 @@ export function Lines({ pager, cited }: { pager: Pager; cited: ReadonlySet<strin
               aria-pressed={keyOf(each) === open}
               onClick={() => cite({ file, line, text })}
             >
-              <Time at={time} precision={dated ? 'dated' : 'milli'} />
+              <SeenAt at={time} precision={dated ? 'dated' : 'milli'} />
               <span className="clip">{element ? nfName(element) : fileName(file)}</span>
               <b>{LEVELS[level]}</b>
               <span className="clip">{text.slice(from)}</span>

@@ -17,17 +17,20 @@ export function spansDays(items: readonly { time: number }[]): boolean {
   return times.some(({ time }) => Math.abs(time - (times[0]?.time ?? 0)) > 43_200);
 }
 
+export function formatted(seconds: number, precision: Precision = 'second'): string {
+  return new Date(Math.round(seconds * 1000))
+    .toISOString()
+    .replace('T', ' ')
+    .slice(...SLICES[precision]);
+}
+
 /** Formats epoch seconds on the clock that the analyst prefers. */
 export function useClock(): (seconds: number, precision?: Precision) => string {
   const isUtc = useShell(({ preferences }) => preferences.clock === 'utc');
   return (seconds, precision = 'second') => {
     if (seconds === 0) return '–';
-    const date = new Date(Math.round(seconds * 1000));
-    const shifted = isUtc ? date : new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
-    const text = shifted
-      .toISOString()
-      .replace('T', ' ')
-      .slice(...SLICES[precision]);
+    const ahead = isUtc ? 0 : -new Date(seconds * 1000).getTimezoneOffset() * 60;
+    const text = formatted(seconds + ahead, precision);
     return precision === 'full' ? `${text} ${isUtc ? 'UTC' : 'local'}` : text;
   };
 }

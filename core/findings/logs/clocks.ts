@@ -26,6 +26,7 @@ export function alignClocks(logs: Logs, flows: Flows | undefined): Alignment {
   }
   const [commonest] =
     [...Map.groupBy(offsets.values(), (offset) => offset)].sort((a, b) => b[1].length - a[1].length)[0] ?? [];
+  const assumed: string[] = [];
   const span = spanOf(flows, logs.all);
   for (const log of local) {
     if (offsets.has(log)) continue;
@@ -34,6 +35,7 @@ export function alignClocks(logs: Logs, flows: Flows | undefined): Alignment {
         ? zoneByOverlap({ start: log.start.time - 60, end: log.end.time + 60 }, span)
         : undefined;
     const offset = byOverlap ?? commonest;
+    if (byOverlap === undefined && offset !== undefined) assumed.push(log.name);
     if (offset !== undefined) offsets.set(log, offset);
   }
   const notes = [...Map.groupBy(offsets, ([, offset]) => offset)]
@@ -45,6 +47,8 @@ export function alignClocks(logs: Logs, flows: Flows | undefined): Alignment {
           3,
         )} is ${formatZone(offset)}. Its times are shown in UTC.`,
     );
+  if (assumed.length > 0)
+    notes.push(`The time zone of ${listed(assumed, 3)} is only assumed to be that of the other logs.`);
   const unaligned = local.filter((log) => !offsets.has(log)).map(({ name }) => name);
   if (unaligned.length > 0)
     notes.push(`Nothing tells the time zone of ${listed(unaligned, 3)}. Times from there are shown as written.`);

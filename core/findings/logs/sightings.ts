@@ -103,7 +103,7 @@ function sightUnfinished({ procedure, first, step, count }: Unfinished, lines: S
 }
 
 function sourceOf(
-  { name, written, lastLine, understood, writers, start, end }: Log,
+  { name, written, lastLine, understood, writers, start, end, isYearless }: Log,
   offset: number | undefined,
 ): Source {
   const programs = writers.flatMap((writer) => writer.programs);
@@ -116,6 +116,7 @@ function sourceOf(
     elements: unique(programs.flatMap(({ element }) => element ?? [])).sort(),
     software: unique(programs.map(({ format }) => format.software)),
     offset: start?.zoned ? 0 : (offset ?? null),
+    ...(isYearless && { yearless: true }),
     start: start ? start.time - shift : 0,
     end: end ? end.time - shift : 0,
   };

@@ -5,6 +5,7 @@ import { BASIS_LABELS } from '../../diagnosis/grounds';
 import { describeOpinion, type Opinion, tokensOf } from '../../diagnosis/model/opinion';
 import { Subscribers } from '../../diagnosis/subscribers';
 import { type Citation, describeCitation } from '../../findings/citation';
+import { formatEvidenceTime, unzonedAmong } from '../../findings/evidence-time';
 import type { Cohort, Finding } from '../../findings/finding';
 import { nfLabel } from '../../flows/nf';
 import { describeEpisode, type Episode } from '../../memory/episode';
@@ -50,13 +51,15 @@ export function renderRecord(incident: Incident): string {
 
 function event({ event, sources, follows, followed_by }: Incident): string {
   const { source, detected_at, time_window, description, procedure } = event;
+  // An alert's window is in UTC. One that was taken from the files is on their clock.
+  const isOfFiles = source === 'human';
   const read = sources.map(
     (each) =>
       `${plain(each.name)} (${each.kind === 'capture' ? counted(each.frames, 'frame') : counted(each.lines, 'line')})`,
   );
   return bullets([
     `Source: ${source}, at ${formatTime(detected_at)}`,
-    `Window: ${formatTime(time_window.start)} to ${formatTime(time_window.end)}`,
+    `Window: ${[time_window.start, time_window.end].map((time) => formatEvidenceTime(time, isOfFiles ? sources : [])).join(' to ')}`,
     ...(procedure ? [`Procedure: ${plain(procedure)}`] : []),
     ...(description ? [`Description: ${plain(description)}`] : []),
     ...(read.length > 0 ? [`Read: ${listed(read, 20)}`] : []),
@@ -65,7 +68,11 @@ function event({ event, sources, follows, followed_by }: Incident): string {
   ]);
 }
 
-export function describeScope({ affected_count, affected_concealed, since }: RootCause, seen: number): string {
+export function describeScope(
+  { affected_count, affected_concealed, since }: RootCause,
+  { subscribers_seen: seen, sources }: Incident,
+): string {
+  const when = formatEvidenceTime(since, sources);
   const known =
     affected_count > 0
       ? [`${affected_count.toLocaleString('en')} of ${counted(Math.max(seen, affected_count), 'subscriber')}`]
@@ -74,11 +81,12 @@ export function describeScope({ affected_count, affected_concealed, since }: Roo
     ...known,
     ...(affected_concealed > 0 ? [`${counted(affected_concealed, 'attempt')} under a concealed SUCI`] : []),
   ].join(' and ');
-  if (!who) return `${since > 0 ? `Since ${formatTime(since)}. ` : ''}No subscriber is identified as affected`;
-  return `${who}${since > 0 ? `, since ${formatTime(since)}` : ''}`;
+  if (!who) return `${since > 0 ? `Since ${when}. ` : ''}No subscriber is identified as affected`;
+  return `${who}${since > 0 ? `, since ${when}` : ''}`;
 }
 
-function cause(each: RootCause, { evidence, subscribers_seen }: Incident): string {
+function cause(each: RootCause, incident: Incident): string {
+  const { evidence } = incident;
   const { nf, category, confidence, grounds, affected_count, affected_sample, chain, comparison, rivals, collect } =
     each;
   const step = (index: number, at: number): string =>
@@ -88,7 +96,7 @@ function cause(each: RootCause, { evidence, subscribers_seen }: Incident): strin
       `Element: ${nf ? plain(nfLabel(nf)) : 'cannot tell'}${each.address ? ` at ${plain(each.address)}` : ''}`,
       `Category: ${plain(category)}`,
       `Confidence: ${confidence}`,
-      `Scope: ${describeScope(each, subscribers_seen)}${affected_count > 0 ? ` (${plain(listed(affected_sample, SUBSCRIBERS_SHOWN, affected_count))})` : ''}`,
+      `Scope: ${describeScope(each, incident)}${affected_count > 0 ? ` (${plain(listed(affected_sample, SUBSCRIBERS_SHOWN, affected_count))})` : ''}`,
       ...each.scope.map(plain),
     ]),
     chain.length > 0 && `From cause to effect:\n\n${chain.map(step).join('\n')}`,
@@ -125,7 +133,7 @@ function causes(incident: Incident): string {
     ),
     labelled(
       'Earlier episodes in the same evidence',
-      earlier_episodes.map(({ since, summary }) => `${formatTime(since)}: ${plain(summary)}`),
+      earlier_episodes.map(({ since, summary }) => `${formatEvidenceTime(since, incident.sources)}: ${plain(summary)}`),
     ),
     labelled('Seen before', seen_before.slice(0, 3).map(past)),
     labelled(
@@ -206,14 +214,21 @@ function row(finding: Finding, index: number, cohorts: readonly Cohort[]): strin
   ];
 }
 
-function evidence({ evidence, cohorts, folded, notes, dropped, root_cause }: Incident): string {
+function evidence({ evidence, cohorts, folded, notes, dropped, root_cause, sources }: Incident): string {
   const quoted = (root_cause?.citations ?? [])
     .flatMap((citation) => ('line' in citation ? [`${citation.file}:${citation.line}: ${citation.text}`] : []))
     .slice(0, 8);
   return blocks(
     evidence.length > 0
       ? table(
-          ['', 'First (UTC)', 'Source', 'What', 'Who', 'Citations'],
+          [
+            '',
+            unzonedAmong(sources).length > 0 ? 'First (as logged)' : 'First (UTC)',
+            'Source',
+            'What',
+            'Who',
+            'Citations',
+          ],
           evidence.map((finding, index) => row(finding, index, cohorts)),
         )
       : 'There is none.',
