@@ -121,7 +121,7 @@ function measureWithout({ excused }: Judgement, lookout: Lookout): Kpis {
   const harmless = new Set(failures.map(({ subscriber, start }) => `${subscriber} ${start}`));
   return measure(
     lookout.flows,
-    ({ subscriber, start }) => !harmless.has(`${lookout.numberOf(subscriber)} ${start.time}`),
+    ({ subscriber, start }) => harmless.size === 0 || !harmless.has(`${lookout.numberOf(subscriber)} ${start.time}`),
   );
 }
 

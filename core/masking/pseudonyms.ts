@@ -87,10 +87,13 @@ export class Pseudonyms {
 
   private permuted(symbols: string, radix: Radix): string {
     const length = Math.min(symbols.length, TAIL);
-    const [rightSize, leftSize] = [radix ** Math.ceil(length / 2), radix ** Math.floor(length / 2)];
+    // As integers, since the remainder of a double is many times as slow.
+    const rightSize = (radix ** Math.ceil(length / 2)) | 0;
+    const leftSize = (radix ** Math.floor(length / 2)) | 0;
     const tail = Number.parseInt(symbols.slice(-length), radix);
     const tweak = this.random(ROUNDS, radix * length);
-    let [left, right] = [Math.floor(tail / rightSize), tail % rightSize];
+    let left = (tail / rightSize) | 0;
+    let right = (tail % rightSize) | 0;
     for (let round = 0; round < ROUNDS; round += 2) {
       left = (left + this.random(round, tweak + right)) % leftSize;
       right = (right + this.random(round + 1, tweak + left)) % rightSize;

@@ -1,9 +1,8 @@
-import { execFileSync } from 'node:child_process';
-import { appendFileSync, copyFileSync, existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { capturesIn, hex, pcap } from '../support/packets';
-import { recording, SHARED } from '../support/recordings';
-import { describeCost, measure, measureTriage, type Row } from './measure';
+import { rmSync } from 'node:fs';
+import { capturesIn } from '../support/packets';
+import { recording } from '../support/recordings';
+import { busyN2, scaledLoad, userPlane } from './inputs';
+import { type Cost, describeCost, measure, measureTriage, type Row } from './measure';
 
 const FIELDS = [
   'frame.number',
@@ -14,67 +13,76 @@ const FIELDS = [
   'http2.headers.path',
   'http2.headers.status',
 ];
-const USER_PACKETS = 1_000_000;
+const TIMES_AS_FAST = 20;
+const MOST_MEGABYTES = 1000;
+/** Ten times the input may take this many times as long. */
+const IN_STEP = 11;
 
-export function scaledLoad(folder: string, times: number): string {
-  const path = join(folder, `load-${times}.pcap`);
-  if (!existsSync(path))
-    execFileSync('python3', [
-      join(SHARED, 'tools/scale-capture'),
-      recording('load', 'all.pcapng.gz'),
-      path,
-      `${times}`,
-    ]);
-  return path;
+interface Input {
+  readonly name: string;
+  /** Of tshark's memory, what a triage may take. */
+  readonly memoryShare: number;
+  /** The large capture, some times its usual size. */
+  large(folder: string, times: number): string;
+  /** What is triaged with it, to put a fault in. */
+  readonly beside: readonly string[];
 }
 
-/** GTP-U around 600 bytes of a subscriber's UDP. */
-function userPlane(folder: string): string {
-  const headers = hex(`4500 0298 0000 0000 4011 0000 0a000001 0a000002  0868 0868 0284 0000  30ff 0274 00000001
-    4500 0274 0000 0000 4011 0000 0a2d0002 c0000201  c350 01bb 0260 0000`);
-  const packet = { time: 1e9, bytes: Buffer.concat([headers, Buffer.alloc(600, 7)]) };
-  const [path, thousand] = [join(folder, 'n3.pcap'), pcap(Array(1000).fill(packet))];
-  for (let done = 0; done < USER_PACKETS; done += 1000)
-    appendFileSync(path, done === 0 ? thousand : thousand.subarray(24));
-  return path;
+const LOAD: Input = {
+  name: 'load × 10',
+  memoryShare: 1 / 4,
+  large: (folder, times) => scaledLoad(folder, 10 * times),
+  beside: capturesIn(recording('n4_upf_timeout')),
+};
+const N2: Input = {
+  name: 'N2 of 100,000 subscribers',
+  memoryShare: 1,
+  large: (folder, times) => busyN2(folder, 100_000 * times),
+  beside: [],
+};
+
+function measureTshark(path: string): Promise<Cost> {
+  const decoding = ['-d', 'tcp.port==7777,http2', '-o', 'nas-5gs.null_decipher:TRUE'];
+  const fields = ['-T', 'fields', ...FIELDS.flatMap((field) => ['-e', field])];
+  return measure(['tshark', '-n', '-r', path, ...decoding, ...fields], process.env, false);
 }
 
-export async function* captures(folder: string): AsyncGenerator<Row> {
-  const tenfold = scaledLoad(folder, 10);
-  const options = [
-    '-d',
-    'tcp.port==7777,http2',
-    '-o',
-    'nas-5gs.null_decipher:TRUE',
-    '-T',
-    'fields',
-    ...FIELDS.flatMap((field) => ['-e', field]),
-  ];
-  const tshark = await measure(['tshark', '-n', '-r', tenfold, ...options], process.env, false);
-  yield ['tshark, seven fields of load × 10', describeCost(tshark)];
-  const own = await measureTriage(folder, [tenfold], 'healthy', 5);
-  yield ['dispatch triage of the same', describeCost(own)];
-  const [faster, smaller] = [tshark.seconds / own.seconds, tshark.megabytes / own.megabytes];
-  yield ['  times as fast', faster.toFixed(1), 'at least 10', faster >= 10];
-  yield ['  times as small', smaller.toFixed(1), 'at least 3', smaller >= 3];
+async function* besideTshark(folder: string, { name, memoryShare, large, beside }: Input): AsyncGenerator<Row> {
+  const path = large(folder, 1);
+  const tshark = await measureTshark(path);
+  yield [`tshark, seven fields of ${name}`, describeCost(tshark)];
+  const own = await measureTriage(folder, [path, ...beside], 'incident', 5);
+  yield ['dispatch triage, with a fault and its evidence', describeCost(own)];
+  const [faster, share] = [tshark.seconds / own.seconds, own.megabytes / tshark.megabytes];
+  yield ['  times as fast', faster.toFixed(1), `at least ${TIMES_AS_FAST}`, faster >= TIMES_AS_FAST];
+  yield ['  share of its memory', share.toFixed(2), `at most ${memoryShare}`, share <= memoryShare];
+}
 
-  const fault = capturesIn(recording('n4_upf_timeout')).map((path, at) => {
-    copyFileSync(path, join(folder, `fault-${at}.pcap`));
-    return join(folder, `fault-${at}.pcap`);
-  });
-  const incident = await measureTriage(folder, [tenfold, ...fault], 'incident', 3);
+async function* tenfold(folder: string, { name, large, beside }: Input): AsyncGenerator<Row> {
+  const usual = await measureTriage(folder, [large(folder, 1), ...beside], 'incident', 3);
+  const path = large(folder, 10);
+  const own = await measureTriage(folder, [path, ...beside], 'incident', 1);
+  rmSync(path);
+  const longer = own.seconds / usual.seconds;
   yield [
-    'with a fault among it, and the evidence kept',
-    `${describeCost(incident)}, ${(tshark.seconds / incident.seconds).toFixed(1)} times as fast`,
-  ];
-  const mixed = await measureTriage(folder, [tenfold, userPlane(folder)], 'healthy', 3);
-  yield ['with a million GTP-U packets among it', describeCost(mixed)];
-  const hundredfold = await measureTriage(folder, [scaledLoad(folder, 100)], 'healthy', 1);
-  rmSync(scaledLoad(folder, 100));
-  yield [
-    'load × 100',
-    describeCost(hundredfold),
+    `ten times ${name}`,
+    `${describeCost(own)}, ${longer.toFixed(1)} times as long`,
     'in step, and under 1,000 MB',
-    hundredfold.megabytes < 1000 && hundredfold.seconds < own.seconds * 11,
+    longer < IN_STEP && own.megabytes < MOST_MEGABYTES,
   ];
 }
+
+async function* withUserPlane(folder: string): AsyncGenerator<Row> {
+  const path = userPlane(folder);
+  const own = await measureTriage(folder, [LOAD.large(folder, 1), ...LOAD.beside, path], 'incident', 3);
+  rmSync(path);
+  yield ['load × 10 with a million GTP-U packets', describeCost(own)];
+}
+
+export const CAPTURES: Readonly<Record<string, (folder: string) => AsyncGenerator<Row>>> = {
+  load: (folder) => besideTshark(folder, LOAD),
+  'load-tenfold': (folder) => tenfold(folder, LOAD),
+  'user-plane': withUserPlane,
+  n2: (folder) => besideTshark(folder, N2),
+  'n2-tenfold': (folder) => tenfold(folder, N2),
+};

@@ -1,19 +1,25 @@
-// npm run bench [-- captures logs window]. Exits 1 if a figure misses its bar.
+// npm run bench [-- PART…], with parts from PARTS. Exits 1 if a figure misses its bar.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ensureProgram } from '../../electron/launcher/system-packages';
-import { captures } from './captures';
+import { browsing } from './browsing';
+import { CAPTURES } from './captures';
+import { manyFailed } from './failed';
 import { logs } from './logs';
 import { window } from './window';
 
+const PARTS = { ...CAPTURES, logs, failed: manyFailed, window, browsing };
+
 const chosen = process.argv.slice(2);
+const unknown = chosen.find((name) => !(name in PARTS));
+if (unknown) throw new Error(`There is no part "${unknown}". They are: ${Object.keys(PARTS).join(', ')}.`);
 const folder = mkdtempSync(join(tmpdir(), 'dispatch-bench-'));
 for (const [program, debian] of Object.entries({ tshark: 'tshark', time: 'time', Xvfb: 'xvfb' }))
   ensureProgram(program, [debian]);
 console.log(`${cpus().length} × ${cpus()[0]?.model}, Electron ${process.versions.electron}`);
 try {
-  for (const [name, benchmark] of Object.entries({ captures, logs, window })) {
+  for (const [name, benchmark] of Object.entries(PARTS)) {
     if (chosen.length > 0 && !chosen.includes(name)) continue;
     for await (const [what, figure, bar, met] of benchmark(folder)) {
       console.log(`${what.padEnd(48)}${figure.padEnd(44)}${bar ? `${met ? 'met' : 'MISSED'}: ${bar}` : ''}`.trimEnd());

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { BIN, environment, NODE } from '../support/cli';
@@ -53,6 +53,10 @@ export async function measure(
   };
 }
 
+export function measureCommand(home: string, ...args: string[]): ReturnType<typeof measure> {
+  return measure([NODE, BIN, ...args], environment(home), true);
+}
+
 /** The median of some whole runs of `dispatch triage`, each in a new data folder, which have to give `verdict`. */
 export async function measureTriage(
   folder: string,
@@ -62,12 +66,11 @@ export async function measureTriage(
 ): Promise<Cost> {
   const costs: Cost[] = [];
   while (costs.length < runs) {
-    const cost = await measure(
-      [NODE, BIN, 'triage', ...paths, '--json'],
-      environment(mkdtempSync(join(folder, 'home-'))),
-      true,
-    );
-    const given = JSON.parse(cost.stdout).verdict;
+    const home = mkdtempSync(join(folder, 'home-'));
+    const cost = await measureCommand(home, 'triage', ...paths, '--json');
+    rmSync(home, { recursive: true });
+    const { verdict: given, trace_id } = JSON.parse(cost.stdout);
+    if (!trace_id) throw new Error(`The evidence of ${paths.join(' ')} was not kept.`);
     if (given !== verdict) throw new Error(`${paths.join(' ')} was found ${given}, and is ${verdict}.`);
     costs.push(cost);
   }

@@ -11,21 +11,12 @@ import { environment } from '../support/cli';
 import startDisplay from '../support/display';
 import { capturesIn } from '../support/packets';
 import { ROOT, recording } from '../support/recordings';
-import { scaledLoad } from './captures';
+import { scaledLoad } from './inputs';
 import { median, type Row } from './measure';
+import { stallsDuring } from './stalls';
 
 const INCIDENTS = 10_000;
 const RUNS = 5;
-
-/** Runs in the process that it measures: the longest time for which that could not serve a timer. */
-function meterStalls(): void {
-  let [last, longest] = [performance.now(), 0];
-  setInterval(() => {
-    longest = Math.max(longest, performance.now() - last - 4);
-    last = performance.now();
-    Object.assign(globalThis, { stall: longest });
-  }, 4);
-}
 
 /** One real incident, and copies of its rows under other ids. */
 async function crowdedFolder(folder: string): Promise<string> {
@@ -97,19 +88,10 @@ export async function* window(folder: string): AsyncGenerator<Row> {
       slowest < 200,
     ];
 
-    await Promise.all([app.evaluate(meterStalls), page.evaluate(meterStalls)]);
-    await drop(page, capture, ...capturesIn(recording('auth_failure')));
-    await page.waitForFunction(() => document.querySelector('.facts .mono')?.textContent.startsWith('inc-'));
-    const [main, renderer] = await Promise.all([
-      app.evaluate<number>('globalThis.stall'),
-      page.evaluate<number>('globalThis.stall'),
-    ]);
-    yield [
-      'longest stall while load × 10 is triaged',
-      `main ${main.toFixed(0)} ms, page ${renderer.toFixed(0)} ms`,
-      'under 100 ms',
-      Math.max(main, renderer) < 100,
-    ];
+    yield await stallsDuring({ app, page }, 'load × 10 is triaged', async () => {
+      await drop(page, capture, ...capturesIn(recording('auth_failure')));
+      await page.waitForFunction(() => document.querySelector('.facts .mono')?.textContent.startsWith('inc-'));
+    });
     await app.close();
   } finally {
     stopDisplay();

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { cliAt } from '../support/cli';
-import { SHARED } from '../support/recordings';
+import { recording, SHARED } from '../support/recordings';
 import { scratch } from '../support/scratch';
 
 const REJECTED = 200;
@@ -32,4 +32,12 @@ it('gives every one of 200 rejected subscribers the frames that tshark does', as
     ).toEqual(expected.get(supi));
     expect(flow[1].name).toContain('Registration reject');
   }
+});
+
+it('finds a dead AMF in a capture that editcap has cut every five seconds', async () => {
+  const folder = scratch();
+  execFileSync('editcap', ['-i', '5', recording('registration_timeout', 'n2.pcap'), join(folder, 'n2.pcap')]);
+  const { incident } = JSON.parse((await cliAt(scratch())('triage', folder, '--json')).stdout);
+  expect(incident.sources.length).toBeGreaterThan(2);
+  expect(incident.root_cause.nf).toBe('amf');
 });

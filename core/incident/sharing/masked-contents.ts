@@ -1,8 +1,11 @@
 // What a masked export holds of an incident, its exhibits and its subscribers.
+
 import { basename } from 'node:path';
 import type { Exhibits } from '../../findings/exhibits';
 import type { Members } from '../../findings/facts';
+import { codeOf, identityCoded } from '../../logs/identities';
 import type { Mask } from '../../masking/mask';
+import { isSupi } from '../../protocols/identities';
 import type { Incident } from '../view';
 import { maskedId } from './masking';
 import { withoutFiles } from './proposed-files';
@@ -15,11 +18,10 @@ export interface Contents {
 
 /** Sorted afresh: SIMs are numbered in a row, so a pseudonym's place in the list would tell whose it is. */
 function maskedNames(mask: Mask, names: string): string {
-  return names
-    .split('\n')
-    .map((name) => mask.subscriber(name))
-    .sort()
-    .join('\n');
+  const masked = names.split('\n').map((name) => mask.subscriber(name));
+  // SUPIs sort many times as fast by their codes.
+  const codes = masked.every(isSupi) ? Float64Array.from(masked, codeOf).sort() : undefined;
+  return (codes && (codes[0] as number) > 0 ? Array.from(codes, identityCoded) : masked.sort()).join('\n');
 }
 
 export function maskedContents(mask: Mask, { incident, exhibits, members }: Contents): Contents {

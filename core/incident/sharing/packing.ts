@@ -69,7 +69,8 @@ function bundle(
     masked,
     files,
   };
-  return zipSync({ 'manifest.json': strToU8(JSON.stringify(manifest, null, 2)), ...members });
+  // Trying harder gains little on a list of pseudonyms, and takes most of the time.
+  return zipSync({ 'manifest.json': strToU8(JSON.stringify(manifest, null, 2)), ...members }, { level: 1 });
 }
 
 /** The cited frames and those of the call flows. Each one's comment says where it came from. */

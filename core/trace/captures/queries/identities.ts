@@ -27,8 +27,9 @@ export function identitiesOf(
   aliases: Uint8Array,
 ): Map<number, Identity[]> {
   const found = new Map(subscribers.map((subscriber) => [subscriber, new Map<string, Identity>()]));
+  const path = textsPath(index);
   for (const { alias, text, time } of index.table(IDENTITIES).read(index.rowsAmong(IDENTITIES, 'alias', aliases))) {
-    const bytes = index.read(textsPath(index), text, LONGEST_IDENTITY);
+    const bytes = index.read(path, text, LONGEST_IDENTITY);
     const identity = bytes.toString('latin1', 0, bytes.includes(0x0a) ? bytes.indexOf(0x0a) : bytes.length);
     const own = found.get(index.subscribers[alias] as number);
     if (!own?.has(identity)) own?.set(identity, { identity, time });
