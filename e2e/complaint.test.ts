@@ -82,7 +82,7 @@ describe('where nothing fails', () => {
     await page.getByLabel('What was reported, and by whom').fill('no data since noon');
     await button(page, 'Triage with this complaint').click();
     await headline(page, "I can't tell");
-    await page.getByText('the user plane was not examined').waitFor();
+    await page.getByText('no traffic of theirs is seen').waitFor();
   });
 });
 

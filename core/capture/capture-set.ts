@@ -3,6 +3,7 @@ import { FileWindow } from './file-window';
 import { type Framing, Packet, type PacketFormat, type ReadResult } from './packet';
 import { isPcap, Pcap } from './pcap';
 import { isPcapng, Pcapng } from './pcapng';
+import type { Tally } from './traffic/tally';
 
 /** `name` is what citations call the file; `path` is where its bytes are. */
 export interface CaptureFile {
@@ -23,6 +24,7 @@ export interface CaptureSummary {
   readonly snappedFrames: number;
   /** Packets by protocol. */
   readonly traffic: readonly (readonly [name: string, packets: number])[];
+  readonly carried: Tally;
 }
 
 export interface Original {
@@ -93,7 +95,16 @@ class Reader {
     const { name, original } = this.file;
     if (original) return { name, ...original.summary };
     const traffic = this.packet.census.totals();
-    return { name, frames, start: Math.min(this.start, end), end, ending, snappedFrames, traffic };
+    return {
+      name,
+      frames,
+      start: Math.min(this.start, end),
+      end,
+      ending,
+      snappedFrames,
+      traffic,
+      carried: this.packet.carried.tally(),
+    };
   }
 
   private renumber(shifts: readonly number[]): void {

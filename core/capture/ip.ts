@@ -3,8 +3,8 @@ import { u8, u16, u32 } from './bytes';
 
 export const PROTOCOL = { icmp: 1, ipv4: 4, tcp: 6, udp: 17, ipv6: 41, gre: 47, icmpv6: 58, sctp: 132 } as const;
 
-const V4 = { totalLength: 2, id: 4, fragment: 6, protocol: 9, source: 12, size: 20 } as const;
-const V6 = { payloadLength: 4, next: 6, source: 8, size: 40 } as const;
+const V4 = { totalLength: 2, id: 4, fragment: 6, ttl: 8, protocol: 9, source: 12, size: 20 } as const;
+const V6 = { payloadLength: 4, next: 6, hopLimit: 7, source: 8, size: 40 } as const;
 const EXTENSION = { hopByHop: 0, routing: 43, fragment: 44, authentication: 51, destination: 60 } as const;
 
 /** One IP datagram, as a view that is overwritten for each packet. */
@@ -25,6 +25,10 @@ export class Datagram {
 
   get destinationAt(): number {
     return this.sourceAt + this.addressSize;
+  }
+
+  get ttl(): number {
+    return u8(this.header, this.sourceAt + (this.addressSize === 4 ? V4.ttl - V4.source : V6.hopLimit - V6.source));
   }
 
   read(bytes: Buffer, at: number, end: number, snapped: number): boolean {

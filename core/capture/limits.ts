@@ -3,6 +3,8 @@ const GIB = 1024 * MIB;
 
 /** What Dispatch will read. docs/limits.md gives the reason for each. */
 export const LIMITS = {
+  /** Tunnels, and pairs of addresses that exchange traffic, in one file. */
+  trafficEntries: 200_000,
   files: 10_000,
   fileBytes: 64 * GIB,
   unpackedBytes: 16 * GIB,

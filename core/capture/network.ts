@@ -88,6 +88,11 @@ export class Network {
     const destinationPort = hasPorts ? u16(bytes, start + 2) : 0;
     packet.census.count(protocol, sourcePort, destinationPort);
     if (!hasPorts) return OTHER_TRAFFIC;
+    if (protocol === PROTOCOL.udp && destinationPort === GTP_U_PORT) {
+      packet.carried.tunnelled(datagram, packet);
+      return OTHER_TRAFFIC;
+    }
+    packet.carried.untunnelled(datagram, packet);
     switch (protocol) {
       case PROTOCOL.tcp:
         return this.tcp.segment(datagram, packet);
@@ -95,7 +100,7 @@ export class Network {
         this.sctp.packet(datagram, packet);
         return SIGNALLING;
       case PROTOCOL.udp:
-        return destinationPort === GTP_U_PORT ? OTHER_TRAFFIC : this.udp(sourcePort, destinationPort, packet);
+        return this.udp(sourcePort, destinationPort, packet);
       case PROTOCOL.icmp:
       case PROTOCOL.icmpv6:
         return this.icmp(packet);

@@ -1,4 +1,5 @@
 import { Census } from './census';
+import { TrafficCounter } from './traffic/counter';
 
 /** Where something was seen. Frames count from 1 in their file; `time` is in epoch seconds. */
 export interface Origin {
@@ -39,6 +40,7 @@ export class Packet implements Origin {
   framing: Framing = { format: 'pcap', littleEndian: true, interfaces: [] };
   /** Of its file. */
   readonly census = new Census();
+  readonly carried = new TrafficCounter();
 
   constructor(
     readonly file: string,

@@ -10,7 +10,7 @@ const UDP_HEADER = 8;
 const GRE = { checksum: 0x8000, key: 0x2000, sequence: 0x1000 } as const;
 const GRE_TYPE = { ipv4: 0x0800, ipv6: 0x86dd, ethernet: 0x6558, erspan2: 0x88be, erspan3: 0x22eb } as const;
 
-/** Where the IP packet inside a tunnel's datagram starts, or NOT_IP. GTP-U is the user plane, and stays shut. */
+/** Where the IP packet inside a tunnel's datagram starts, or NOT_IP. GTP-U is the user plane, and is only counted. */
 export function tunnelledIpOffset({ protocol, bytes, start, end }: Datagram): number {
   if (protocol === PROTOCOL.ipv4 || protocol === PROTOCOL.ipv6) return start;
   if (end - start < 2 * UDP_HEADER) return NOT_IP;

@@ -62,6 +62,7 @@ function tieOf(scene: Scene, symptom: Item, hypothesis: Hypothesis): Claim['tie'
   const { causes, explains = [], breaks, forEveryone } = hypothesis;
   const own = [...causes, ...explains];
   if (own.some((item) => item === symptom || symptom.during.includes(item.id))) return 'exact';
+  if (symptom.signal === 'no-data') return tookTheSessions(scene, symptom, hypothesis) ? 'exact' : undefined;
   const findsNoAmf = symptom.signal === 'no-cell' || (symptom.signal === 'slice-unserved' && symptom.about === 'gnb');
   if (findsNoAmf) return breaks.includes('ng_setup') ? 'dependency' : undefined;
   if (symptom.signal !== 'failed' || !symptom.procedure || !breaks.includes(symptom.procedure)) return undefined;
@@ -72,6 +73,21 @@ function tieOf(scene: Scene, symptom: Item, hypothesis: Hypothesis): Claim['tie'
   if (scene.subscribers(near).someIn(symptom)) return symptom.source === 'pcap' ? 'dependency' : 'exact';
   const holds = forEveryone ? lastedUntil(symptom, hypothesis) : mayBeSameSubscribers(scene, symptom, near, causes);
   return holds ? 'dependency' : undefined;
+}
+
+/** Traffic stops for those whose sessions an element lost, and on a UPF that is itself away. */
+function tookTheSessions(
+  scene: Scene,
+  silence: Item<'no-data'>,
+  { nf, causes, explains = [], forEveryone }: Hypothesis,
+): boolean {
+  if (silence.about !== 'upf' || silence.end < startOf(causes)) return false;
+  const stranded = [...causes, ...explains].filter(({ signal }) => signal === 'stranded');
+  return (
+    scene.subscribers(stranded).someIn(silence) ||
+    (nf === 'upf' && forEveryone === true) ||
+    causes.some(({ signal }) => signal === 'user-plane')
+  );
 }
 
 function lastedUntil(symptom: Item, { causes, explains = [], over, lingers = LAG_SECONDS }: Hypothesis): boolean {

@@ -145,7 +145,7 @@ export function nothingWrong({ verdict }: Facts): RootCause {
       category: 'no-fault-found',
       title: 'No fault in the signalling',
       summary: 'Every procedure in the evidence completed, so the fault, if any, is not in this signalling.',
-      collect: ['The user plane: a ping from a phone, captured on N3 and N6.'],
+      collect: ['The user plane: a ping from the phone that fails, captured on N3 and N6.'],
       remedy,
     };
   }

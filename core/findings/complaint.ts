@@ -76,7 +76,8 @@ export function hear(
     }));
   const isUnproved = ({ completed }: (typeof untroubled)[number]): boolean =>
     procedure ? !completed.includes(procedure) : completed.length === 0;
-  const isAboutData = procedure === SESSION && alarms.size === 0;
+  const isCarried = (numbers.size > 0 ? theirs : sightings).some(({ what }) => what.signal === 'carried');
+  const isAboutData = procedure === SESSION && alarms.size === 0 && !isCarried;
   return {
     notes: [
       ...untroubled.map((each) =>
@@ -84,7 +85,7 @@ export function hear(
       ),
       ...(isAboutData
         ? [
-            'The complaint is of no data, and the user plane was not examined. Capture a ping from the phone on N3 and N6.',
+            'The complaint is of no data, and no traffic of theirs is seen to be answered. Capture a ping from the phone on N3 and N6.',
           ]
         : []),
     ],

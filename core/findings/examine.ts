@@ -24,6 +24,7 @@ import { Sighter } from './sighter';
 import type { Roster, Sighting } from './sighting';
 import { type Span, spanOf } from './spans';
 import { sightStranded } from './stranded';
+import { NO_TRAFFIC, sightTraffic } from './traffic/sightings';
 import { quietVerdict } from './verdict';
 
 export interface Material {
@@ -46,7 +47,8 @@ export function examine(material: Material): { facts: Facts; members: Members } 
   // Once they have a number, the logs do not take them for bystanders.
   const complainants = new Set(complaint.names.map((name) => roster.numberOf(name)));
   const fromLogs = sightLogs(logs, flows, sighter);
-  const direct = fromCaptures.concat(fromLogs.sightings);
+  const traffic = lookout ? sightTraffic(lookout) : NO_TRAFFIC;
+  const direct = fromCaptures.concat(traffic.sightings, fromLogs.sightings);
   const seen = direct.concat(sightStranded(direct, sighter.observations));
   const alone = judge(seen, roster);
 
@@ -69,13 +71,14 @@ export function examine(material: Material): { facts: Facts; members: Members } 
   const { findings, cohorts, members } = collapse(relevant, judgement.alarms, roster, plmns);
   const evidence = findings.filter(({ citations }) => resolves(citations, sources, kpis));
 
-  const hidden = (captured && describeBlindness(captured)) ?? (flows && describeHidden(flows));
+  const hidden = (captured && describeBlindness(captured)) ?? (flows && describeHidden(flows)) ?? traffic.doubt;
   const { verdict, reasons } = evidence.some(({ alarm }) => alarm)
     ? { verdict: 'incident' as const, reasons: [] }
     : quietVerdict({
         captured,
         flows,
         sightings,
+        userPlane: traffic.summary,
         unexplained: judgement.unexplained,
         understoodLogs: logs.all.some(({ understood }) => understood > 0),
         hasHidden: hidden !== undefined,
@@ -112,7 +115,10 @@ export function examine(material: Material): { facts: Facts; members: Members } 
 }
 
 function isOfFiveG(flows: Flows): boolean {
-  return (Object.values(flows.messages).some(Boolean) || flows.failedCalls.size > 0) && !isFourG(flows);
+  return (
+    (Object.values(flows.messages).some(Boolean) || flows.failedCalls.size + flows.traffic.paths.length > 0) &&
+    !isFourG(flows)
+  );
 }
 
 /** The KPIs, but for the failures that did no harm. */

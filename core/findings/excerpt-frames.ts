@@ -6,6 +6,7 @@ import { identitiesOf, subscribersNamed } from '../trace/captures/queries/identi
 import { unique } from '../wording';
 import type { Exhibits, Ladder } from './exhibits';
 import type { Facts } from './facts';
+import { is } from './observation';
 
 const MOST = { failed: 12, healthy: 2, rungs: 240, identities: 8 } as const;
 /** A long history is picked up this long before the subscriber's first trouble. */
@@ -25,7 +26,34 @@ export function excerptFrames(index: PacketIndex | undefined, facts: Facts): Omi
     citations.filter((each) => 'frame' in each),
   );
   const places = [...cited, ...ladders.flatMap(({ rungs }) => rungs)];
-  return { frames: places.length > 0 ? decodeFrames(index, places) : [], ladders, sbi_ports: index.manifest.sbiPorts };
+  const frames = [...(places.length > 0 ? decodeFrames(index, places) : []), ...trafficFrames(facts)];
+  return { frames, ladders, sbi_ports: index.manifest.sbiPorts };
+}
+
+/** Subscribers' packets are not kept, so a cited one stands for itself by what it showed. */
+function trafficFrames({ evidence }: Facts): Exhibits['frames'] {
+  return evidence
+    .filter((finding) => is(finding, 'no-data', 'carried'))
+    .flatMap(({ entry, time, citations }) =>
+      citations
+        .filter((each) => 'frame' in each)
+        .map(({ file, frame }) => ({
+          file,
+          frame,
+          time,
+          link_type: 0,
+          length: 0,
+          layers: [
+            {
+              name: 'User plane',
+              fields: [
+                ['Shows', entry],
+                ['Bytes', 'Not kept: open the original capture at this frame.'],
+              ] as [string, string][],
+            },
+          ],
+        })),
+    );
 }
 
 function laddersOf(index: PacketIndex, chosen: readonly Chosen[]): Ladder[] {

@@ -49,6 +49,20 @@ export const Call = z.object({
 });
 export type Call = z.infer<typeof Call>;
 
+/**
+ * Where a session's traffic is last seen.
+ * - `n3`: on its way to the UPF. `unknown-tunnel`: the UPF answers that it has no such tunnel.
+ * - `inside-upf`: out of the tunnel, and not routed on. `untranslated`, `translated`: on N6, before or after NAT.
+ * - `returned-to-upf`: the answers come back on N6, and not down the tunnel. `downlink`: they do, and the phone gets none.
+ * - `dns`: at a DNS server that never answers. `dns-stopped`: at one that did. `large-packets`: only those are lost.
+ */
+// biome-ignore format: one name a line would say no more.
+export const STOPS = [
+  'n3', 'unknown-tunnel', 'inside-upf', 'untranslated', 'translated', 'returned-to-upf', 'downlink', 'dns', 'dns-stopped',
+  'large-packets',
+] as const;
+export type Stop = (typeof STOPS)[number];
+
 const happening = z.enum(HAPPENINGS).optional();
 const SuciKey = z.object({ scheme: z.int(), id: z.int() });
 export type SuciKey = z.infer<typeof SuciKey>;
@@ -110,6 +124,8 @@ export const Observation = z.discriminatedUnion('signal', [
   variant(['alive'], { how: z.enum(['first', 'answered', 'active']).optional() }),
 
   variant(['tls-failed'], { reason: text }),
+  /** `expected` is where the packets should have gone, by contrast. `handed_out`: the SMF gave phones that DNS server. */
+  variant(['no-data'], { stop: z.enum(STOPS), expected: text, handed_out: flag }),
 
   variant(['key-mismatch'], { resync: flag }),
   variant(['algorithm-refused'], algorithms),
@@ -162,6 +178,7 @@ export const Observation = z.discriminatedUnion('signal', [
     [
       'requested',
       'stranded',
+      'carried',
       'discovered',
       'no-upf',
       'subscriber-incomplete',

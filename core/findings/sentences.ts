@@ -51,6 +51,10 @@ export function describe(what: Observation, quote = ''): string {
       return `The ${describeInstance(what)} answered nothing more on N2`;
     case 'alive':
       return `The ${describeInstance(what)} ${describeSignOfLife(what)}`;
+    case 'no-data':
+      return describeStop(what);
+    case 'carried':
+      return `Traffic through the ${describeInstance(what)} is answered`;
     case 'offer':
       return `The ${describeInstance(what)} announced ${describeOffer(what, ' and')}`;
     case 'subscription':
@@ -123,6 +127,22 @@ function describeHappening(what: Observation, happening: Happening['kind']): str
     'limited-session': `PDU session establishment accept${because}`,
   };
   return sentences[happening];
+}
+
+function describeStop({ stop, address, expected }: Signalling<Observation, 'no-data'>): string {
+  const sentences: Record<typeof stop, string> = {
+    n3: `Traffic goes up the tunnel to ${address}, and nothing comes back`,
+    'unknown-tunnel': `The UPF ${address} answers traffic with Error Indication: it has no such tunnel`,
+    'inside-upf': `Traffic comes out of the tunnel at the UPF ${address}, is not seen to be routed on, and nothing comes back`,
+    untranslated: `Traffic leaves the UPF ${address} on N6 with the phone's own address, and nothing comes back`,
+    translated: `Traffic leaves the UPF ${address} on N6 after NAT, and nothing comes back`,
+    'returned-to-upf': `Answers come back to the UPF ${address} on N6, and do not go down the tunnel`,
+    downlink: `Answers go down the tunnel to ${address}${expected ? `, while the gNB sends from ${expected},` : ','} and the phone asks again`,
+    dns: `The DNS server ${address} answers no query, while other traffic is answered`,
+    'dns-stopped': `The DNS server ${address} has stopped answering, while other traffic is answered`,
+    'large-packets': 'A full-size TCP segment is sent again and again through the tunnel, while small packets pass',
+  };
+  return sentences[stop];
 }
 
 function describeSignOfLife({ how, plane = 'sbi' }: Signalling<Observation, 'alive'>): string {

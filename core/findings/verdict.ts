@@ -7,9 +7,6 @@ import { is } from './observation';
 import type { Sighting } from './sighting';
 
 const ERROR_LINES_QUOTED = 5;
-const HEALTHY =
-  'Signalling is healthy. That says nothing of the user plane: if phones have no data, check routing, NAT and DNS beyond the UPF.';
-
 const UNEXPLAINED =
   'Procedures complete, but nothing shows these errors to be harmless. Collect the same logs while a phone attaches again.';
 
@@ -20,6 +17,8 @@ interface Quiet {
   readonly sightings: readonly Sighting[];
   /** The errors that nothing shows to be harmless. */
   readonly unexplained: readonly Sighting[];
+  /** What was seen of it, in words. */
+  readonly userPlane: string;
   readonly understoodLogs: boolean;
   /** The capture hides how some procedure ended. */
   readonly hasHidden: boolean;
@@ -38,7 +37,7 @@ export function quietVerdict(quiet: Quiet): { verdict: Verdict; reasons: string[
     if (unexplained.length > 0) return { verdict: 'inconclusive', reasons: [UNEXPLAINED, ...quoted(unexplained)] };
     return quiet.isComplaintOpen
       ? { verdict: 'inconclusive', reasons: [] }
-      : { verdict: 'healthy', reasons: [HEALTHY] };
+      : { verdict: 'healthy', reasons: [describeHealthy(quiet)] };
   }
   const hasTls = captured?.losses.tls !== undefined;
   if (captured && !flows && !hasTls && !understoodLogs)
@@ -53,9 +52,14 @@ export function quietVerdict(quiet: Quiet): { verdict: Verdict; reasons: string[
   };
 }
 
+function describeHealthy({ sightings, userPlane }: Quiet): string {
+  const hasSignalling = sightings.some(({ what }) => what.signal === 'completed');
+  return `${hasSignalling ? 'Signalling is healthy.' : 'No procedure was seen.'} ${userPlane}`;
+}
+
 /** An NG Setup is proof enough only while no phone waits and no log complains. */
 function isSeenToWork({ flows, sightings }: Quiet, errors: readonly Sighting[]): boolean {
-  const completed = sightings.filter(({ what }) => what.signal === 'completed');
+  const completed = sightings.filter(({ what }) => is(what, 'completed', 'carried'));
   if (completed.some(({ what }) => what.procedure !== 'ng_setup')) return true;
   const waiting = flows?.procedures.where(({ outcome }) => outcome === 'open' || outcome === 'abandoned').length;
   return completed.length > 0 && !waiting && errors.length === 0;

@@ -15,6 +15,7 @@ import { hideMissed } from './misses';
 import { N2Flow, type Offer } from './n2-flow';
 import { N4Flow } from './n4-flow';
 import type { Occurrences } from './occurrences';
+import { type Traffic, trafficIn } from './paths';
 import type { Peers } from './peers';
 import { SbiFlow } from './sbi-flow';
 import type { Sessions } from './sessions';
@@ -40,6 +41,7 @@ export interface Flows extends DecodeResult {
   readonly instances: Instances;
   readonly subscribers: Subscribers;
   readonly sessions: Sessions;
+  readonly traffic: Traffic;
   readonly subscriptions: Subscriptions;
   readonly registered: ReadonlyMap<string, Origin>;
   readonly horizon: Horizon;
@@ -131,6 +133,7 @@ export class Follower {
       instances: new Instances(peers),
       subscribers,
       sessions,
+      traffic: trafficIn(read, sessions),
       subscriptions: sbi.subscriptions,
       registered: sbi.registered,
       horizon,

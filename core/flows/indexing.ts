@@ -38,7 +38,7 @@ export function finishIndex(flows: Flows, writer: CaptureWriter): void {
   writeAll(ALIASES, { columns: { subscriber }, size: subscriber.length });
   writeAll(SUBSCRIBERS, people);
   writeAll(SILENCES, silencesOf(flows, subscriber, writer));
-  writeAll(SESSIONS, sessions.rows);
+  writeAll(SESSIONS, { columns: { ...sessions.rows.columns, ...packetsOf(flows) }, size: sessions.rows.size });
   writeAll(TUNNELS, sessions.tunnels);
   writer.finish({ rows, ...listsOf(flows) });
 }
@@ -76,6 +76,16 @@ function placesOf(listed: Uint32Array, absorbedBy: Uint32Array): Uint32Array {
   for (let at = 0; at < listed.length; at++) places[listed[at] as number] = at + 1;
   for (let row = 1; row < places.length; row++) places[row] ||= places[absorbedBy[row] as number] as number;
   return places;
+}
+
+/** With no user traffic in view at all, the counts are not known. */
+function packetsOf({ sessions, traffic: { paths } }: Flows): Record<'uplinkPackets' | 'downlinkPackets', Uint32Array> {
+  const column = (direction: 'up' | 'down'): Uint32Array => {
+    const counts = new Uint32Array(sessions.rows.size).fill(paths.length > 0 ? 1 : 0);
+    for (const path of paths) for (const { packets } of path[direction]) (counts[path.session] as number) += packets;
+    return counts;
+  };
+  return { uplinkPackets: column('up'), downlinkPackets: column('down') };
 }
 
 function silencesOf(flows: Flows, places: Uint32Array, writer: CaptureWriter): Rows<typeof SILENCES.columns> {

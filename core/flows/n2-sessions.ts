@@ -4,6 +4,8 @@ import type { NgapPdu } from '../protocols/ngap/ngap';
 import type { Sessions } from './sessions';
 import type { Subscriber } from './subscribers';
 
+const NONE: readonly string[] = [];
+
 /** `hidesAccept`: it sets up resources with a ciphered NAS message, which can only be an establishment's accept. */
 export function followSessions(
   sessions: Sessions,
@@ -12,11 +14,12 @@ export function followSessions(
   hidesAccept: boolean,
   time: number,
 ): void {
-  for (const { type, sessionId: id = 0, address, dnn, slices } of pdu.nas) {
+  for (const { type, sessionId: id = 0, address, dnn, slices, nameServers = NONE } of pdu.nas) {
     if (type === SM.establishmentAccept) {
       const tunnel = pdu.sessions.find((item) => item.id === id)?.tunnel;
       const seen = { id, address, tunnels: tunnel ? [tunnel] : [], dnn, slice: slices?.[0] };
       sessions.establish('n2', subscriber, seen, time);
+      for (const server of nameServers) sessions.nameServers.add(server);
     } else if (type === SM.releaseCommand) sessions.end(sessions.withId(subscriber, id), time);
     else if (type === MM.deregistrationRequest) sessions.endAll(subscriber, time);
   }

@@ -47,6 +47,8 @@ const COLUMNS = {
 } as const;
 
 export class Sessions {
+  /** The DNS servers that any phone was given. */
+  readonly nameServers = new Set<string>();
   readonly rows = new Rows(COLUMNS);
   readonly tunnels = new Rows(TUNNELS.columns);
   readonly dnns = new Dictionary();

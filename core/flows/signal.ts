@@ -49,6 +49,9 @@ export const SIGNALS = {
   'ue-protocol': 'clue',
   subscription: 'context',
   offer: 'context',
+  // Subscribers' own traffic
+  'no-data': 'symptom',
+  carried: 'context',
   // An element's own life
   'config-invalid': 'symptom',
   'bind-failed': 'symptom',

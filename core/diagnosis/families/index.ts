@@ -15,6 +15,7 @@ import { missingNf } from './missing-nf';
 import { nameResolution } from './name-resolution';
 import { networkPolicy } from './network-policy';
 import { ngSetup } from './ng-setup';
+import { noData } from './no-data';
 import { unansweredPaging } from './paging';
 import { realTime } from './real-time';
 import { registrationSlice } from './registration-slice';
@@ -63,6 +64,7 @@ export const FAMILIES: readonly Family[] = [
   capacity,
   realTime,
   userPlane,
+  noData,
   misbehavingUe,
   unansweredPaging,
   slowHop,

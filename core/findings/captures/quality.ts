@@ -30,7 +30,9 @@ export function describeBlindness(flows: Flows): string | undefined {
   }
   if (defectOf(flows) === 'snapped')
     return 'The snap length cut the signalling short, so a refusal would not show. Capture again with tcpdump -s 0.';
-  if (missed.length > Math.max(1, seen * MOST_MISSED))
+  // A procedure that is missing whole takes a request and its answer with it, unless ciphering hides the answer anyway.
+  const couldHideOne = flows.losses.cipheredMessages || new Set(missed.map(({ fromAmf }) => fromAmf)).size > 1;
+  if (couldHideOne && missed.length > Math.max(1, seen * MOST_MISSED))
     return 'The capture lacks too much of N2 to show that all is well. Capture again with a larger buffer, as with tcpdump -B 65536.';
   return undefined;
 }

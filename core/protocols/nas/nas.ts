@@ -1,5 +1,6 @@
 // TS 24.501: headers in clause 9.1, 5GMM messages in clause 8.2, 5GSM messages in clause 8.3.
-import { u8, u32 } from '../../capture/bytes';
+import { formatAddress } from '../../capture/address';
+import { u8, u16, u32 } from '../../capture/bytes';
 import { LIMITS } from '../../capture/limits';
 import { readDnn, readNasSlice } from '../identities';
 import { Malformed } from '../malformed';
@@ -15,7 +16,10 @@ const CIPHERED_HEADER_TYPES: readonly number[] = [2, 4];
 const N1_SM_PAYLOAD = 1;
 /** Clause 9.11.3.37: a receiver ignores any more. */
 const MOST_SLICES = 16;
+/** By the container's id: IPv4, and IPv6. */
+const NAME_SERVER_SIZES: Readonly<Record<number, number>> = { 13: 4, 3: 16 };
 const IEI = {
+  options: 0x7b,
   sessionId: 0x12,
   allowedSlices: 0x15,
   rand: 0x21,
@@ -57,6 +61,7 @@ export class NasMessage {
   slices: readonly Slice[] | undefined;
   /** The UE's IPv4 address. */
   address: number | undefined;
+  nameServers: string[] | undefined;
   switchOff = false;
 
   constructor(
@@ -247,9 +252,21 @@ function readSessionFields(reader: NasReader, message: NasMessage): void {
     if (iei === IEI.smCause) message.cause = u8(bytes, start);
     else if (iei === IEI.dnn) message.dnn = readDnn(bytes, start, at);
     else if (iei === IEI.slice) message.slices = andSlice(NO_SLICES, reader);
+    else if (iei === IEI.options && message.type === SM.establishmentAccept)
+      message.nameServers = nameServersIn(bytes, start, at);
     // Clause 9.11.4.10: bit 1 of the type means that there is an IPv4 address, and it comes last.
     else if (iei === IEI.address && u8(bytes, start) & 1 && (at - start === 5 || at - start === 13)) {
       message.address = u32(bytes, at - 4);
     }
   }
+}
+
+/** TS 24.008, clause 10.5.6.3: after one byte come containers, each with an id and a length. */
+function nameServersIn(bytes: Buffer, start: number, end: number): string[] {
+  const servers: string[] = [];
+  for (let at = start + 1; at + 3 <= end && at + 3 + u8(bytes, at + 2) <= end; at += 3 + u8(bytes, at + 2)) {
+    const size = u8(bytes, at + 2);
+    if (size === NAME_SERVER_SIZES[u16(bytes, at)]) servers.push(formatAddress(bytes, at + 3, size));
+  }
+  return servers;
 }

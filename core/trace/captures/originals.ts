@@ -3,6 +3,7 @@ import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import type { CaptureFile, Original } from '../../capture/capture-set';
+import { Tally } from '../../capture/traffic/tally';
 import { unreadable } from '../../errors';
 
 const Stored = z.object({
@@ -15,6 +16,7 @@ const Stored = z.object({
     ending: z.enum(['end', 'cut', 'damaged']),
     snappedFrames: z.int(),
     traffic: z.array(z.tuple([z.string(), z.int()])),
+    carried: Tally,
   }),
   shifts: z.array(z.int()),
 });
