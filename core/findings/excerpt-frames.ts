@@ -46,10 +46,7 @@ function trafficFrames({ evidence }: Facts): Exhibits['frames'] {
           layers: [
             {
               name: 'User plane',
-              fields: [
-                ['Shows', entry],
-                ['Bytes', 'Not kept: open the original capture at this frame.'],
-              ] as [string, string][],
+              fields: [['Shows', entry]] as [string, string][],
             },
           ],
         })),

@@ -44,7 +44,7 @@ function Frame({ frame: { layers, bytes } }: { frame: FrameExhibit }): JSX.Eleme
         ))}
       </div>
       {bytes === undefined ? (
-        <small>A masked export holds no packet bytes.</small>
+        <small>A masked export holds no packet bytes, and subscribers' own traffic is never kept.</small>
       ) : (
         <pre className="hex">{hexDump(bytes)}</pre>
       )}

@@ -59,7 +59,7 @@ function bundle(
     'exhibits.json': strToU8(JSON.stringify(exhibits)),
     'subscribers.json': strToU8(JSON.stringify(names)),
     'record.md': strToU8(record),
-    ...(!masked && exhibits.frames.length > 0 && { 'capture.pcapng': trimmedCapture(exhibits.frames) }),
+    ...(!masked && exhibits.frames.some(hasBytes) && { 'capture.pcapng': trimmedCapture(exhibits.frames) }),
   };
   const files = Object.fromEntries(Object.entries(members).map(([name, bytes]) => [name, digest(bytes)]));
   const manifest: Manifest = {
@@ -73,10 +73,13 @@ function bundle(
   return zipSync({ 'manifest.json': strToU8(JSON.stringify(manifest, null, 2)), ...members }, { level: 1 });
 }
 
+/** Of subscribers' own traffic, none are kept. */
+export const hasBytes = ({ bytes }: FrameExhibit): boolean => bytes !== undefined;
+
 /** The cited frames and those of the call flows. Each one's comment says where it came from. */
 export function trimmedCapture(frames: readonly FrameExhibit[]): Buffer {
   return writePcapng(
-    frames.map(({ file, frame, time, link_type, length, bytes = '' }) => ({
+    frames.filter(hasBytes).map(({ file, frame, time, link_type, length, bytes = '' }) => ({
       time,
       linkType: link_type,
       length,

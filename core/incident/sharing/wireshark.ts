@@ -7,7 +7,7 @@ import { type FramePlace, keptFrameOf } from '../../trace/captures/queries/frame
 import { type OwnedFolder, ownFolder } from '../../work/owned-folders';
 import type { Desk } from '../desk';
 import { keptFolder } from '../traces/kept-files';
-import { trimmedCapture } from './packing';
+import { hasBytes, trimmedCapture } from './packing';
 
 /** Wireshark reads the file for as long as it shows it, so the last one stays until the next, or until Dispatch ends. */
 let opened: OwnedFolder | undefined;
@@ -28,7 +28,7 @@ export function wiresharkInTrace(trace: string, { file, frame }: FramePlace): st
 
 /** The same where there is no trace. The excerpt's frames are written out as a capture of their own. */
 export function wiresharkInExcerpt(desk: Desk, { frames, sbi_ports }: Exhibits, { file, frame }: FramePlace): string[] {
-  const at = frames.findIndex((each) => each.file === file && each.frame === frame && each.bytes !== undefined);
+  const at = frames.filter(hasBytes).findIndex((each) => each.file === file && each.frame === frame);
   if (at === -1) throw new DispatchError('refused', 'The packet itself is not here: a masked export holds none.');
   removeOpenedCapture();
   opened = ownFolder(keptFolder(desk));
