@@ -88,6 +88,14 @@ it('states no defect of a whole capture', async () => {
   expect(notes).not.toMatch(/drops|direction|snap|twice|another address|clock/);
 });
 
+it('takes a capture that was filtered for NGAP as whole', async () => {
+  const hasData = (packet) => withSctpData([packet], (chunk) => [chunk]).some(({ bytes }) => bytes[32] === 0);
+  const { answer, notes } = await answerTo([
+    packetsOf('golden').filter((packet) => protocolOf(packet) !== SCTP || hasData(packet)),
+  ]);
+  expect([answer.verdict, /drops/.test(notes)]).toEqual(['healthy', false]);
+});
+
 it('reads a simulator that gives every chunk the same TSN', async () => {
   const n2 = packetsOf('golden').filter((packet) => protocolOf(packet) === SCTP);
   const constant = withSctpData(n2, (chunk) => [chunk.fill(0, 4, 8)]).filter(({ bytes }) => bytes[32] === 0);

@@ -12,6 +12,7 @@ const HEADER = { sourcePort: 0, destinationPort: 2, tag: 4, size: 12 } as const;
 const CHUNK = { data: 0, init: 1, initAck: 2, sack: 3, abort: 6, shutdown: 7 } as const;
 const DATA = { flags: 1, length: 2, tsn: 4, protocol: 12, size: 16, first: 0x02, last: 0x01 } as const;
 const AMF_PORT = 38412;
+const SACK_SIZE = 16;
 const INIT = { tag: 4, size: 20 } as const;
 /** RFC 9260, section 16: a chunk that is not acknowledged is sent again after 1 s, and never much sooner. */
 const RETRANSMISSION_SECONDS = { soonest: 0.1, latest: 4 } as const;
@@ -60,7 +61,8 @@ interface Direction extends SctpFlow {
   readonly sender: SctpSender;
   readonly first: Origin;
   partner: Direction | undefined;
-  acknowledges: boolean;
+  /** It is seen to send a SACK by itself. A capture that was filtered for NGAP has none of those. */
+  acksAlone: boolean;
   /** When it last sent a new chunk, and whether it has sent one again since. */
   lastSent: number;
   hasRepeated: boolean;
@@ -125,7 +127,7 @@ export class Sctp {
       if (!partner) auditor.oneWay(direction, first);
       else if (partner.source.address !== direction.destination.address) auditor.translated(direction, first);
       const isOverdue = sender.awaitsAcknowledgement && now - lastSent > RETRANSMISSION_SECONDS.latest;
-      if (partner?.acknowledges && isOverdue) auditor.missed(partner, { ...first, time: lastSent });
+      if (partner?.acksAlone && isOverdue) auditor.missed(partner, { ...first, time: lastSent });
     }
   }
 
@@ -169,7 +171,7 @@ export class Sctp {
       sender: new SctpSender(this.budget),
       first: originOf(origin),
       partner: undefined,
-      acknowledges: false,
+      acksAlone: false,
       lastSent: 0,
       hasRepeated: false,
     };
@@ -185,7 +187,7 @@ export class Sctp {
   /** When the two directions take different paths, a SACK still names a TSN of its own association. */
   private acknowledge(datagram: Datagram, tsn: number, origin: Origin): void {
     const direction = this.direction(datagram, origin);
-    direction.acknowledges = true;
+    direction.acksAlone ||= datagram.end - datagram.start === HEADER.size + SACK_SIZE;
     if (!direction.partner)
       pair(
         direction,
