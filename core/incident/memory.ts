@@ -1,10 +1,12 @@
 // An incident's dealings with episodes and runbooks.
+
 import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { DRAFTS, discard } from '../memory/drafts';
 import { type Change, Episode, signatureOf } from '../memory/episode';
 import { failedBefore } from '../memory/matching';
 import { readShelf, type Shelf } from '../memory/runbook';
+import { memo } from '../protocols/memo';
 import { type Choice, canonical } from '../remediation/proposal';
 import { type CaseFile, ITSELF } from './case-file';
 import { standingOf } from './decisions/changes';
@@ -98,9 +100,12 @@ export function ownRunbooks({ home }: Desk): string {
   return join(home, 'runbooks');
 }
 
+/** They change only with Dispatch itself, so they are read once. */
+export const shippedShelf = memo((folder: string): Shelf => readShelf(folder, 'shipped'));
+
 export function runbookShelves(desk: Desk): Record<'shipped' | 'operator' | 'draft', Shelf> {
   return {
-    shipped: readShelf(desk.shippedRunbooks, 'shipped'),
+    shipped: shippedShelf(desk.shippedRunbooks),
     operator: readShelf(ownRunbooks(desk), 'operator'),
     draft: readShelf(join(ownRunbooks(desk), DRAFTS), 'draft'),
   };

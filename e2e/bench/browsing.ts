@@ -64,6 +64,8 @@ async function* inWindow(folder: string, name: string, capture: string, subscrib
     yield await timed(page, 'a frame is decoded', (turn) => answerTime('frame', { id, file, frame: turn * 100_000 }));
 
     const path = join(home, 'out.dispatch');
+    // tsx wraps each function in a call of this, also those that are sent to the app.
+    await app.evaluate('void (globalThis.__name = (named) => named)');
     await answerDialogs(running, path);
     yield await stallsDuring(running, 'it is exported', () =>
       page.evaluate(answerTime('export', { id, as: 'replay' })),

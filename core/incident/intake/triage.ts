@@ -1,5 +1,7 @@
 // A question put to files or to a target, whose answer is an incident only if something is wrong.
+
 import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { DispatchError } from '../../errors';
 import { NO_FACTS } from '../../findings/facts';
 import type { Baseline } from '../../flows/baseline';
@@ -11,6 +13,7 @@ import type { Firing } from '../../workflows/fired';
 import type { CaseFile } from '../case-file';
 import type { Desk } from '../desk';
 import type { AlarmEvent } from '../event';
+import { shippedShelf } from '../memory';
 import { advance } from '../pipeline';
 import { baselines, targetNamed } from '../targets';
 import { withStaging } from '../traces/kept-files';
@@ -18,6 +21,9 @@ import { type Reading, readingOf, shelve } from '../traces/shelf';
 import { type Incident, viewOf } from '../view';
 import { commit, fingerprintOf, humanEvent, incidentWith, raise, takeFingerprint } from './raising';
 import { gatherFor, survey } from './survey';
+
+/** By now the worker has its order. */
+const IDLE_MS = 20;
 
 export interface TriageRequest {
   readonly paths: readonly string[];
@@ -45,7 +51,9 @@ export function triage(desk: Desk, request: TriageRequest, watch?: Watch, lookou
   const baseline = request.baseline ?? baselines(desk).get(target.name) ?? null;
   return withStaging(desk, async (staging) => {
     const files = { paths: [...request.paths], baseline, complaint: request.complaint, keep: staging };
-    const gathered = await desk.gather({ ...files, workflows: lookout?.workflows }, watch);
+    const gathering = desk.gather({ ...files, workflows: lookout?.workflows }, watch);
+    // A proposal will need them, and this thread has nothing else to do meanwhile.
+    const [gathered] = await Promise.all([gathering, sleep(IDLE_MS).then(() => shippedShelf(desk.shippedRunbooks))]);
     lookout?.onFirings(gathered.firings ?? []);
     const reading = readingOf(gathered, target.name);
     // A model works on an incident, so with one set up, what the rules cannot tell opens one too.
