@@ -232,7 +232,7 @@ describe('the log-only reports', () => {
   it('name the labelled element and cite a telling line, or keep it as a rival, or find the signalling healthy', async () => {
     const { cases, confidently_wrong } = await evaluate(join(ROOT, 'e2e/reports'), ROOT, gatherHere);
     const others = cases.filter(({ element, citations }) => !element || citations === false);
-    expect([cases.length, confidently_wrong]).toEqual([26, 0]);
+    expect([cases.length, confidently_wrong]).toEqual([41, 0]);
     expect(
       others.map(({ name, expected, answer, rivals }) => [name, rivals.includes(expected) ? 'rival' : answer]),
     ).toEqual([
@@ -240,6 +240,7 @@ describe('the log-only reports', () => {
       ['f5gc-stale-nrf-profile', 'rival'],
       ['o5gs-ngsetup-edit-not-loaded', 'rival'],
       ['o5gs-no-nat-on-n6', 'healthy'],
+      ['sdcore-amf-stops-taking-config', 'rival'],
     ]);
     expect(cases.filter(({ answer }) => answer.includes('+'))).toEqual([]);
   });

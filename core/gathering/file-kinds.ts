@@ -24,7 +24,7 @@ const UNREAD_ARCHIVES: readonly (readonly [name: string, magic: string])[] = [
 
 /** A time of day and then a level: what an entry looks like from outside, in whatever it is embedded. */
 const LOOKS_LOGGED = /\d\d:\d\d:\d\d.{0,80}?\b(?:info|warn|warning|erro|error|fatal)\b/gi;
-/** A document that quotes fewer entries than this only talks about a log. */
+/** A document that quotes fewer entries than this, in under half of its lines, only talks about a log. */
 const MANY_ENTRIES = 10;
 const COMMON_WORDS = /\b(?:the|an?|and|but|we|i|it|is|was|were|that|this|when|after|please)\b/gi;
 /** Of a person's words, about a quarter are such. Of a log's, hardly any. */
@@ -38,7 +38,7 @@ export type FileKind =
   | { readonly kind: 'packed'; readonly packing: Packing }
   | { readonly kind: 'unreadable'; readonly cause: string; readonly lost: boolean };
 
-/** Whether a file that was only found, and not named, is left out whatever it holds. */
+/** Whether a file is left out beside other evidence, whatever it holds. */
 export const isAside = (name: string): boolean => ASIDE_NAME.test(name);
 
 /** What a file holds, by its first bytes. Its name matters only where those do not tell. */
@@ -79,7 +79,7 @@ function kindOfText(lines: readonly string[], name: string): FileKind {
   const entries = text.match(LOOKS_LOGGED)?.length ?? 0;
   if (!DOCUMENT_NAME.test(name))
     return { kind: entries === 0 && (NOTE_NAME.test(name) || isProse(text)) ? 'note' : 'log' };
-  if (entries < MANY_ENTRIES) return { kind: 'document' };
+  if (entries === 0 || entries < Math.min(MANY_ENTRIES, lines.length / 2)) return { kind: 'document' };
   const cause = 'it seems to hold a log, in a layout that Dispatch cannot read. Save the lines as plain text';
   return { kind: 'unreadable', cause, lost: true };
 }

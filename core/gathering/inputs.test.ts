@@ -62,8 +62,16 @@ it.each([
   ['output.txt', 'bind: Address already in use\n', 'read'],
   ['amf.yaml', LINE, 'read'],
   ['saved.html', `<pre>${LINE.replace('\n', '<br>').repeat(12)}</pre>`, 'unread'],
+  ['odd.csv', `Zeit,Text\n1,x ${LINE}`, 'unread'],
+  ['titled.csv', `sep=,\n_raw,host\n"${LINE.trim()}",core1\n`, 'read'],
   ['system.journal', 'LPKSHHRH\0\0\0\0', 'unread'],
   ['trace.etl', Buffer.alloc(100, 1), 'unread'],
 ])('%s that holds %j is %s', async (name, contents, fate) => {
   expect((await found(name, contents)).fate).toBe(fate);
+});
+
+it('reads a named copy only if it is all that is given', async () => {
+  const [log, copy] = ['a.log', 'a.log.bak'].map((name) => saved(scratch(), name, LINE));
+  const pathsRead = async (...paths) => (await collectInputs(paths, scratch())).logs.map(({ path }) => path);
+  expect([await pathsRead(log, copy), await pathsRead(copy)]).toEqual([[log], [copy]]);
 });

@@ -54,6 +54,8 @@ function commonFolder([first = sep, ...others]: readonly string[]): string {
 class Collector {
   private readonly inputs: Inputs = { captures: [], logs: [], skipped: [], modified: 0 };
   private readonly ignored: string[] = [];
+  /** Notes and old copies that were named, as a whole selection or a glob names them. They count only by themselves. */
+  private readonly spares: InputFile[] = [];
   private readonly names = new Set<string>();
   private readonly visited = new Set<string>();
   private origin: InputFile['origin'] = 'given';
@@ -80,6 +82,8 @@ class Collector {
 
   finish(paths: readonly string[]): Inputs {
     const { captures, logs, skipped } = this.inputs;
+    if (captures.length + logs.length === 0) logs.push(...this.spares);
+    else this.ignored.push(...this.spares.map(({ name }) => name));
     if (this.ignored.length > 0)
       skipped.push({ note: `Left out, as neither captures nor logs: ${listed(this.ignored, 6)}.`, wasEvidence: false });
     if (captures.length + logs.length === 0) {
@@ -105,7 +109,8 @@ class Collector {
     if (!stats.isFile()) throw new Error('not a regular file. Save it to one first');
     if (stats.size > LIMITS.fileBytes)
       throw new TooLarge(`it is larger than the limit of ${formatBytes(LIMITS.fileBytes)}. Split it with editcap`);
-    if (given === undefined && isAside(name)) return void this.ignored.push(name);
+    const isSpare = this.origin === 'given' && isAside(name);
+    if (isSpare && given === undefined) return void this.ignored.push(name);
     if (nesting === 0) this.inputs.modified = Math.max(this.inputs.modified, stats.mtimeMs / 1000);
 
     const found = kindOf(path, name);
@@ -121,8 +126,10 @@ class Collector {
     } else if (found.kind === 'unreadable') {
       if (given !== undefined || found.lost) throw new Error(found.cause);
       this.ignored.push(name);
-    } else if (found.kind === 'log' || (found.kind === 'note' && given !== undefined))
+    } else if (found.kind === 'document') this.ignored.push(name);
+    else if (this.origin !== 'given' || (found.kind === 'log' && !isSpare))
       this.inputs.logs.push(this.fileAt(path, name));
+    else if (given !== undefined) this.spares.push(this.fileAt(path, name));
     else this.ignored.push(name);
   }
 

@@ -1,7 +1,8 @@
 // Releases change a message's case and spacing far more often than its words.
 import { type AST, parseRegExpLiteral, visitRegExpAST } from '@eslint-community/regexpp';
 
-const GAP = String.raw`[\s_-]*`;
+/** It is taken whole and is bounded. Two free ones around `\S+` would take cubic time on a row of dashes. */
+const GAP = String.raw`[\s_-]{0,16}(?![\s_-])`;
 /** Neither end of a match may lie between two letters. */
 const WORD_EDGE = '(?!(?<=[a-z])[a-z])';
 
@@ -9,7 +10,7 @@ const literalOf = (element: AST.Element | undefined): string =>
   element?.type === 'Character' ? String.fromCodePoint(element.value) : '';
 
 /**
- * The pattern in any case and as whole words. A space, `_` or `-` in it stands for any number of those, or none. They
+ * The pattern in any case and as whole words. A space, `_` or `-` in it stands for a few of those, or none. They
  * may also part the words of `CamelCase`, or come between a word and a bracket or a colon.
  */
 export function loosened(pattern: RegExp): RegExp {

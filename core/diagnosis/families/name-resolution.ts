@@ -26,7 +26,7 @@ export const nameResolution: Family = (scene) => {
     return {
       nf: isDns ? 'dns' : target,
       category: 'name-resolution',
-      title: `${names} does not resolve`,
+      title: `No address for ${names}`,
       summary: `The ${callers} cannot resolve ${names}${running.length > 0 ? `, although the ${label} is running` : ''}.`,
       grounds: [
         ...ground(target === null ? 'position' : 'shown', 'The look-up of the name fails.', own),

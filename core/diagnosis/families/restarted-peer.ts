@@ -25,7 +25,11 @@ export const restartedPeer: Family = (whole) =>
       category: 'restarted-peer',
       title: `${nfLabel(nf)} restarted`,
       summary: `The ${nfLabel(nf)} restarted, and lost what it held. It is running again.${stale.length > 0 ? ' Requests on connections from before the restart were reset.' : ''}`,
-      grounds: ground('shown', 'Its peers see it start anew.', own),
+      grounds: ground(
+        'shown',
+        own.every(({ reporter }) => reporter === nf) ? 'Its log shows it start anew.' : 'Its peers see it start anew.',
+        own,
+      ),
       supersedes: [...OUTAGES, 'blocked-path'],
       causes: [...own, ...troubles.filter(({ start }) => start <= endOf(own) + 1), ...stale],
       explains: [

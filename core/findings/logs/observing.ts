@@ -27,7 +27,7 @@ export const harmless = (what: Observation, reason: string): Observation =>
 
 /** Some other program of the same host. Its troubles are errors to be explained, but are not the network's own. */
 function isOutsider({ writer }: Topic): boolean {
-  return writer.name !== undefined && !isOfNetwork(writer.name) && writer.programs.length === 0;
+  return writer.name !== undefined && !isOfNetwork(writer.name) && writer.programs.every(({ element }) => !element);
 }
 
 function asWritten({ topic, template, values, slice, lists }: Remark, roleAt: AddressBook): Observation {

@@ -5,6 +5,8 @@ import { type Container, Numbering } from './container';
 
 /** A quotation mark that is never closed would make one row of the whole file. */
 const MOST_LINES_IN_A_ROW = 2000;
+/** Above the heading, a spreadsheet may have a title, or Excel's `sep=`. */
+const MOST_TITLE_LINES = 5;
 
 const cellsOf = (row: string, delimiter: string): string[] =>
   Papa.parse<string[]>(row.trimEnd(), { delimiter, newline: '\n' }).data[0] ?? [];
@@ -31,13 +33,14 @@ function* rowsOf(lines: Iterable<string>): Generator<[row: string, firstLine: nu
 }
 
 export const csv: Container = {
-  holds: ([first = '']) => headingIn(first) !== undefined,
+  holds: (head) => head.slice(0, MOST_TITLE_LINES + 1).some(headingIn),
   *linesOf(lines) {
     const numbering = new Numbering();
     let heading: ReturnType<typeof headingIn>;
     for (const [row, line] of rowsOf(lines)) {
       if (!heading) {
         heading = headingIn(row);
+        if (!heading) yield* numbering.at(line, row.split('\n'));
         continue;
       }
       const cells = cellsOf(row, heading.delimiter);

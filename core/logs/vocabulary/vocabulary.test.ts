@@ -96,6 +96,7 @@ it.each([
   ['systemd[1]: cups.service: Main process exited, code=dumped, status=6/ABRT', 'healthy'],
   ['systemd[1]: open5gs-smfd.service: Main process exited, code=dumped, status=6/ABRT', 'incident'],
   ['systemd[1]: free5gc.service: Main process exited, code=exited, status=1/FAILURE', 'incident'],
+  ['dockerd[9]: time="2026-12-31T07:10:00Z" level=error msg="dial tcp 10.9.0.1:443: i/o timeout"', 'inconclusive'],
   ['nginx[7]: bind() to 0.0.0.0:80 failed (98: Address already in use)', 'inconclusive'],
 ])('beside a working core, "%s" gives %s', async (line, verdict) => {
   const { facts } = await triageOfLogs({ 'amf.log': works, syslog: `Dec 31 07:10:00 core1 ${line}\n` });
