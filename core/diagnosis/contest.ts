@@ -98,7 +98,12 @@ function lastedUntil(symptom: Item, { causes, explains = [], over, lingers = LAG
 /** Where either side lacks a SUPI, nothing says that they are different subscribers. */
 function mayBeSameSubscribers(scene: Scene, symptom: Item, near: readonly Item[], causes: readonly Item[]): boolean {
   const isUnnamed = (item: Item): boolean => scene.supis([item]).count === 0;
-  const alike = near.filter((item) => symptom.procedure === 'registration' || mayBeSameRequest(item, symptom));
+  // One plane shows an attempt once, so two failures on it are two attempts.
+  const isAnotherAttempt = ({ signal, plane }: Item): boolean =>
+    signal === 'failed' && plane !== undefined && plane === symptom.plane;
+  const alike = near.filter(
+    (item) => !isAnotherAttempt(item) && (symptom.procedure === 'registration' || mayBeSameRequest(item, symptom)),
+  );
   if (isUnnamed(symptom)) return alike.length > 0;
   return alike.some(isUnnamed) && (symptom.source === 'log' || near.every(isUnnamed) || causes.some(isUnnamed));
 }

@@ -64,6 +64,8 @@ interface Troubles {
 class Context {
   /** By the element that they are about. */
   private readonly troubles: ReadonlyMap<string | null, Troubles>;
+  /** Those that could not reach their database. That they are ready again tells that it is back. */
+  private readonly databaseClients: ReadonlySet<string | null>;
   private readonly failing: BySubscriber;
   private readonly unnamedRefusals: Timeline;
   /** The packets show completions, so a log's word of the same adds nothing. */
@@ -81,6 +83,9 @@ class Context {
         nf,
         { since: startOf(own), observations: [...new Set(own.map(({ what }) => what))] },
       ]),
+    );
+    this.databaseClients = new Set(
+      alarms.filter(({ what }) => what.signal === 'database-unreachable').map(({ what }) => what.reporter),
     );
     this.failing = new BySubscriber(alarms);
     this.unnamedRefusals = new Timeline(
@@ -107,8 +112,9 @@ class Context {
           : !this.served.get(what.dnn)?.has(subscriber);
       case 'listening':
         return this.troubles.get(what.about)?.observations.some(({ address }) => address) ?? false;
-      case 'started':
       case 'ready':
+        return this.databaseClients.has(what.about) || this.tellsOfTrouble(sighting);
+      case 'started':
       case 'alive':
       case 'discovered':
         return this.tellsOfTrouble(sighting);

@@ -43,12 +43,16 @@ function firstOfEach(losses: readonly Sighting[]): Sighting[] {
   const firsts: Sighting[] = [];
   for (const loss of losses.toSorted((a, b) => a.start - b.start)) {
     const isSame = ({ what, start }: Sighting): boolean =>
-      what.about === loss.what.about &&
-      loss.start - start < SAME_RESTART_SECONDS &&
-      (what.about !== 'gnb' || what.address === loss.what.address);
+      what.about === loss.what.about && loss.start - start < SAME_RESTART_SECONDS && !areTwoInstances(what, loss.what);
     if (!firsts.some(isSame)) firsts.push(loss);
   }
   return firsts;
+}
+
+/** One instance has another address on N4 than at the NRF, so only the same sign at two addresses shows two. */
+function areTwoInstances(one: Observation, other: Observation): boolean {
+  const signOf = (what: Observation): string | undefined => ('happening' in what ? what.happening : undefined);
+  return signOf(one) !== undefined && signOf(one) === signOf(other) && one.address !== other.address;
 }
 
 /** In order of time. The packets tell which instances served a session, so a log's word of the same adds nothing. */

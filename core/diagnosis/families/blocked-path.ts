@@ -45,7 +45,9 @@ export function blockedPath(scene: Scene, outage: Outage): Omit<Hypothesis, 'cau
     nf: blamed,
     breaks: needing(blamed),
     category: 'blocked-path',
-    supersedes: ['missing-nf'],
+    // Where each end finds the other silent, the far end's complaint is of the same fault.
+    supersedes: proof.alarm ? ['missing-nf', 'silent-peer'] : ['missing-nf'],
+    explains: proof.alarm ? [proof] : [],
     title: `Path from ${callers} to ${nfLabel(nf)} blocked`,
     summary: `Packets from the ${callers} do not reach the ${peer}, although it is running${proof.source === 'pcap' ? ' and talks to others' : ''}: something on that path drops them.`,
     grounds: ground('contrast', `The ${nfLabel(nf)} is running, and yet these calls do not get through.`, [

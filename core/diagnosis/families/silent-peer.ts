@@ -46,7 +46,7 @@ function outage(instance: Instance<Direct>): Hypothesis {
   const callers = listed(unique(own.flatMap(({ reporter }) => (reporter ? nfLabel(reporter) : [])))) || 'others';
   const waitingOn = blockedOn(scene, nf, own);
   const blocked = !waitingOn && blockedPath(scene, { nf, own, signs, isBack: back !== undefined, peer, callers });
-  if (blocked) return { ...common, ...blocked };
+  if (blocked) return { ...common, ...blocked, explains: [...common.explains, ...(blocked.explains ?? [])] };
 
   const [category, title, what] = kindOf(instance, back === undefined && lifeDuring(instance).length > 0);
   const doubts = doubtsOf(instance, back);

@@ -38,12 +38,14 @@ const powerOnSearch: Rule = (sighting, around) => {
   return found >= sighting.end && 'the UE found a cell afterwards';
 };
 
+const isAt = ({ address, port }: Observation, called: Observation): boolean =>
+  address === called.address && (port === undefined || called.port === undefined || port === called.port);
+
 /** From the first to the last time that the peer which was not reached is seen to answer. */
 function answering(around: Surroundings, unreached: Observation): Span {
   const signs = around.of('alive').filter(({ what: sign }) => {
     if (!is(sign, 'alive') || sign.how === 'active') return false;
-    if (sign.source === 'pcap')
-      return unreached.address ? sign.address === unreached.address : sign.about === unreached.about;
+    if (sign.source === 'pcap') return unreached.address ? isAt(sign, unreached) : sign.about === unreached.about;
     const throughPlumbing = sign.about === 'nrf' && (unreached.about === null || unreached.about === 'scp');
     return sign.reporter === unreached.reporter && (sign.about === unreached.about || throughPlumbing);
   });

@@ -1,0 +1,53 @@
+import { expect, it } from 'vitest';
+import { answerIn, answerTo, call, causeOf, causesOf, failed, line, mm, range } from '../../../e2e/support/scenario';
+
+const crashed = (details) => line('amf', 'crash', { reason: 'Assertion failed', ...details });
+
+it('restarts an NF that crashed once, and accounts for its outage', () => {
+  const scenario = [
+    crashed(),
+    line('smf', 'refused', { about: 'amf', at: 105 }),
+    failed('registration', 1, { at: 130, unanswered: true }),
+  ];
+  expect(answerTo(scenario)).toEqual(['amf', 'crash', 'high', 'restart amf']);
+});
+
+it.each([
+  ['crashes again and again', [crashed({ count: 3 })]],
+  ['crashed as it started', [line('amf', 'started', { at: 98 }), crashed()]],
+  ['is running again', [crashed(), line('amf', 'ready', { at: 120 })]],
+])('does not restart one that %s', (_, scenario) => {
+  expect(answerTo(scenario)).toEqual(['amf', 'crash', 'high', 'manual']);
+});
+
+it('restarts one that had been running for a while', () => {
+  expect(causeOf([line('amf', 'started', { at: 60 }), crashed()])).toMatchObject({
+    over: false,
+    remedy: { kind: 'restart' },
+  });
+});
+
+it('is less sure of a fatal line that it does not know, and of one whose writer is unknown', () => {
+  expect(answerTo([crashed({ unexplained: true })])).toEqual(['amf', 'crash', 'medium', 'manual']);
+  expect(answerTo([line(null, 'crash')])).toEqual([null, 'crash', 'low', 'manual']);
+});
+
+it("neither restarts a phone nor lays the core's refusals at its door", () => {
+  const causes = causesOf([line('ue', 'crash'), failed('registration', 1, { cause: mm(22) })]);
+  expect(causes.map(answerIn)).toEqual([
+    ['ue', 'crash', 'high', 'manual'],
+    ['amf', 'unexplained-failure', 'low', 'manual'],
+  ]);
+});
+
+it('puts first the outage that set the crash off', () => {
+  const causes = causesOf([
+    call('ausf', 'unanswered', 'udm', { at: 90 }),
+    crashed(),
+    failed('service_request', range(1, 20), { at: 130, unanswered: true }),
+  ]);
+  expect(causes.map(({ nf, follows }) => [nf, follows])).toEqual([
+    ['udm', undefined],
+    ['amf', 'udm'],
+  ]);
+});

@@ -1,0 +1,56 @@
+import { expect, it } from 'vitest';
+import { answerIn, answerTo, causeOf, completed, failed, line, ngap, packets } from '../../../e2e/support/scenario';
+
+const SERVED = { plmns: ['999/70'], tacs: [1], slices: [{ sst: 1 }] };
+const offer = (details) => packets('offer', 'gnb', { address: '10.0.1.1', ...SERVED, ...details });
+const refusal = (name = 'unknown-PLMN-or-SNPN') => failed('ng_setup', undefined, { cause: ngap(name) });
+const accepted = (at, details) => [offer({ at, accepted: true, ...details }), completed('ng_setup', undefined, { at })];
+
+it('gives the gNB back the TAC that was accepted', () => {
+  const cause = causeOf([...accepted(50), offer({ tacs: [7] }), refusal()]);
+  expect(answerIn(cause)).toEqual(['gnb', 'plmn-tac-mismatch', 'high', 'config gnb']);
+  expect(cause.remedy.setting).toEqual({ key: 'tac', from: '7', to: '1' });
+  expect(cause.comparison.map(({ odd }) => odd)).toEqual([true, false]);
+});
+
+it('sets no TAC when it is the PLMN that differs', () => {
+  const { remedy } = causeOf([...accepted(50), offer({ plmns: ['001/01'], tacs: [7] }), refusal()]);
+  expect([remedy.kind, remedy.setting]).toEqual(['config', undefined]);
+});
+
+it('names the AMF when it accepted the same values before', () => {
+  expect(answerTo([...accepted(50), offer(), refusal()])).toEqual(['amf', 'plmn-tac-mismatch', 'high', 'config amf']);
+});
+
+it('tells a slice from an area', () => {
+  expect(answerTo([offer(), refusal('slice-not-supported')])).toEqual([
+    'gnb',
+    'slice-mismatch',
+    'medium',
+    'config gnb',
+  ]);
+});
+
+it("changes no file when it may be another gNB's", () => {
+  const scenario = [...accepted(50, { address: '10.0.1.2' }), offer({ tacs: [7] }), refusal()];
+  expect(answerTo(scenario)).toEqual(['gnb', 'plmn-tac-mismatch', 'high', 'manual']);
+});
+
+it('changes no file without the values, and accounts for the phones that find no cell', () => {
+  const scenario = [
+    line('amf', 'area-unserved'),
+    line('amf', 'failed', { procedure: 'ng_setup' }),
+    line('ue', 'no-cell', { at: 120 }),
+  ];
+  expect(answerTo(scenario)).toEqual(['gnb', 'plmn-tac-mismatch', 'medium', 'manual']);
+});
+
+it('is over when the same gNB comes back corrected, and not when another is accepted', () => {
+  const refused = [offer({ tacs: [7] }), refusal()];
+  expect(causeOf([...refused, ...accepted(150)]).over).toBe(true);
+  expect(causeOf([...refused, ...accepted(150, { address: '10.0.1.2' })]).over).toBe(false);
+});
+
+it('takes an overloaded AMF for no mismatch', () => {
+  expect(causeOf([offer(), refusal('control-processing-overload')]).category).toBe('unknown');
+});

@@ -1,0 +1,45 @@
+import { expect, it } from 'vitest';
+import { answerIn, answerTo, causeOf, failed, imsi, line, mm, packets } from '../../../e2e/support/scenario';
+
+const [A, B] = [{ sst: 1 }, { sst: 2 }];
+const asks = (slice) => failed('registration', 1, { cause: mm(62), requested: [slice] });
+const holds = (who, slice) => packets('subscription', 'udr', { who, slices: [slice] });
+const serves = (nf, slice) => packets('offer', nf, { at: 10, plmns: ['999/70'], tacs: [1], slices: [slice] });
+
+it.each([
+  ['udr', [asks(A), holds(1, B), holds(2, A), serves('gnb', A), serves('amf', A)], 'reseed'],
+  ['ue', [asks(B), holds(1, A), holds(2, A), serves('gnb', A), serves('amf', A)], 'manual'],
+  ['gnb', [asks(A), holds(1, A), serves('gnb', B), serves('amf', A)], 'config gnb'],
+  ['amf', [asks(A), holds(1, A), serves('gnb', A), serves('amf', B)], 'config amf'],
+  ['amf', [asks(A), serves('gnb', A), serves('amf', B)], 'config amf'],
+])('names the %s when its slice is the odd one out', (nf, scenario, remedy) => {
+  const cause = causeOf(scenario);
+  expect(answerIn(cause)).toEqual([nf, 'slice-mismatch', 'high', remedy]);
+  expect(cause.comparison.filter(({ odd }) => odd)).toHaveLength(1);
+});
+
+it('does not take SD 0 for no SD', () => {
+  expect(causeOf([asks(A), holds(1, { sst: 1, sd: 0 }), holds(2, A)])).toMatchObject({
+    nf: 'udr',
+    remedy: { kind: 'reseed', supis: [imsi(1)] },
+  });
+});
+
+it('is less sure with no other subscriber in view, and changes no record that it has not seen', () => {
+  expect(answerTo([asks(A), holds(1, B)])).toEqual(['udr', 'slice-mismatch', 'medium', 'reseed']);
+  expect(answerTo([asks(A)])).toEqual(['udr', 'slice-mismatch', 'medium', 'manual']);
+});
+
+it("reads the lists in an AMF's log", () => {
+  const refusal = line('amf', 'slice-refused', { who: 1, requested: [A], subscribed: [A], served: [B] });
+  expect(answerTo([refusal])).toEqual(['gnb', 'slice-mismatch', 'high', 'config gnb']);
+});
+
+it('does not blame the slice of a gNB that has lost its AMF', () => {
+  const scenario = [
+    line('gnb', 'association-ended', { about: 'amf', at: 90 }),
+    line('gnb', 'slice-unserved'),
+    line('ue', 'no-cell'),
+  ];
+  expect(causeOf(scenario)).toMatchObject({ nf: 'amf', category: 'lost-n2' });
+});

@@ -1,0 +1,60 @@
+import { expect, it } from 'vitest';
+import {
+  answerIn,
+  answerTo,
+  call,
+  causeOf,
+  completed,
+  failed,
+  http,
+  imsi,
+  line,
+  mm,
+  rivalsIn,
+} from '../../../e2e/support/scenario';
+
+const rejected = (who, details) => failed('registration', who, { cause: mm(7), stage: 'identification', ...details });
+const unknown = (who) => [call('udm', 'subscriber-unknown', 'udr', { who }), rejected(who)];
+const others = completed('registration', 2, { at: 110 });
+const ROAMER = 'imsi-001010000000001';
+
+it('provisions the subscriber whom the UDR does not find, while others register', () => {
+  const cause = causeOf([...unknown(1), others]);
+  expect(answerIn(cause)).toEqual(['udr', 'unknown-subscriber', 'high', 'reseed']);
+  expect(cause.remedy).toMatchObject({ count: 1, supis: [imsi(1)] });
+});
+
+it('leaves the database open when nobody else registers', () => {
+  const cause = causeOf(unknown(1));
+  expect([cause.confidence, rivalsIn(cause)]).toEqual(['medium', { mongodb: 'open' }]);
+});
+
+it('offers no change for the cause code alone, and ignores that code after authentication', () => {
+  expect(answerTo([rejected(1), others])).toEqual(['udr', 'unknown-subscriber', 'low', 'manual']);
+  expect(causeOf([rejected(1, { stage: 'subscription' })]).category).toBe('unknown');
+});
+
+it("never provisions another network's SIM", () => {
+  expect(answerTo([...unknown(ROAMER), others])).toEqual(['ue', 'foreign-subscriber', 'high', 'manual']);
+  expect(causeOf([...unknown([1, ROAMER]), others]).remedy.supis).toEqual([imsi(1)]);
+});
+
+it('changes nothing once the subscriber registers', () => {
+  expect(causeOf([...unknown(1), completed('registration', 1, { at: 150 })])).toMatchObject({
+    healed: true,
+    remedy: { kind: 'manual' },
+  });
+});
+
+it('tells a record that lacks a part from a wrong slice', () => {
+  const scenario = [
+    call('udm', 'error-response', 'udr', { who: 1, cause: http(404) }),
+    rejected(1, { cause: mm(62), stage: 'subscription' }),
+  ];
+  expect(answerTo(scenario)).toEqual(['udr', 'incomplete-subscriber', 'high', 'reseed']);
+});
+
+it("takes a 404 in the UDM's log for the whole record", () => {
+  const scenario = [line('udm', 'error-response', { about: 'udr', who: 1, cause: http(404) })];
+  expect(answerTo(scenario)).toEqual(['udr', 'unknown-subscriber', 'medium', 'reseed']);
+});

@@ -1,0 +1,44 @@
+import { expect, it } from 'vitest';
+import { answerTo, call, causeOf, failed, http, mm, SESSION, sm } from '../../e2e/support/scenario';
+
+const answers = (nf, status, details) => call(null, 'error-response', nf, { who: 1, cause: http(status), ...details });
+const rejected = failed('registration', 1, { cause: mm(95) });
+
+it('follows a failure to its deepest failed call', () => {
+  expect(answerTo([answers('ausf', 500), answers('udm', 500), rejected])).toEqual([
+    'udm',
+    'refused-request',
+    'low',
+    'manual',
+  ]);
+});
+
+it("does not follow another subscriber's call, nor one to an NF that the procedure does not need", () => {
+  expect(causeOf([answers('udm', 403, { who: 2 }), rejected]).nf).toBeNull();
+  expect(causeOf([answers('nssf', 403, { who: undefined }), rejected]).nf).toBeNull();
+  expect(causeOf([answers('udm', 403, { who: undefined }), rejected]).nf).toBe('udm');
+});
+
+it('looks beyond an NF that answers 504, unless an SCP said so for it', () => {
+  expect(answerTo([answers('ausf', 504), rejected])).toEqual(['udm', 'timeout-beyond-view', 'low', 'manual']);
+  expect(causeOf([answers('pcf', 504), rejected])).toMatchObject({ nf: null, category: 'timeout-beyond-view' });
+  expect(causeOf([answers('ausf', 504, { relayed: true }), rejected]).nf).toBe('ausf');
+});
+
+it.each([
+  ['registration', { cause: mm(22) }, 'amf'],
+  ['registration', { cause: mm(90) }, null],
+  [SESSION, { cause: mm(90) }, 'smf'],
+  [SESSION, { cause: sm(38) }, 'upf'],
+  [SESSION, { cause: mm(147) }, 'nssf'],
+  [SESSION, { about: 'gnb' }, 'gnb'],
+  ['handover', { about: 'amf' }, 'amf'],
+  ['path_switch', { about: 'amf' }, 'amf'],
+])('only hints from a %s that fails with %j', (procedure, details, nf) => {
+  expect(answerTo([failed(procedure, 1, details)])).toEqual([
+    nf,
+    nf ? 'unexplained-failure' : 'unknown',
+    'low',
+    'manual',
+  ]);
+});

@@ -1,0 +1,74 @@
+import { expect, it } from 'vitest';
+import { call, completed, failed, fateOf, http, line, packets, pfcp, SESSION } from '../../../e2e/support/scenario';
+
+const NRF = { address: '10.0.0.10', port: 7777 };
+const refused = (details) => call('amf', 'refused', 'nrf', { ...NRF, ...details });
+const answers = (at, details) => packets('alive', 'nrf', { ...NRF, how: 'answered', at, ...details });
+const reset = refused({ call: { failure: 'refused', operation: 'GET nf-instances' } });
+const works = (who = 1, details = {}) => completed('registration', who, { at: 99, until: 101, ...details });
+const error = (status, details) => call('smf', 'error-response', 'udm', { who: 1, cause: http(status), ...details });
+const retry = line('amf', 'refused', { about: 'nrf' });
+const registered = (at) => line('amf', 'alive', { about: 'nrf', at });
+const lookUp = (details) => call('amf', 'not-discovered', 'nssf', { who: 1, ...details });
+
+it.each([
+  ['a call to an NF that was not up yet', [refused(), answers(105)]],
+  [
+    'a retry of an NF that has just started',
+    [retry, line('amf', 'started', { at: 95 }), registered(10), registered(105)],
+  ],
+  ['one reset connection', [reset, works()]],
+  ['a few tries of an unknown address', [call('amf', 'refused', null, { count: 3 }), works()]],
+  ['a look-up that the procedure did without', [lookUp(), works()]],
+  ['a look-up that its own kind of procedure did without', [lookUp({ procedure: 'registration' }), works()]],
+  ['a 404 for which nothing failed', [error(404)]],
+  ['a 500 that the subscriber got over', [error(500), works()]],
+  ['a 500 to a notification', [error(500, { call: { failure: 'error', incidental: true } })]],
+  ['a session that the UPF no longer has', [call('smf', 'error-response', 'upf', { cause: pfcp(65) })]],
+  ['the search for a cell that is then found', [line('ue', 'no-cell'), line('ue', 'alive', { at: 102 })]],
+  [
+    'a refusal by the NRF, which has accepted the NF since',
+    [call('amf', 'not-registered', 'nrf', { call: { failure: 'error', registered_since: true } })],
+  ],
+])('excuses %s', (_, scenario) => {
+  expect(fateOf(...scenario)).toBe('excused');
+});
+
+it.each([
+  ['a call to an NF that had been up', [refused(), answers(50), answers(105)]],
+  ['a call to an NF that only talks afterwards', [refused(), answers(105, { how: 'active' })]],
+  ['a call after which another address answers', [refused(), answers(105, { address: '10.0.0.11' })]],
+  ['a call after which another port answers', [refused(), answers(105, { port: 8000 })]],
+  ['a call for which a procedure failed', [refused(), answers(105), failed('registration', 1)]],
+  [
+    'a retry long after the start',
+    [
+      line('amf', 'refused', { about: 'nrf', at: 300 }),
+      line('amf', 'started', { at: 5 }),
+      registered(10),
+      registered(305),
+    ],
+  ],
+  ['a reset after which connections are refused', [reset, refused({ at: 101 }), works()]],
+  ['a reset after which nothing completes', [reset, works(1, { at: 50, until: 51 })]],
+  ['many tries of an unknown address', [call('amf', 'refused', null, { count: 4 }), works()]],
+  ['a look-up that only another subscriber did without', [lookUp(), works(2)]],
+  ['a look-up for a session, beside a registration', [lookUp({ procedure: SESSION }), works()]],
+  [
+    'a look-up for one slice, beside a session on another',
+    [lookUp({ procedure: SESSION, slice: { sst: 2 } }), completed(SESSION, 1, { slice: { sst: 1 } })],
+  ],
+  ['a 500 with no outcome in view', [error(500), works(2)]],
+  ["a UPF's refusal with no outcome in view", [call('smf', 'error-response', 'upf', { cause: pfcp(73) })]],
+  ['the loss of a cell that was found before', [line('ue', 'no-cell'), line('ue', 'alive', { at: 50 })]],
+  [
+    'the search for a cell that only another phone finds',
+    [line('ue', 'no-cell', { who: 1 }), line('ue', 'alive', { who: 2, at: 102 })],
+  ],
+])('raises an alarm for %s', (_, scenario) => {
+  expect(fateOf(...scenario)).toBe('alarm');
+});
+
+it("keeps an error as a clue to its own subscriber's failure, and not to another's", () => {
+  expect([1, 2].map((who) => fateOf(error(404), failed(SESSION, who)))).toEqual(['clue', 'excused']);
+});

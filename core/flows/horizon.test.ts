@@ -1,0 +1,32 @@
+import { expect, it } from 'vitest';
+import { proceduresIn, Wire } from '../../e2e/support/wire';
+import { horizonOf } from './horizon';
+
+const file = (name, start, end, ending = 'end') => ({ name, start, end, ending });
+
+function waitingIn(steps) {
+  const wire = new Wire();
+  wire.ue().asksToRegister(1);
+  return proceduresIn(steps(wire))[0];
+}
+
+it('leaves a procedure open while its timer runs', () => {
+  expect(waitingIn((wire) => wire.until(14.9))).toBe('1 registration open');
+  expect(waitingIn((wire) => wire.until(15))).toBe('1 registration unanswered amf');
+});
+
+it('runs the timer on the clock of the set, and not of the file', () => {
+  expect(waitingIn((wire) => wire.until(5).at(5, 'b.pcap').until(6).until(20))).toBe('1 registration unanswered amf');
+});
+
+it('does not run it through the pause between two recordings', () => {
+  expect(waitingIn((wire) => wire.until(5).at(500, 'b.pcap').until(500).until(600))).toBe('1 registration open');
+});
+
+it('lets a file that breaks off vouch for nothing later, and the clock for the latest recording', () => {
+  const horizon = horizonOf(
+    [file('c', 500, 510), file('a', 0, 10, 'cut'), file('b', 0, 60), file('inside', 5, 20)],
+    550,
+  );
+  expect(['a', 'b', 'inside', 'c'].map(horizon)).toEqual([10, 60, 60, 550]);
+});
