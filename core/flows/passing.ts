@@ -19,17 +19,28 @@ export class Passing {
   /** Gives the earlier hop, if `call` is one passed on. */
   earlierHopOf(call: SbiCall): SbiCall | undefined {
     const key = keyOf(call);
-    const hops = this.waiting.get(key) ?? [];
+    const hops = this.waiting.get(key);
+    if (!hops) return this.hold(key, [call], call);
     const since = call.origin.time - LONGEST_HOLD_SECONDS;
     while (hops[0] && (!hops[0].isWaiting || hops[0].origin.time < since)) hops.shift();
     if (hops[0] && hops[0].connection !== call.connection) return hops.splice(placeOfLikeliest(hops, call), 1)[0];
     hops.push(call);
-    this.waiting.set(key, hops);
-    return undefined;
+    return this.hold(key, hops, call);
+  }
+
+  /** A call that is let go of at once costs the garbage collector nothing. */
+  ended(call: SbiCall): void {
+    call.isWaiting = false;
+    if (call.heldAmong?.length === 1 && call.heldAmong[0] === call) call.heldAmong.pop();
   }
 
   age(): void {
     this.waiting.age();
+  }
+
+  private hold(key: number | string, hops: SbiCall[], call: SbiCall): undefined {
+    call.heldAmong = hops;
+    this.waiting.set(key, hops);
   }
 }
 

@@ -17,6 +17,8 @@ export class SbiCall {
   /** The same call on its way to whoever passed it on. */
   earlierHop: SbiCall | undefined;
   isWaiting = true;
+  /** The like calls with which it waits to be seen passed on. */
+  heldAmong: SbiCall[] | undefined;
   /** Its row among the trace's messages. */
   message = 0;
 

@@ -74,7 +74,7 @@ export class SbiFlow {
       log?.response(response, headers.status, server, call, peers.party(response.client.address, undefined));
       return;
     }
-    call.isWaiting = false;
+    this.passing.ended(call);
     // Where the status was lost with the header table, ProblemDetails repeats it.
     const mayHaveFailed = headers.status === undefined ? headers.location === undefined : headers.status >= 400;
     const body = mayHaveFailed || call.route.step !== 'other' ? rawBody(response) : '';
@@ -89,7 +89,7 @@ export class SbiFlow {
   }
 
   abort(abort: HttpAbort): void {
-    (abort.request.tag as SbiCall).isWaiting = false;
+    this.passing.ended(abort.request.tag as SbiCall);
     this.lacksAnswers ||= abort.reason === 'unseen';
     if (abort.origin) this.judge(this.ledger, abort, abort.origin.time);
     else if (abort.reason !== 'unseen') this.orphans.push(abort);

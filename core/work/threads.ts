@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { LIMITS } from '../capture/limits';
 
-/** Nearly all that decoding allocates dies at once. A larger nursery costs 50 MB more, and is no faster. */
-const YOUNG_HEAP_MB = 12;
+/** Nearly all that decoding allocates dies at once. A larger nursery takes more memory, and is no faster. */
+const YOUNG_HEAP_MB = 24;
 
 /** Each calls `serveJobs`. */
 export type Script = 'worker.js' | 'gatherer.js';

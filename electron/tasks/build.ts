@@ -16,7 +16,8 @@ const NODE_BUNDLES: readonly { readonly target: string; readonly input: Record<s
   { target: 'node22', input: { scanner: 'core/logs/scanning/scan-worker.ts' } },
   { target: 'node22', input: { decoder: 'core/cli/decode-worker.ts' } },
   { target: 'node22', input: { worker: 'core/worker.ts', queries: 'core/query-worker.ts' } },
-  { target: 'node22', input: { cli: 'core/cli/main.ts', main: 'electron/main/main.ts' } },
+  { target: 'node22', input: { cli: 'core/cli/main.ts' } },
+  { target: 'node22', input: { main: 'electron/main/main.ts' } },
 ];
 
 /** Gives the paths of its sources. */

@@ -3,6 +3,7 @@ import type { Ending, TcpConnection } from '../../capture/tcp';
 import type { TcpStream } from '../../capture/tcp-stream';
 import type { AbortReason, Body, HttpAbort, HttpListener, HttpRequest } from './exchange';
 import type { Headers } from './headers';
+import { StreamMap } from './stream-map';
 
 interface Waiting {
   readonly request: HttpRequest;
@@ -15,7 +16,7 @@ interface Waiting {
 /** Pairs the requests and responses of one connection, in either HTTP version, and says what became of the rest. */
 export class Conversation {
   client: TcpStream | undefined;
-  private readonly waiting = new Map<number, Waiting>();
+  private readonly waiting = new StreamMap<Waiting>();
   /** How often bytes from the server were lost or could not be read. */
   private holes = 0;
 

@@ -21,24 +21,16 @@ export class Headers {
 
 export type Setter = (headers: Headers, value: string) => void;
 
-const set =
-  (field: Exclude<keyof Headers, 'status' | 'partial' | 'all' | 'place' | 'length' | 'table'>): Setter =>
-  (headers, value) => {
-    headers[field] = value;
-  };
+const STATUSES = new Map(Array.from({ length: 500 }, (_, at) => [`${100 + at}`, 100 + at]));
 
 export const SETTERS: ReadonlyMap<string, Setter> = new Map<string, Setter>([
-  [':method', set('method')],
-  [':path', set('path')],
-  ['user-agent', set('userAgent')],
-  ['location', set('location')],
-  ['content-encoding', set('contentEncoding')],
-  ['3gpp-sbi-target-apiroot', set('targetApiRoot')],
-  ['3gpp-sbi-discovery-target-nf-type', set('discoveryTarget')],
-  [
-    ':status',
-    (headers, value) => {
-      headers.status = /^[1-5]\d\d$/.test(value) ? Number(value) : undefined;
-    },
-  ],
+  // One function each, so that each stores to one field.
+  [':method', (headers, value) => (headers.method = value)],
+  [':path', (headers, value) => (headers.path = value)],
+  [':status', (headers, value) => (headers.status = STATUSES.get(value))],
+  ['user-agent', (headers, value) => (headers.userAgent = value)],
+  ['location', (headers, value) => (headers.location = value)],
+  ['content-encoding', (headers, value) => (headers.contentEncoding = value)],
+  ['3gpp-sbi-target-apiroot', (headers, value) => (headers.targetApiRoot = value)],
+  ['3gpp-sbi-discovery-target-nf-type', (headers, value) => (headers.discoveryTarget = value)],
 ]);

@@ -1,4 +1,5 @@
 // RFC 9113, section 8.1: the frames of one direction, put together as messages.
+
 import { Pieces } from '../../capture/budget';
 import { i32, u8 } from '../../capture/bytes';
 import { LIMITS } from '../../capture/limits';
@@ -10,6 +11,7 @@ import type { Body } from './exchange';
 import { Headers } from './headers';
 import { Hpack } from './hpack';
 import { FLAG, FRAME } from './http2-frames';
+import { StreamMap } from './stream-map';
 
 /** Far above any SETTINGS_MAX_CONCURRENT_STREAMS in use. The oldest is given up first. */
 const MOST_OPEN_STREAMS = 65_536;
@@ -23,7 +25,7 @@ interface Open {
 
 export class Http2Streams {
   private readonly hpack: Hpack;
-  private readonly open = new Map<number, Open>();
+  private readonly open = new StreamMap<Open>();
   /** A header block that waits for CONTINUATION frames. */
   private block: { readonly pieces: Pieces; readonly flags: number; readonly isPush: boolean } | undefined;
 
@@ -73,7 +75,7 @@ export class Http2Streams {
 
   /** Hands on a message whose end will not be seen, without its body. */
   release(stream: number): void {
-    const open = this.open.size > 0 ? this.open.get(stream) : undefined;
+    const open = this.open.get(stream);
     if (!open) return;
     open.bodyLost = true;
     this.finish(stream, open, undefined);

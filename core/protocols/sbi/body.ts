@@ -36,15 +36,22 @@ export function isMultipart({ bytes, start }: Encoded): boolean {
   return bytes[start] === 0x2d || bytes[start] === 0x0d;
 }
 
+const CONTENT_TYPE = /content-type: *([^\s;]+)/i;
+
 /** The boundary is taken from the body's first line, since Content-Type is often lost in a connection joined midway. */
 function partsOf(raw: string): Part[] {
   const boundary = /^(?:\r\n)?(--[^\r\n]{1,70})\r\n/.exec(raw)?.[1];
   if (!boundary) return raw === '' ? [] : [{ contentType: 'application/json', content: raw }];
-  return `\r\n${raw}`.split(`\r\n${boundary}`).flatMap((part) => {
-    const blank = part.indexOf('\r\n\r\n');
-    const contentType = blank === -1 ? undefined : /content-type: *([^\s;]+)/i.exec(part.slice(0, blank))?.[1];
-    return contentType ? [{ contentType: contentType.toLowerCase(), content: part.slice(blank + 4) }] : [];
-  });
+  const parts: Part[] = [];
+  for (let start = raw.indexOf(boundary) + boundary.length; start <= raw.length; ) {
+    const next = raw.indexOf(`\r\n${boundary}`, start);
+    const end = next === -1 ? raw.length : next;
+    const blank = raw.indexOf('\r\n\r\n', start);
+    const contentType = blank === -1 || blank + 4 > end ? undefined : CONTENT_TYPE.exec(raw.slice(start, blank))?.[1];
+    if (contentType) parts.push({ contentType: contentType.toLowerCase(), content: raw.slice(blank + 4, end) });
+    start = end + 2 + boundary.length;
+  }
+  return parts;
 }
 
 export function jsonOf(raw: string): unknown {

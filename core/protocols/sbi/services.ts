@@ -16,9 +16,18 @@ export function serviceOf(path: string): Service | undefined {
   return { name: name.toLowerCase(), role: role?.toLowerCase() ?? (name.startsWith('n32') ? 'sepp' : 'eir') };
 }
 
+const MOST_USER_AGENTS = 1024;
+const ROLES = new Map<string, string>();
+
 /** TS 29.500, table 5.2.2.2-1: User-Agent starts with the caller's NF type. */
 export function roleOfUserAgent(userAgent: string | undefined): string | undefined {
-  return userAgent === undefined ? undefined : USER_AGENT.exec(userAgent)?.[1]?.toLowerCase();
+  if (userAgent === undefined) return undefined;
+  let role = ROLES.get(userAgent);
+  if (role === undefined) {
+    role = USER_AGENT.exec(userAgent)?.[1]?.toLowerCase() ?? '';
+    if (ROLES.size < MOST_USER_AGENTS) ROLES.set(userAgent, role);
+  }
+  return role || undefined;
 }
 
 const ID = /\/(?:(?:imsi|suci|nai|msisdn|imei|imeisv|5g-guti)-[^/]*|urn:[^/]*|[0-9a-f-]{32,}|\d+)(?=\/|$)/gi;
