@@ -33,10 +33,13 @@ export class Scene {
 
   static of(facts: Facts, episode: Span): Scene {
     const items = facts.evidence.map((finding, index) => ({ ...finding, index }));
+    const isLaterStart = ({ signal, end }: Item): boolean => signal === 'ready' && end > episode.end;
     return new Scene(
       facts,
       items.filter(
-        (item) => item.signal !== 'placeholder' && overlap(item, episode, item.alarm ? 1 : EPISODE_GAP_SECONDS),
+        (item) =>
+          isLaterStart(item) ||
+          (item.signal !== 'placeholder' && overlap(item, episode, item.alarm ? 1 : EPISODE_GAP_SECONDS)),
       ),
     );
   }

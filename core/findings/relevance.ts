@@ -50,7 +50,10 @@ export function selectRelevant(
   ];
   return sightings.filter((sighting) => {
     if (SIGNALS[sighting.what.signal] === 'context')
-      return trouble.overlaps(sighting, EPISODE_GAP_SECONDS) && context.matters(sighting);
+      return (
+        context.endsOwnTrouble(sighting) ||
+        (trouble.overlaps(sighting, EPISODE_GAP_SECONDS) && context.matters(sighting))
+      );
     if (alarms.has(sighting)) return chosen.has(sighting);
     return !excused.has(sighting) && trouble.overlaps(sighting, NEAR_SECONDS);
   });
@@ -121,6 +124,13 @@ class Context {
       default:
         return what.signal !== 'all-silent';
     }
+  }
+
+  /** An element that said why it could not run, and is up again, however much later. */
+  endsOwnTrouble({ what, end }: Sighting): boolean {
+    const troubles = what.signal === 'ready' ? this.troubles.get(what.about) : undefined;
+    if (!troubles || end <= troubles.since) return false;
+    return troubles.observations.some(({ reporter, about }) => reporter === about);
   }
 
   private mayHaveFailed({ what, subscriber, end }: Sighting): boolean {

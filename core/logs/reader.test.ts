@@ -214,6 +214,16 @@ it('leads with the latest of the episodes in months of log', async () => {
   expect([root_cause, ...earlier_episodes].map(({ nf }) => nf)).toEqual(['ausf', 'smf', 'amf']);
 });
 
+it('takes a failed start as over once the element has started, even a day later', async () => {
+  const { root_cause } = await triageOfLogs({
+    'upf.log': [
+      '2026-01-02T03:04:05Z [ERRO][UPF][Main] UPF Cli Run Error: open Gtp5g: operation not supported',
+      '2026-01-03T03:04:05Z [INFO][UPF][Main] UPF started',
+    ].join('\n'),
+  });
+  expect(root_cause).toMatchObject({ nf: 'upf', category: 'missing-module', over: true });
+});
+
 it('gives the error lines of an unknown format, and the share that it did not understand', async () => {
   const { facts } = await triageOfLogs({ 'vendor.log': 'boot ok\nE1234 session setup failed: code 7\nidle\n' });
   expect(facts.verdict).toBe('inconclusive');
