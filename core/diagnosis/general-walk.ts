@@ -1,6 +1,6 @@
 // What no fault family knows: follow a failure to its deepest failed call, or say that the evidence cannot tell.
 import type { Facts } from '../findings/facts';
-import { calledBy, depthOf, nfLabel } from '../flows/nf';
+import { CORE_NFS, calledBy, depthOf, nfLabel } from '../flows/nf';
 import { PROCEDURES } from '../flows/procedure';
 import { describeCause, isCause } from '../protocols/causes';
 import { PLANES } from '../protocols/messages';
@@ -96,6 +96,34 @@ function usualSource({ signal, procedure, cause, about }: Item): readonly [nf: s
     : undefined;
 }
 
+/** Of the errors that the core logs in the same moment, about the same subscriber or nobody, the deepest and first. */
+function errorBefore(scene: Scene, symptom: Item): Item | undefined {
+  const subscribers = scene.subscribers([symptom]);
+  const mayBeTheirs = (error: Item): boolean =>
+    error.shares.length === 0 || subscribers.count === 0 || subscribers.someIn(error);
+  return scene
+    .alongside([symptom], 'error')
+    .filter((error) => CORE_NFS.includes(error.reporter ?? '') && error.start <= symptom.end && mayBeTheirs(error))
+    .sort((a, b) => depthOf(b.reporter) - depthOf(a.reporter) || a.index - b.index)[0];
+}
+
+function fromError(symptom: Item, error: Item, capture: readonly string[]): Account {
+  const label = nfLabel(error.reporter);
+  return {
+    nf: error.reporter,
+    category: 'unexplained-failure',
+    title: `${symptom.procedure ? PROCEDURES[symptom.procedure].label : 'A request'} fails, after an error at the ${label}`,
+    summary: `${symptom.entry}. Just before, the ${label} logs: ${(error.quote ?? error.entry).replace(/\.$/, '')}.`,
+    grounds: [
+      ...ground('position', 'It is the deepest error at that moment.', error),
+      ...unseen('What the error means.'),
+    ],
+    support: [error],
+    collect: [...capture, `The ${label}'s log at debug level.`],
+    remedy: manual(`Read the cited error of the ${label}. It may also be passing on another element's fault.`),
+  };
+}
+
 function fromSymptom(scene: Scene, symptom: Item): Account {
   const { procedure, entry } = symptom;
   const missing = PLANES.filter((plane) => !scene.sees(plane)).map((plane) => plane.toUpperCase());
@@ -116,6 +144,8 @@ function fromSymptom(scene: Scene, symptom: Item): Account {
       ),
     };
   }
+  const error = errorBefore(scene, symptom);
+  if (error) return fromError(symptom, error, capture);
   const isRegistration = procedure === 'registration';
   const suspects = isRegistration ? ['ausf', 'udm', 'udr', 'amf'] : ['smf', 'upf', 'amf'];
   return {

@@ -28,6 +28,11 @@ function scpIsSilent(scene: Scene): boolean {
   return scene.about('scp', ...DIRECT).length > 0 || unique(cutOff.map(({ reporter }) => reporter)).length > 2;
 }
 
+/** It is handling a subscriber's request, and is not still starting. */
+function isServing(scene: Scene, nf: string): boolean {
+  return scene.about(nf, 'started').length === 0 || scene.about(nf, 'ready').length > 0;
+}
+
 /** An address that never said what it is can still be told by who calls it, and by who is missing. */
 function identify(scene: Scene, item: Direct, troubles: readonly Direct[]): string | undefined {
   const same = troubles.filter(({ address }) => address !== undefined && address === item.address);
@@ -45,6 +50,8 @@ function identify(scene: Scene, item: Direct, troubles: readonly Direct[]): stri
   if (stopsRegistering || callers.length > 2) return isElsewhere('nrf') ? 'scp' : 'nrf';
   const [[caller, another], [failure]] = [callers, scene.alongside(same, 'failed')];
   const procedure = failure?.procedure;
+  // Besides the NRF, which it has found, the AUSF calls only the UDM, and the UDM only the UDR.
+  if ((caller === 'ausf' || caller === 'udm') && !another && isServing(scene, caller)) return calledBy(caller)[0];
   if (!caller || another || !procedure || !scene.sees('sbi')) return undefined;
   const wanted = calledBy(caller).filter((nf) => !isElsewhere(nf) && needing(nf).includes(procedure));
   return procedure === 'registration' ? wanted[0] : wanted.findLast((nf) => nf !== 'chf');

@@ -148,8 +148,8 @@ export const Observation = z.discriminatedUnion('signal', [
   variant(['bind-failed'], systemError),
   variant(['device-failed'], { ...systemError, device: text, file: text }),
   variant(['module-missing'], { module: text }),
-  /** `unexplained`: a fatal line that no phrase knows. */
-  variant(['crash'], { reason: text, unexplained: flag, unit: text }),
+  /** `unexplained`: a fatal line that no phrase knows. `caught`: only one request died of it. */
+  variant(['crash'], { reason: text, unexplained: flag, caught: flag, unit: text }),
   /** `unit` is the service or container that a manager's line is about. */
   variant(['startup-failed'], { unit: text }),
 

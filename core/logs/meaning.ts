@@ -47,7 +47,7 @@ const byPhrase: Interpreter = {
   meaningOf(entry, format) {
     const { text, level } = entry;
     for (const { phrase, pattern } of phrasebookOf(format, level).candidatesFor(text)) {
-      const match = phrase.fatal && level !== 'fatal' ? null : pattern.exec(text);
+      const match = phrase.onlyAt && level !== phrase.onlyAt ? null : pattern.exec(text);
       const more = match && (phrase.reads ? phrase.reads(text) : {});
       if (more) return fill(phrase, { ...more, ...match.groups }, entry);
     }

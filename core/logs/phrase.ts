@@ -25,8 +25,8 @@ export interface Phrase {
   readonly signal: Signal;
   /** It is printed at info level or below. */
   readonly quiet?: true;
-  /** It means this only as a program's last word. */
-  readonly fatal?: true;
+  /** It means this only at that level, as when it has to be a program's last word. */
+  readonly onlyAt?: 'error' | 'fatal';
   /** It says that something failed and not how, so the shared vocabulary is asked first. */
   readonly vague?: true;
   /** Fewer than this many in a row are routine. */

@@ -63,11 +63,11 @@ describe('each phrase', () => {
   });
 
   it("is what its samples mean, as its program's lines, and with a space more", () => {
-    const misread = phrases.flatMap(({ id, samples, quiet, fatal }) => {
-      const around = LINES[id.split('.')[0]] ?? (fatal ? LINES.free5gc : (text) => text);
+    const misread = phrases.flatMap(({ id, samples, quiet, onlyAt }) => {
+      const around = LINES[id.split('.')[0]] ?? (onlyAt ? LINES.free5gc : (text) => text);
       const spaced = samples.map((sample) => sample.replace(/(?<=[a-z]) (?=[a-z])/i, '  '));
       return [...samples, ...spaced]
-        .map((sample) => around(sample, fatal ? 2 : quiet ? 0 : 1))
+        .map((sample) => around(sample, onlyAt === 'fatal' ? 2 : quiet ? 0 : 1))
         .map((line) => [id, readLine(line, new LineParser()).meaning?.phrase.id, line])
         .filter(([wanted, read]) => read !== wanted);
     });

@@ -33,6 +33,8 @@ const PREFIXES: readonly RegExp[] = [
   new RegExp(String.raw`^(?<stamp>${ISO})(?: std(?:out|err) [FP])?(?:[ \t]|$)`),
   // grep over several files
   /^(?<writer>[\w./-]+\.log[.\d]*)(?::\d+:(?!\d\d:)|:)/,
+  // Made bold or code, in a ticket
+  /^(?:\*\*|`)(?=\[|\d\d\/\d\d |\d{4}-\d\d-)/,
   // Quoted or indented, in a mail or a ticket
   /^[ \t>]+(?=\[|\d\d\/\d\d |\d{4}-\d\d-)/,
 ];

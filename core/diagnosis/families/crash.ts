@@ -13,6 +13,8 @@ function diedStarting(scene: Scene, { about, end }: Item, crashes: readonly Item
   return died >= end && died - end < STARTING_SECONDS && !scene.about(about, 'ready').some((ready) => ready.end >= end);
 }
 
+const describeExit = (isKnown: boolean): string => (isKnown ? 'crashed' : 'stopped on a fatal error');
+
 export const crash: Family = (scene) =>
   [...Map.groupBy(scene.of('crash'), ({ about }) => about)].map(([nf, own]) => {
     const who = nf ? nfLabel(nf) : (firstOf(own, 'unit') ?? firstOf(own, 'program') ?? 'program');
@@ -23,11 +25,12 @@ export const crash: Family = (scene) =>
     const causes = [...known, ...fatal];
     const back = scene.readyAfter(nf, own);
     const repeats = own.some(({ count }) => count > 1);
-    const what = known.length > 0 ? 'crashed' : 'stopped on a fatal error';
+    const survived = own.every(({ caught }) => caught);
+    const what = survived ? 'panicked on a request' : describeExit(known.length > 0);
     const said = firstOf(own, 'reason') ?? causes[0]?.quote?.replace(/\.$/, '');
     const trigger = setOffBy(scene, nf, startOf(own));
     const start = scene.about(nf, 'started').find((each) => nf !== null && diedStarting(scene, each, own));
-    const mayRestart = nf && nf !== 'ue' && !back && !repeats && !start && known.length > 0;
+    const mayRestart = nf && nf !== 'ue' && !back && !repeats && !start && !survived && known.length > 0;
     return {
       nf,
       category: 'crash',
@@ -56,7 +59,7 @@ export const crash: Family = (scene) =>
             start
               ? 'Check its configuration and what it needs at start-up: the cited lines name the step that failed.'
               : 'Keep the cited lines and any core dump, and look for a release that fixes it.',
-            'A restart clears nothing: it will stop again when the same thing happens.',
+            'A restart clears nothing: it will fail again when the same thing happens.',
           ),
     };
   });

@@ -13,6 +13,7 @@ const LEFT_BEHIND: readonly Signal[] = ['unanswered', 'undelivered', 'refused', 
 export const beingStopped: Rule = (sighting, around) => {
   if (isDyingWord(sighting, around)) return 'it had been told to stop, and was shutting down';
   if (isPartingCall(sighting, around)) return 'the caller was itself being stopped';
+  if (isLastGlimpse(sighting, around)) return 'the phones had been served, and their logs end as the cell goes';
   return (allFellSilent(sighting, around) || severalLeft(sighting, around)) && 'the whole core was being stopped';
 };
 
@@ -30,6 +31,17 @@ function isPartingCall({ what, start, end }: Sighting, around: Surroundings): bo
     .filter((left) => left.what.about === what.reporter && left.what.source === what.source)
     .flatMap((left) => [left.start, left.end]);
   return [start, end].every((time) => stops.some((stop) => time >= stop - 1 && time - stop < EXITING_SECONDS));
+}
+
+const lastWord = (around: Surroundings): number =>
+  endOf((['requested', 'failed', 'completed', 'no-cell'] as const).flatMap((signal) => around.of(signal)));
+
+/** A phone that is left running goes on saying that it has no cell. */
+function isLastGlimpse({ what, start }: Sighting, around: Surroundings): boolean {
+  if (what.signal !== 'no-cell' || around.of('failed').length > 0 || around.of('association-ended').length > 0)
+    return false;
+  const lastServed = endOf(around.of('completed').filter(({ what: { procedure } }) => procedure !== 'ng_setup'));
+  return lastServed > 0 && lastServed < start && around.once(lastWord, undefined) - start < 1;
 }
 
 const lastFailure = (around: Surroundings): number =>

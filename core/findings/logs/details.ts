@@ -34,7 +34,12 @@ const DETAILS: Readonly<Partial<Record<Signal, (groups: Groups) => object>>> = {
   'bind-failed': ({ reason }) => ({ reason, errno: errnoIn(reason) }),
   'device-failed': ({ reason, device, file }) => ({ reason, errno: errnoIn(reason), device, file }),
   'module-missing': ({ module }) => ({ module }),
-  crash: ({ reason, unexplained, unit }) => ({ reason, unexplained: flagIn(unexplained), unit }),
+  crash: ({ reason, unexplained, caught, unit }) => ({
+    reason,
+    unexplained: flagIn(unexplained),
+    caught: flagIn(caught),
+    unit,
+  }),
   'startup-failed': ({ unit }) => ({ unit }),
 };
 

@@ -146,6 +146,7 @@ export const OAI: readonly Phrase[] = [
     seen: 'develop',
     match: /AuthenticationSubscription no data|Resource corresponding to User \S+ not found/,
     samples: ['AuthenticationSubscription no data', 'Resource corresponding to User imsi-001010000000001 not found'],
+    quiet: true,
     signal: 'subscriber-unknown',
   },
   {

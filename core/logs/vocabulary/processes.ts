@@ -96,7 +96,7 @@ export const PROCESSES: readonly Phrase[] = [
     seen: 'any program',
     match: /(?:invalid|parse|parsing|load|loading|read|reading|validate) (?:the )?config(?:uration)?\b/,
     samples: ["couldn't validate config: no N2 interface"],
-    fatal: true,
+    onlyAt: 'fatal',
     signal: 'config-invalid',
     about: 'self',
   },
@@ -150,6 +150,21 @@ export const PROCESSES: readonly Phrase[] = [
     match: /^(?<unit>[\w@.-]+?)(?:\.service)? exited with code (?!0|130|143)\d/,
     samples: ['smf exited with code 255'],
     signal: 'startup-failed',
+  },
+  // The runtime gives no level to a panic that ends the process. One that is logged as an error was caught.
+  {
+    id: 'process.caught-panic',
+    seen: "Go's recover, as Gin and net/http use it",
+    match: /^panic: |panic recovered|http2?: panic serving/,
+    samples: [
+      'panic: runtime error: index out of range',
+      '[Recovery] panic recovered:',
+      'http: panic serving 10.0.0.5:4100: nil map',
+    ],
+    onlyAt: 'error',
+    signal: 'crash',
+    about: 'self',
+    values: { caught: 'yes' },
   },
   {
     id: 'process.crash',
