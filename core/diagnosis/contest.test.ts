@@ -1,5 +1,16 @@
 import { describe, expect, it } from 'vitest';
-import { call, concealed, factsOf, failed, line, mm, SESSION } from '../../e2e/support/scenario';
+import {
+  call,
+  causesOf,
+  completed,
+  concealed,
+  factsOf,
+  failed,
+  line,
+  mm,
+  packets,
+  SESSION,
+} from '../../e2e/support/scenario';
 import { contest } from './contest';
 import { ground, rival } from './grounds';
 import { Scene } from './scene';
@@ -123,5 +134,34 @@ describe("a log's copy of a failure", () => {
     ['of another procedure', inLog(1, { procedure: SESSION })],
   ])('keeps its own when it is %s', (_, copy) => {
     expect(winnersOf([rejected(1), copy], ...claims)).toEqual([1, 0]);
+  });
+});
+
+describe('traffic that stops', () => {
+  const silence = (who, details) =>
+    packets('no-data', 'upf', { stop: 'inside-upf', who, at: 120, until: 130, ...details });
+  const categoriesOf = (...scenario) =>
+    causesOf(scenario)
+      .map(({ category }) => category)
+      .sort();
+  const lost = [completed(SESSION, 1, { at: 50 }), packets('restarted', 'smf')];
+
+  it('goes to the element that lost its session, or to a UPF that is away', () => {
+    expect(categoriesOf(...lost, silence(1))).toEqual(['restarted-peer']);
+    expect(categoriesOf(line('upf', 'crash'), silence(1))).toEqual(['crash']);
+    expect(categoriesOf(line('upf', 'user-plane'), silence(1))).toEqual(['user-plane']);
+  });
+
+  it.each([
+    ["it is another subscriber's", silence(2)],
+    ['it had stopped before', silence(1, { at: 60, until: 70 })],
+    ['it stops beyond the UPF', silence(1, { about: 'dn', stop: 'translated' })],
+  ])('is a fault of its own when %s', (_, symptom) => {
+    expect(categoriesOf(...lost, symptom)).toHaveLength(2);
+  });
+
+  it('is over only when all whom it hit have traffic again', () => {
+    const isOver = (who) => causesOf([silence([1, 2]), packets('carried', null, { who, at: 200 })])[0].over;
+    expect([isOver(1), isOver([1, 2])]).toEqual([false, true]);
   });
 });

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { answerTo, call, causeOf, failed, http, mm, SESSION, sm } from '../../e2e/support/scenario';
+import { answerTo, call, causeOf, failed, http, mm, rivalsIn, SESSION, sm } from '../../e2e/support/scenario';
 
 const answers = (nf, status, details) => call(null, 'error-response', nf, { who: 1, cause: http(status), ...details });
 const rejected = failed('registration', 1, { cause: mm(95) });
@@ -41,4 +41,12 @@ it.each([
     'low',
     'manual',
   ]);
+});
+
+it('asks for the planes that were not captured, and leaves each suspect open', () => {
+  const cause = causeOf([rejected], { planes: ['n2'] });
+  expect([cause.collect.length, causeOf([rejected]).collect.length]).toEqual([2, 1]);
+  expect(cause.collect[0]).toMatch(/N4 and SBI/);
+  expect(Object.keys(rivalsIn(cause))).toEqual(['ausf', 'udm', 'udr', 'amf']);
+  expect(Object.keys(rivalsIn(causeOf([failed(SESSION, 1)])))).toEqual(['smf', 'upf', 'amf']);
 });

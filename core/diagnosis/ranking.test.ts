@@ -84,3 +84,26 @@ it('links a cause to its effect by their subscriber, or else by the element', ()
   };
   expect([linksOf(1), linksOf(undefined)]).toEqual([[[0, 1, 'supi', imsi(1)]], [[0, 1, 'depends on', 'ausf']]]);
 });
+
+it('puts the firmer first among causes that are otherwise alike, and then the earlier', () => {
+  expect(categoriesOf([line('upf', 'user-plane', { at: 50 }), line('pcf', 'crash')])).toEqual(['crash', 'user-plane']);
+  expect(causesOf([line('pcf', 'crash'), line('bsf', 'crash', { at: 50 })]).map(({ nf }) => nf)).toEqual([
+    'bsf',
+    'pcf',
+  ]);
+});
+
+it('puts more subscribers first, and a failed procedure before none, where the rest is alike', () => {
+  const crashes = [line('ausf', 'crash', { at: 50 }), line('bsf', 'crash', { at: 60 })];
+  const leaderWith = (...failures) => causesOf([...crashes, ...failures])[0].nf;
+  expect([
+    leaderWith(failed(SESSION, undefined)),
+    leaderWith(failed('registration', 1), failed(SESSION, [2, 3])),
+  ]).toEqual(['bsf', 'bsf']);
+});
+
+it("goes back to an earlier episode for the complainant's own", () => {
+  const scenario = [...lostPhone, line('pcf', 'crash', { at: 9000 })];
+  const { root_cause, earlier_episodes } = investigate(factsOf(scenario, { concern: { cohorts: [0] } }));
+  expect([root_cause.nf, earlier_episodes.map(({ nf }) => nf)]).toEqual(['udr', ['pcf']]);
+});

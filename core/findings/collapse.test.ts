@@ -50,3 +50,14 @@ it('loses no count to a long tail of what did no harm', () => {
   );
   expect([rows.length, rows.at(-1).count, rows.reduce((sum, { count }) => sum + count, 0)]).toEqual([60, 22, 140]);
 });
+
+it('gives each of a few kinds a row of its own, with its reason', () => {
+  const rows = fold(
+    judged([packets('benign', 'amf', { reason: 'one' }), packets('benign', 'smf', { reason: 'another', at: 50 })])
+      .excused,
+  );
+  expect(rows.map(({ reason, citations }) => [reason, citations[0].frame])).toEqual([
+    ['another', 2],
+    ['one', 1],
+  ]);
+});

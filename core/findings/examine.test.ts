@@ -177,3 +177,71 @@ it('gives the slices that each end announced to a registration that is refused f
   expect(answerIn(await causeIn(wire))).toEqual(['amf', 'slice-mismatch', 'high', 'config amf']);
   expect((await wire.facts()).plmns).toEqual(['999/70']);
 });
+
+it('sees a UPF restart from its time stamp, and whose sessions went with it', async () => {
+  const wire = new Wire();
+  const beat = (started) => wire.pfcp(PFCP.heartbeatRequest).answer({ recovery: EPOCH + 2_208_988_800 + started });
+  beat(-900);
+  const ue = wire.ue().registers(1).asksForSession();
+  wire.pfcp(PFCP.establishmentRequest, { supi: imsi(1) }).answer();
+  ue.getsSession().at(30);
+  beat(25);
+  expect(await causeIn(wire)).toMatchObject({
+    nf: 'upf',
+    address: ADDRESSES.upf,
+    category: 'restarted-peer',
+    affected_sample: [imsi(1)],
+  });
+});
+
+it('takes NFs that all fall silent, in a capture that goes on, for a core that was stopped', async () => {
+  const verdictAt = (end, beats) => {
+    const wire = working();
+    if (beats)
+      wire.at(9).sbi('10.0.0.12', '10.0.0.10', 'PATCH /nnrf-nfm/v1/nf-instances/1', { userAgent: 'UDM' }).answer(204);
+    wire.at(8).sbi('10.0.0.12', '10.0.0.20', 'GET /nudr-dr/v1/subscription-data/shared').answer(200);
+    wire.at(10).sbi('10.0.0.12', '10.0.0.20', 'GET /nudr-dr/v1/subscription-data/shared').abort('reset');
+    wire.at(11).sbi('10.0.0.12', '10.0.0.20', 'GET /nudr-dr/v1/subscription-data/shared').abort('reset');
+    return verdictOf(wire.until(end));
+  };
+  expect([await verdictAt(60, true), await verdictAt(20, true), await verdictAt(60, false)]).toEqual([
+    'healthy',
+    'incident',
+    'incident',
+  ]);
+});
+
+it('lays an error that an SCP gives for an NF to that NF, and gives it no address', async () => {
+  const wire = new Wire();
+  wire.sbi(ADDRESSES.amf, '10.0.0.200', `GET /nudm-sdm/v2/${imsi(1)}/am-data`, { discoveryTarget: 'UDM' }).answer(504);
+  const { evidence, elements } = await wire.facts();
+  expect(evidence).toMatchObject([
+    {
+      about: 'udm',
+      reporter: 'amf',
+      relayed: true,
+      address: undefined,
+      call: { relay: 'scp' },
+      keys: [{ key: 'stream' }],
+    },
+  ]);
+  expect(elements).toEqual([{ nf: 'scp', addresses: ['10.0.0.200'] }]);
+});
+
+it('sets each kind of failure against the success that is expected', async () => {
+  const wire = working();
+  wire.ue().isRejected(2, 7);
+  wire.ue().registers(3).asksForSession().getsSession();
+  const measured = (await wire.facts()).evidence.filter(({ source }) => source === 'kpi');
+  expect(measured).toMatchObject([
+    { signal: 'low-success', procedure: 'registration', attempts: 3, failures: 1, citations: [{ value: 2 / 3 }] },
+  ]);
+});
+
+it('looks for the signs of life of an NF that was called at another address', async () => {
+  const wire = new Wire();
+  const asks = (server) => wire.sbi(ADDRESSES.amf, server, `GET /nudm-sdm/v2/${imsi(1)}/am-data`);
+  asks('10.0.0.12').answer(200);
+  asks('10.0.0.99').abort('cancelled', true);
+  expect(await causeIn(wire)).toMatchObject({ nf: 'amf', category: 'wrong-address' });
+});

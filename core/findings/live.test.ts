@@ -28,3 +28,8 @@ it('makes an incident of quiet files, and replaces what the target said before',
   expect(withLive(factsOf([]), [stopped('pcf')], EPOCH).verdict).toBe('incident');
   expect(alarmsAt(withLive(outage, [stopped('pcf')], EPOCH), 200, stopped('udm'))).toEqual(['udm']);
 });
+
+it('takes a policy to concern each end of the calls that it blocks', () => {
+  const blocks = (...peers) => ({ ...stopped(), what: { signal: 'policy-blocks', about: peers[0], path: '', peers } });
+  expect(alarmsAt(outage, 9000, blocks('udm', 'ausf'), blocks('smf', 'upf'))).toEqual(['udm']);
+});

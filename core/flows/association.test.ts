@@ -74,3 +74,19 @@ it('places each procedure in the cell where it began', () => {
     places,
   );
 });
+
+it('still follows a procedure that stays open while the clock ticks on', () => {
+  const wire = new Wire();
+  const ue = wire.ue().asksToRegister(1);
+  wire.until(10).until(20).until(30);
+  ue.down(MM.registrationAccept);
+  expect(proceduresIn(wire)).toEqual(['1 registration completed']);
+});
+
+it('remembers through a rest whether a phone is registered, and whether it has a session', () => {
+  const wire = new Wire();
+  const phones = [wire.ue().registers(1), wire.ue().registers(2).getsSession(), wire.ue().isRejected(3, 7)];
+  wire.until(10).until(20).until(30);
+  for (const ue of phones) ue.ngap(NGAP.uplinkNas, 'initiating', { cipheredBytes: 60 });
+  expect(proceduresIn(wire).filter((each) => each.endsWith('hidden'))).toEqual(['1 session_establishment hidden']);
+});

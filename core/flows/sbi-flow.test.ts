@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { http, imsi } from '../../e2e/support/scenario';
+import { EPOCH, http, imsi } from '../../e2e/support/scenario';
 import { proceduresIn, Wire } from '../../e2e/support/wire';
 
 const [AMF, SMF, AUSF, UDM, NRF, SCP] = ['5', '4', '11', '12', '10', '200'].map((last) => `10.0.0.${last}`);
@@ -182,4 +182,38 @@ it("keeps each subscriber's latest slices and DNNs", () => {
     [{ sst: 1 }, ['internet']],
     [{ sst: 2, sd: 0 }, ['iot']],
   ]);
+});
+
+it('gives the failed calls in the order in which they were made', () => {
+  const wire = new Wire();
+  const requests = [1, 2, 3].map((who) => wire.sbi(AMF, UDM, amData(who)));
+  for (const at of [2, 0, 1]) requests[at].answer(500);
+  expect(Array.from(wire.flows().failedCalls.values(), ({ request }) => request.frame)).toEqual([1, 2, 3]);
+});
+
+it.each([
+  ['sbi', 7777, undefined, 'undefined refused undefined'],
+  ['sbi', 7777, 'host', 'undefined undelivered undefined'],
+  ['n2', 38_412, 'protocol', 'gnb refused amf'],
+  ['n4', 8805, 'port', 'undefined refused undefined'],
+])('takes a failed connection on %s to a stranger at port %i (%s) for a call', (plane, port, reason, failure) => {
+  const wire = new Wire();
+  wire.sbi(AMF, UDM, amData(1)).answer(200);
+  const [client, server] = [
+    { address: '10.0.9.1', port: 1 },
+    { address: '10.0.9.2', port },
+  ];
+  wire.listener.connectFailed({ plane, client, server, attempt: wire.frame(), refusal: wire.frame(), reason });
+  expect(callsIn(wire)).toEqual([failure]);
+});
+
+it('sees each end alive when it speaks', () => {
+  const wire = new Wire();
+  const request = wire.sbi(AMF, UDM, amData(1));
+  wire.at(2);
+  request.answer(200);
+  expect(Object.fromEntries(wire.flows().instances.all.map(({ nf, alive }) => [nf, alive.end - EPOCH]))).toEqual({
+    amf: 0,
+    udm: 2,
+  });
 });

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { imsi, range } from '../../e2e/support/scenario';
-import { ADDRESSES, proceduresIn, resource, Wire } from '../../e2e/support/wire';
+import { ADDRESSES, nas, proceduresIn, resource, Wire } from '../../e2e/support/wire';
 import { MM, SM } from '../protocols/nas/names';
 import { NGAP } from '../protocols/ngap/procedures';
 import { PFCP } from '../protocols/pfcp/names';
@@ -67,4 +67,18 @@ it('knows a phone that comes back from idle by its tunnel, and follows its downl
   const { tunnels } = wire.flows().sessions;
   expect([proceduresIn(wire).at(-1), sessionsIn(wire).length]).toEqual(['1 service_request completed', 1]);
   expect([...tunnels.columns.teid.subarray(1, tunnels.size)]).toEqual([5, 8, 9]);
+});
+
+it("keeps a session's DNN, slice, address and QoS", () => {
+  const wire = new Wire();
+  const accept = nas(SM.establishmentAccept, { sessionId: 5, dnn: 'iot', slices: [{ sst: 2 }], address: 77 });
+  const sessions = [resource(5, { tunnel, fiveQi: 9, uplinkRate: 1e6, downlinkRate: 2e6 })];
+  wire
+    .ue()
+    .registers(1)
+    .ngap(NGAP.sessionSetup, 'initiating', { nas: [accept], sessions });
+  const { rows, dnns, slices } = wire.flows().sessions;
+  const row = Object.fromEntries(Object.entries(rows.columns).map(([name, values]) => [name, values[1]]));
+  expect(row).toMatchObject({ id: 5, dnn: 1, slice: 1, address: 77, fiveQi: 9, uplinkRate: 1e6, downlinkRate: 2e6 });
+  expect([dnns.words, slices.words]).toEqual([['iot'], [{ sst: 2 }]]);
 });

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { http, imsi, SESSION } from '../../e2e/support/scenario';
-import { ADDRESSES, proceduresIn, Wire } from '../../e2e/support/wire';
+import { ADDRESSES, proceduresIn, resource, Wire } from '../../e2e/support/wire';
 import { NGAP } from '../protocols/ngap/procedures';
 import { PFCP } from '../protocols/pfcp/names';
 import { measure } from './kpis';
@@ -62,4 +62,20 @@ it("does not count twice a view that has no SUPI to join by, but does count anot
     return measure(wire.flows(), () => true).procedures[SESSION].attempts;
   };
   expect([attemptsWith({}, 0.1), attemptsWith({ supi: imsi(2) }, 0.1), attemptsWith({}, 5)]).toEqual([1, 2, 2]);
+});
+
+it('gives a view to the attempt that was running, and not to the one just before or after', () => {
+  const wire = new Wire();
+  const ue = wire.ue().registers(1).asksForSession().getsSession().at(0.1).asksForSession();
+  create(wire);
+  ue.getsSession().at(0.2).asksForSession().getsSession();
+  expect([...wire.flows().procedures.absorbedBy]).toEqual([0, 0, 0, 0, 3, 0]);
+});
+
+it('gives a view to an attempt whose request was ciphered, which shows only after it', () => {
+  const wire = new Wire();
+  const ue = wire.ue().registers(1);
+  create(wire.at(1), 'iot');
+  ue.at(3).ngap(NGAP.sessionSetup, 'initiating', { cipheredBytes: 90, sessions: [resource(1)] });
+  expect([...wire.flows().procedures.each()].slice(1)).toMatchObject([{ plane: 'n2', headless: true, dnn: 'iot' }]);
 });

@@ -54,3 +54,7 @@ it('is over when the same gNB comes back corrected, and not when another is acce
 it('takes an overloaded AMF for no mismatch', () => {
   expect(causeOf([offer(), refusal('control-processing-overload')]).category).toBe('unknown');
 });
+
+it('takes an NG Setup that nobody answers for no refusal', () => {
+  expect(causeOf([offer(), failed('ng_setup', undefined, { unanswered: true })]).category).toBe('unknown');
+});

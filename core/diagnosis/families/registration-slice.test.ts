@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { answerIn, answerTo, causeOf, failed, imsi, line, mm, packets } from '../../../e2e/support/scenario';
+import { answerIn, answerTo, causeOf, failed, imsi, line, mm, packets, rivalsIn } from '../../../e2e/support/scenario';
 
 const [A, B] = [{ sst: 1 }, { sst: 2 }];
 const asks = (slice) => failed('registration', 1, { cause: mm(62), requested: [slice] });
@@ -42,4 +42,21 @@ it('does not blame the slice of a gNB that has lost its AMF', () => {
     line('ue', 'no-cell'),
   ];
   expect(causeOf(scenario)).toMatchObject({ nf: 'amf', category: 'lost-n2' });
+});
+
+it('refutes each other end whose slices are in view', () => {
+  expect(rivalsIn(causeOf([asks(A), holds(1, A), serves('gnb', A), serves('amf', B)]))).toEqual({
+    udr: 'refuted',
+    ue: 'refuted',
+    gnb: 'refuted',
+  });
+  expect(rivalsIn(causeOf([asks(A), holds(1, B)]))).toEqual({ ue: 'open' });
+});
+
+it('names the AMF when the subscription has the slice and nothing else is in view', () => {
+  expect(answerTo([asks(A), holds(1, A)])).toEqual(['amf', 'slice-mismatch', 'medium', 'manual']);
+});
+
+it('names the phone whose slice is neither subscribed nor served', () => {
+  expect(answerTo([asks(B), holds(1, A), serves('gnb', A)])).toEqual(['ue', 'slice-mismatch', 'high', 'manual']);
 });

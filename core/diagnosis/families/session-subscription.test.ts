@@ -56,3 +56,13 @@ it("takes the log's word of the same refusal for no second fault", () => {
       .affected_count,
   ).toBe(1);
 });
+
+it('blames the SMF only for those whose own subscription allows what they ask', () => {
+  const cause = causeOf([asks('iot', [1, 2]), allows(1, 'iot'), allows(2, 'internet')]);
+  expect(cause.nf).toBe('udr');
+});
+
+it('takes a phone that says nothing of what it asks for, beside others, for no odd one out', () => {
+  const unsaid = failed(SESSION, 1, { cause: mm(91) });
+  expect(causeOf([unsaid, gets(2, 'internet')]).nf).toBe('udr');
+});

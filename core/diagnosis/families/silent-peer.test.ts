@@ -126,3 +126,19 @@ describe('an address that never said what it is', () => {
     expect(causeOf([stranger('amf', { who: 1 }), failed(SESSION, 1, { cause: mm(90) })]).nf).toBe('smf');
   });
 });
+
+it('accounts for the NFs that are not found while the NRF is away, and not for one long before or after', () => {
+  const away = call('amf', 'refused', 'nrf', { until: 110 });
+  const withMissingAt = (at) => causesOf([away, line('amf', 'not-discovered', { about: 'ausf', at })]).length;
+  expect([50, 105, 165, 175].map(withMissingAt)).toEqual([2, 1, 1, 2]);
+});
+
+it('names the SCP when calls through it time out and the NRF drops their callers', () => {
+  const cutOff = (nf) => [
+    line(nf, 'unanswered', { about: 'udm', relayed: true }),
+    line('nrf', 'dropped', { about: nf }),
+  ];
+  const leaderWith = (...callers) => causesOf(callers.flatMap(cutOff)).map(({ nf }) => nf);
+  expect(leaderWith('amf', 'smf', 'ausf')).toEqual(['scp']);
+  expect(leaderWith('amf', 'smf')).not.toContain('scp');
+});

@@ -42,3 +42,12 @@ it.each([
 ])('finds no mismatch when %s', (_, more) => {
   expect(causeOf([calls('ausf'), ...more])).toMatchObject({ nf: 'udm', category: 'dead-peer' });
 });
+
+it('accounts for the caller that is missing from the NRF because it calls that at the wrong address', () => {
+  const scenario = [
+    call('ausf', 'refused', 'nrf', { address: '10.0.0.99', port: 7777 }),
+    line('nrf', 'listening', { address: '10.0.0.10', port: 7777, at: 10 }),
+    line('amf', 'not-discovered', { about: 'ausf', at: 300 }),
+  ];
+  expect(answerTo(scenario)).toEqual(['ausf', 'wrong-address', 'medium', 'config ausf']);
+});

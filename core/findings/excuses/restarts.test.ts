@@ -58,3 +58,10 @@ describe('the end of an N2 association', () => {
     expect(judged([byGnb, session('10.0.1.1')]).alarms.size).toBe(0);
   });
 });
+
+it("does not take an AMF's log of one gNB's leaving for the end of all N2", () => {
+  const ended = packets('association-ended', 'gnb', { address: '10.0.1.1' });
+  expect(
+    fateOf(ended, session('10.0.1.1'), session('10.0.1.2', 2), line('gnb', 'association-ended', { about: 'amf' })),
+  ).toBe('alarm');
+});
