@@ -13,7 +13,7 @@ it.each([
       open5gs('gmm', 'ERROR', 'Unheard-of trouble (../src/amf/gmm-handler.c:1)'),
       open5gs('amf', 'WARNING', 'Registration reject [97]'),
     ],
-    'amf unexplained-failure low manual',
+    'amf unexplained-error low manual',
   ],
   [
     'a panic that was caught',
@@ -22,8 +22,25 @@ it.each([
   ],
   [
     'a panic that was not',
-    [free5gc('INFO', 'UDM', 'Handle a request'), 'panic: runtime error: nil map'],
+    [
+      free5gc('INFO', 'UDM', 'Server started', '03:00:00'),
+      free5gc('INFO', 'UDM', 'Handle a request'),
+      'panic: runtime error: nil map',
+    ],
     'udm crash high restart',
+  ],
+  [
+    'one in a program that is never seen to be up',
+    [free5gc('INFO', 'UDM', 'Reading'), 'panic: runtime error: nil map'],
+    'udm crash high manual',
+  ],
+  [
+    'an AMF that waits in vain about a session',
+    [
+      open5gs('amf', 'ERROR', '[1:0] Cannot receive SBI message'),
+      open5gs('amf', 'WARNING', '[imsi-001010000000001] DL NAS transport'),
+    ],
+    'smf unexplained-error low manual',
   ],
   [
     "OAI's lines without their stamps",

@@ -91,9 +91,10 @@ function scopeOf(failures: readonly Item[]): string[] {
 const describeStillOut = (count: number): string =>
   `${counted(count, 'subscriber whom it hit is', 'subscribers whom it hit are')} not seen to work again.`;
 
-/** One for each element: its family's own first, and then those that claimed the same findings and lost. */
+/** One for each element: its family's own first, and then those that claimed the same findings and lost. A mere error line is no rival. */
 function rivalsOf(winner: Hypothesis, losers: readonly Hypothesis[], claimed: readonly Item[]): Rival[] {
   const beaten = losers
+    .filter(({ category }) => category !== 'unexplained-error')
     .filter(({ nf, causes }) => nf !== winner.nf && nf !== null && causes.some((item) => claimed.includes(item)))
     .sort((a, b) => firmnessOf(a.grounds) - firmnessOf(b.grounds));
   const all = [...(winner.rivals ?? []), ...beaten.map((loser) => asRival(loser, winner))];

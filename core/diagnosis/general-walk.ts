@@ -1,5 +1,6 @@
 // What no fault family knows: follow a failure to its deepest failed call, or say that the evidence cannot tell.
 import type { Facts } from '../findings/facts';
+import { is } from '../findings/observation';
 import { CORE_NFS, calledBy, depthOf, nfLabel } from '../flows/nf';
 import { PROCEDURES } from '../flows/procedure';
 import { describeCause, isCause } from '../protocols/causes';
@@ -104,14 +105,14 @@ function errorBefore(scene: Scene, symptom: Item): Item | undefined {
   return scene
     .alongside([symptom], 'error')
     .filter((error) => CORE_NFS.includes(error.reporter ?? '') && error.start <= symptom.end && mayBeTheirs(error))
-    .sort((a, b) => depthOf(b.reporter) - depthOf(a.reporter) || a.index - b.index)[0];
+    .sort((a, b) => depthOf(b.about ?? b.reporter) - depthOf(a.about ?? a.reporter) || a.index - b.index)[0];
 }
 
 function fromError(symptom: Item, error: Item, capture: readonly string[]): Account {
   const label = nfLabel(error.reporter);
   return {
-    nf: error.reporter,
-    category: 'unexplained-failure',
+    nf: error.about ?? error.reporter,
+    category: 'unexplained-error',
     title: `${symptom.procedure ? PROCEDURES[symptom.procedure].label : 'A request'} fails, after an error at the ${label}`,
     summary: `${symptom.entry}. Just before, the ${label} logs: ${(error.quote ?? error.entry).replace(/\.$/, '')}.`,
     grounds: [
@@ -144,7 +145,7 @@ function fromSymptom(scene: Scene, symptom: Item): Account {
       ),
     };
   }
-  const error = errorBefore(scene, symptom);
+  const error = is(symptom, 'failed', 'error-response') && errorBefore(scene, symptom);
   if (error) return fromError(symptom, error, capture);
   const isRegistration = procedure === 'registration';
   const suspects = isRegistration ? ['ausf', 'udm', 'udr', 'amf'] : ['smf', 'upf', 'amf'];

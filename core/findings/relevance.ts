@@ -148,7 +148,7 @@ class Context {
     if (!troubles) return false;
     const isLastAnswer = how === 'answered' || how === 'first' || what.signal === 'discovered';
     const isOwnStart =
-      what.signal === 'started' &&
+      is(what, 'started', 'ready') &&
       troubles.observations.some(({ reporter, about }) => reporter === (about ?? reporter));
     return isLastAnswer || isOwnStart || troubles.since < end;
   }

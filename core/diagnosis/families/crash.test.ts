@@ -5,6 +5,7 @@ const crashed = (details) => line('amf', 'crash', { reason: 'Assertion failed', 
 
 it('restarts an NF that crashed once, and accounts for its outage', () => {
   const scenario = [
+    line('amf', 'ready', { at: 10 }),
     crashed(),
     line('smf', 'refused', { about: 'amf', at: 105 }),
     failed('registration', 1, { at: 130, unanswered: true }),

@@ -1,7 +1,9 @@
+import { is } from '../../findings/observation';
 import { endOf, startOf } from '../../findings/spans';
 import { nfLabel } from '../../flows/nf';
 import { ground, ownWord } from '../grounds';
 import { type Family, manual, needing, OUTAGES } from '../hypothesis';
+import { presenceBefore } from '../life';
 import { firstOf, type Item, type Scene } from '../scene';
 import { setOffBy } from '../waiting';
 
@@ -14,6 +16,16 @@ function diedStarting(scene: Scene, { about, end }: Item, crashes: readonly Item
 }
 
 const describeExit = (isKnown: boolean): string => (isKnown ? 'crashed' : 'stopped on a fatal error');
+
+/** Otherwise it may have died as it started, and would again. */
+function hadBeenUp(scene: Scene, nf: string, own: readonly Item[]): boolean {
+  const isAtWork = (item: Item): boolean =>
+    item.reporter === nf && is(item, 'started', 'ready', 'requested', 'completed', 'failed', 'unanswered');
+  return (
+    scene.items.some((item) => isAtWork(item) && item.start <= endOf(own)) ||
+    presenceBefore({ scene, nf, own }).length > 0
+  );
+}
 
 export const crash: Family = (scene) =>
   [...Map.groupBy(scene.of('crash'), ({ about }) => about)].map(([nf, own]) => {
@@ -30,7 +42,8 @@ export const crash: Family = (scene) =>
     const said = firstOf(own, 'reason') ?? causes[0]?.quote?.replace(/\.$/, '');
     const trigger = setOffBy(scene, nf, startOf(own));
     const start = scene.about(nf, 'started').find((each) => nf !== null && diedStarting(scene, each, own));
-    const mayRestart = nf && nf !== 'ue' && !back && !repeats && !start && !survived && known.length > 0;
+    const mayRestart =
+      nf && nf !== 'ue' && !back && !repeats && !start && !survived && known.length > 0 && hadBeenUp(scene, nf, own);
     return {
       nf,
       category: 'crash',

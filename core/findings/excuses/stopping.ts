@@ -14,7 +14,10 @@ export const beingStopped: Rule = (sighting, around) => {
   if (isDyingWord(sighting, around)) return 'it had been told to stop, and was shutting down';
   if (isPartingCall(sighting, around)) return 'the caller was itself being stopped';
   if (isLastGlimpse(sighting, around)) return 'the phones had been served, and their logs end as the cell goes';
-  return (allFellSilent(sighting, around) || severalLeft(sighting, around)) && 'the whole core was being stopped';
+  return (
+    (allFellSilent(sighting, around) || severalLeft(sighting, around) || allWereDropped(sighting, around)) &&
+    'the whole core was being stopped'
+  );
 };
 
 function isDyingWord({ what, start }: Sighting, around: Surroundings): boolean {
@@ -57,6 +60,24 @@ function allFellSilent({ what, start }: Sighting, around: Surroundings): boolean
 
 const lastStart = (around: Surroundings): number =>
   around.of('completed').reduce((last, { start }) => Math.max(last, start), 0);
+
+const TROUBLES: readonly Signal[] = [
+  'failed',
+  'requested',
+  'completed',
+  'not-registered',
+  'unanswered',
+  'refused',
+  'undelivered',
+];
+const lastActivity = (around: Surroundings): number => endOf(TROUBLES.flatMap((signal) => around.of(signal)));
+
+/** NFs that are killed say nothing. The NRF misses several at once, and none of them is heard to miss the NRF. */
+function allWereDropped({ what, start }: Sighting, around: Surroundings): boolean {
+  if (what.signal !== 'dropped' || around.once(lastActivity, undefined) > start) return false;
+  const together = around.of('dropped').filter((each) => Math.abs(each.start - start) < STOPPING_SECONDS);
+  return new Set(together.flatMap((each) => each.what.about ?? [])).size >= 3;
+}
 
 /** The NFs that leave last find the others gone. */
 function severalLeft(sighting: Sighting, around: Surroundings): boolean {

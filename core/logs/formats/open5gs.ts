@@ -5,7 +5,8 @@ import { OPEN5GS_LIFE } from '../phrases/open5gs-life';
 import { OPEN5GS_PEERS } from '../phrases/open5gs-peers';
 import { OPEN5GS_SUBSCRIBERS } from '../phrases/open5gs-subscribers';
 
-const LINE = /^(?:((?:\d{4}\/)?\d\d\/\d\d \d\d:\d\d:\d\d\.\d+): )?\[[\w-]+\] (TRACE|DEBUG|INFO|WARNING|ERROR|FATAL): /;
+const LINE =
+  /^(?:((?:\d{4}\/)?\d\d\/\d\d \d\d:\d\d:\d\d\.\d+): )?\[([\w-]+)\] (TRACE|DEBUG|INFO|WARNING|ERROR|FATAL): /;
 
 export const open5gs: LogFormat = {
   software: 'Open5GS',
@@ -14,8 +15,9 @@ export const open5gs: LogFormat = {
     if (!match) return line.startsWith('Open5GS daemon') ? { stamp: undefined, level: 'info', text: line } : undefined;
     const source = line.lastIndexOf('../src/');
     const folder = source === -1 ? '' : line.slice(source + 7, line.indexOf('/', source + 7));
-    const element = CORE_NFS.includes(folder) ? folder : undefined;
-    return { stamp: match[1], level: levelOf(match[2] ?? ''), text: line.slice(match[0].length), element };
+    // Where the source has been cut off, a domain that is an NF's name still tells whose line it is.
+    const element = [folder || match[2]].find((name) => CORE_NFS.includes(name ?? ''));
+    return { stamp: match[1], level: levelOf(match[3] ?? ''), text: line.slice(match[0].length), element };
   },
   phrases: [...OPEN5GS_LIFE, ...OPEN5GS_SUBSCRIBERS, ...OPEN5GS_PEERS],
   configFile: (nf) => `${nf}.yaml`,

@@ -139,4 +139,14 @@ export const OPEN5GS_PEERS: readonly Phrase[] = [
     samples: ['[imsi-001010000000001] Cannot find SUPI [404]'],
     signal: 'error-response',
   },
+  // The AMF gives a session's id and its PTI only for a call about that session.
+  {
+    id: 'open5gs.session-call-expired',
+    seen: 'v2.8.0',
+    match: /^\[(?:\S+:)?\d+:\d+\] Cannot receive SBI message/,
+    samples: ['[1:0] Cannot receive SBI message'],
+    signal: 'error',
+    about: 'smf',
+    by: 'amf',
+  },
 ];
