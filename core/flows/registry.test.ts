@@ -48,3 +48,29 @@ it.each([
 ])('tells of nothing when %s', (_, steps) => {
   expect(happeningsAfter(steps)).toEqual([]);
 });
+
+it('learns from a search result who listens where, before anyone calls there', () => {
+  const wire = new Wire();
+  const nfServices = [{ ipEndPoints: [{ ipv4Address: UDM, port: 8000 }] }];
+  const nfInstances = [
+    { nfInstanceId: '1', nfType: 'UDM', nfServices },
+    { nfInstanceId: '2', nfType: 'BSF', ipv4Addresses: ['10.0.0.15'] },
+  ];
+  wire.sbi(PCF, NRF, 'GET /nnrf-disc/v1/nf-instances').answer(200, { json: { nfInstances } });
+  const { peers } = wire.flows();
+  expect([peers.find('sbi', { address: UDM, port: 8000 }).declared, peers.roleAt('10.0.0.15')]).toEqual(['udm', 'bsf']);
+});
+
+it('notes when the NRF last accepted each NF', () => {
+  const wire = new Wire();
+  registers(wire, UDM, 'UDM');
+  beats(wire.at(10), UDM, 'UDM');
+  wire
+    .at(20)
+    .sbi(PCF, NRF, `GET ${resourceOf('UDM')}`)
+    .answer(200);
+  expect(Array.from(wire.flows().registered, ([name, { frame }]) => [name, frame])).toEqual([
+    ['udm', 4],
+    [`udm ${UDM}`, 4],
+  ]);
+});

@@ -217,3 +217,25 @@ it('sees each end alive when it speaks', () => {
     udm: 2,
   });
 });
+
+it('keeps the reason for an error that names a location', () => {
+  const wire = new Wire();
+  wire.sbi(AMF, UDM, amData(1)).answer(403, { location: '/elsewhere', json: { status: 403, title: 'Barred' } });
+  expect(wire.flows().failedCalls.at(0).detail).toBe('Barred');
+});
+
+it('marks the calls that no procedure waits on, and reads the slice that is asked for', () => {
+  const wire = new Wire();
+  const query = `?snssais=${encodeURIComponent('[{"sst":2,"sd":"0000ff"}]')}`;
+  for (const request of [
+    amData(1) + query,
+    `DELETE /nudm-uecm/v1/${imsi(1)}/registrations/1`,
+    `POST /nudm-sdm/v2/${imsi(1)}/sdm-subscriptions`,
+  ])
+    wire.sbi(AMF, UDM, request).answer(500);
+  expect(Array.from(wire.flows().failedCalls.values(), ({ incidental, slice }) => [incidental, slice])).toEqual([
+    [false, { sst: 2, sd: 255 }],
+    [true, undefined],
+    [true, undefined],
+  ]);
+});

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { answerIn, answerTo, causeOf, completed, failed, line, ngap, packets } from '../../../e2e/support/scenario';
+import { answerIn, answerTo, causeOf, completed, failed, line, mm, ngap, packets } from '../../../e2e/support/scenario';
 
 const SERVED = { plmns: ['999/70'], tacs: [1], slices: [{ sst: 1 }] };
 const offer = (details) => packets('offer', 'gnb', { address: '10.0.1.1', ...SERVED, ...details });
@@ -57,4 +57,22 @@ it('takes an overloaded AMF for no mismatch', () => {
 
 it('takes an NG Setup that nobody answers for no refusal', () => {
   expect(causeOf([offer(), failed('ng_setup', undefined, { unanswered: true })]).category).toBe('unknown');
+});
+
+it('names the AMF when it refuses any gNB that it had accepted with the same values', () => {
+  const another = offer({ address: '10.0.1.2', tacs: [7] });
+  expect(causeOf([...accepted(50), offer(), another, refusal()]).nf).toBe('amf');
+});
+
+it("reads a registration that is refused for its area as the gNB's mismatch", () => {
+  const cause = causeOf([failed('registration', 1, { cause: mm(12) }), completed('ng_setup', undefined, { at: 150 })]);
+  expect(cause).toMatchObject({ nf: 'gnb', category: 'plmn-tac-mismatch', affected_count: 1, over: false });
+});
+
+it.each([
+  ['at once', accepted(103)],
+  ['with the same values', accepted(150, { tacs: [7] })],
+  ['as one of two', [...accepted(150), ...accepted(160, { tacs: [2] })]],
+])('takes a gNB that is accepted %s for no correction', (_, later) => {
+  expect(causeOf([offer({ tacs: [7] }), refusal(), ...later]).over).toBe(false);
 });

@@ -5,6 +5,7 @@ import {
   call,
   causeOf,
   completed,
+  concealed,
   failed,
   http,
   imsi,
@@ -57,4 +58,19 @@ it('tells a record that lacks a part from a wrong slice', () => {
 it("takes a 404 in the UDM's log for the whole record", () => {
   const scenario = [line('udm', 'error-response', { about: 'udr', who: 1, cause: http(404) })];
   expect(answerTo(scenario)).toEqual(['udr', 'unknown-subscriber', 'medium', 'reseed']);
+});
+
+it("takes that 404 for the missing part when the UDR's log says that one is missing", () => {
+  const scenario = [
+    line('udm', 'error-response', { about: 'udr', who: 1, cause: http(404) }),
+    line('udr', 'subscriber-incomplete', { who: 1 }),
+  ];
+  expect(answerTo(scenario)).toEqual(['udr', 'incomplete-subscriber', 'high', 'reseed']);
+});
+
+it('leaves the SUCI keys open when N2 alone shows a concealed subscriber refused', () => {
+  expect([rivalsIn(causeOf([rejected(concealed(1))])), rivalsIn(causeOf([rejected(1)]))]).toEqual([
+    { mongodb: 'open', udm: 'open' },
+    { mongodb: 'open' },
+  ]);
 });
