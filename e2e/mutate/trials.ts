@@ -27,6 +27,17 @@ export function processorSeconds(): number {
   return (user + system) / 1e6;
 }
 
+function failuresIn(modules: readonly TestModule[]): string {
+  const lines = modules.flatMap((module) => [
+    ...module.errors().map(({ message }) => `${module.moduleId}: ${message}`),
+    ...Array.from(
+      module.children.allTests('failed'),
+      (test) => `${module.moduleId}: ${test.fullName}: ${test.result().errors?.[0]?.message}`,
+    ),
+  ]);
+  return lines.join('\n');
+}
+
 export class Trials {
   private constructor(
     private readonly vitest: Vitest,
@@ -76,7 +87,7 @@ export class Trials {
   async reach(files: readonly string[], changes: Changes): Promise<(place: number) => Tests[]> {
     const whole = files.map((file) => ({ file }));
     const { hasFailed, modules } = await this.runWith(whole, changes);
-    if (hasFailed) throw new Error('The tests fail with no fault put in. Run npm test, and mend them first.');
+    if (hasFailed) throw new Error(`The tests fail with no fault put in, so mend them first.\n${failuresIn(modules)}`);
     const tests = modules.flatMap((module) =>
       Array.from(module.children.allTests(), (test) => ({
         file: relative(ROOT, module.moduleId),
