@@ -16,6 +16,22 @@ it.each([
     'amf unexplained-error low manual',
   ],
   [
+    'a warning that no phrase knows, which denies a registered subscriber something',
+    [
+      open5gs('gmm', 'INFO', '[imsi-001010000000001] Registration complete'),
+      open5gs('gmm', 'WARNING', '[imsi-001010000000001] Widget not allowed', '03:04:09.000'),
+    ],
+    'amf unexplained-error low manual',
+  ],
+  [
+    'the same before the registration completes',
+    [
+      open5gs('gmm', 'WARNING', '[imsi-001010000000001] Widget not allowed'),
+      open5gs('gmm', 'INFO', '[imsi-001010000000001] Registration complete'),
+    ],
+    'healthy',
+  ],
+  [
     'a panic that was caught',
     [free5gc('ERRO', 'UDM', 'panic: runtime error: nil map'), 'goroutine 1 [running]:'],
     'udm crash high manual',

@@ -8,6 +8,8 @@ import { OPEN5GS_SUBSCRIBERS } from '../phrases/open5gs-subscribers';
 const LINE =
   /^(?:((?:\d{4}\/)?\d\d\/\d\d \d\d:\d\d:\d\d\.\d+): )?\[([\w-]+)\] (TRACE|DEBUG|INFO|WARNING|ERROR|FATAL): /;
 
+const DOMAINS: Readonly<Record<string, string>> = { gmm: 'amf', gsm: 'smf' };
+
 export const open5gs: LogFormat = {
   software: 'Open5GS',
   parse(line) {
@@ -16,7 +18,8 @@ export const open5gs: LogFormat = {
     const source = line.lastIndexOf('../src/');
     const folder = source === -1 ? '' : line.slice(source + 7, line.indexOf('/', source + 7));
     // Where the source has been cut off, a domain that is an NF's name still tells whose line it is.
-    const element = [folder || match[2]].find((name) => CORE_NFS.includes(name ?? ''));
+    const named = folder || (DOMAINS[match[2] ?? ''] ?? match[2] ?? '');
+    const element = CORE_NFS.includes(named) ? named : undefined;
     return { stamp: match[1], level: levelOf(match[3] ?? ''), text: line.slice(match[0].length), element };
   },
   phrases: [...OPEN5GS_LIFE, ...OPEN5GS_SUBSCRIBERS, ...OPEN5GS_PEERS],

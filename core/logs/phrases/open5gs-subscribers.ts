@@ -264,7 +264,7 @@ export const OPEN5GS_SUBSCRIBERS: readonly Phrase[] = [
   {
     id: 'open5gs.dnn',
     seen: 'v2.8.0',
-    match: /(?:DNN "(?<dnn>[^"]*)"|DNN) Not Supported OR Not Subscribed/,
+    match: /(?:DNN "(?<dnn>[^"]*)"|DNN) Not Suppor(?:ted|etd) OR Not Subscribed/,
     samples: ['[imsi-001010000000001] Ue requested DNN "private" Not Supported OR Not Subscribed in the Slice'],
     signal: 'dnn-refused',
     procedure: SESSION,

@@ -5,15 +5,20 @@ import type { Phrase } from '../phrase';
 
 const anyLine = { seen: 'any program', match: /./, samples: [] };
 
-export const UNKNOWN: Readonly<Record<'suspect' | 'error' | 'fatal', Phrase>> = {
+export const UNKNOWN: Readonly<Record<'suspect' | 'denial' | 'error' | 'fatal', Phrase>> = {
   /** It gives no level, and has an alarming word. */
   suspect: { id: 'level.suspect', ...anyLine, signal: 'error' },
+  /** It is a warning about a subscriber, and denies something. Open5GS refuses requests at that level. */
+  denial: { id: 'level.denial', ...anyLine, signal: 'error' },
   error: { id: 'level.error', ...anyLine, signal: 'error' },
   fatal: { id: 'level.fatal', ...anyLine, signal: 'crash', about: 'self', values: { unexplained: 'yes' } },
 };
 
 export const ALARMING_WORDS =
   /\b(?:error|fatal|panic|fail(?:s|ed|ure)?|refused|exited|killed|exception|fault|denied|unreachable|timed out|unable to|broken pipe|reset by peer)\b/i;
+
+export const DENYING_WORDS =
+  /\b(?:not|cannot|can't|fail(?:s|ed|ure)?|reject(?:ed)?|refused|invalid|denied|unsupported)\b/i;
 
 const WORDS = 'TRACE|DEBUG|DBG|INFO|INF|NOTICE|WARN(?:ING)?|WRN|ERR(?:OR|O)?|FATAL|FTL|CRIT(?:ICAL)?';
 const SMALL = WORDS.toLowerCase();
