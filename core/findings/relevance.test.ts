@@ -8,13 +8,13 @@ const spans = (...starts) => starts.map((start) => ({ start, end: start }));
 
 it('keeps the clues beside an alarm, and what is known of the troubled element', () => {
   const others = [
-    line('amf', 'ready', { at: 20 }),
+    line('amf', 'alive', { at: 20 }),
     packets('left', 'udm', { at: 60 }),
     packets('left', 'pcf', { at: 80 }),
-    line('smf', 'ready', { at: 120 }),
-    line('amf', 'ready', { at: 130 }),
+    line('smf', 'alive', { at: 120 }),
+    line('amf', 'alive', { at: 130 }),
   ];
-  expect(signalsIn(crash, ...others)).toEqual(['left pcf', 'crash amf', 'ready amf']);
+  expect(signalsIn(crash, ...others)).toEqual(['left pcf', 'crash amf', 'alive amf']);
 });
 
 it("keeps a log's completions only where the packets show none", () => {
