@@ -22,7 +22,7 @@ try {
   for (const [name, benchmark] of Object.entries(PARTS)) {
     if (chosen.length > 0 && !chosen.includes(name)) continue;
     for await (const [what, figure, bar, met] of benchmark(folder)) {
-      console.log(`${what.padEnd(48)}${figure.padEnd(44)}${bar ? `${met ? 'met' : 'MISSED'}: ${bar}` : ''}`.trimEnd());
+      console.log(`${what.padEnd(52)}${figure.padEnd(44)}${bar ? `${met ? 'met' : 'MISSED'}: ${bar}` : ''}`.trimEnd());
       if (met === false) process.exitCode = 1;
     }
   }
