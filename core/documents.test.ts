@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { saved } from '../e2e/support/packets';
 import { scratch } from '../e2e/support/scratch';
 import { readEvent } from './incident/event';
-import { readStub } from './incident/stub';
+import { readStub } from './intake/stub';
 import { contextFor } from './memory/knowledge';
 
 const EVENT = {

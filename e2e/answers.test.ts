@@ -2,7 +2,7 @@
 import { cpSync, readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { triage } from '../core/incident/intake';
+import { triage } from '../core/intake';
 import { answerText } from './support/answer';
 import { testDesk } from './support/desk';
 import { ROOT } from './support/recordings';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { readComplaint } from '../core/findings/complaint';
-import { addFiles, triage } from '../core/incident/intake';
+import { addFiles, triage } from '../core/intake';
 import { drop } from './support/app';
 import { cliAt } from './support/cli';
 import { testDesk } from './support/desk';

@@ -1,7 +1,7 @@
 // However a capture is cut into consecutive files, the answer is the same.
 import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { triage } from '../core/incident/intake';
+import { triage } from '../core/intake';
 import { answerText } from './support/answer';
 import { testDesk } from './support/desk';
 import { capturesIn, ipPacketsOf, pcap, saved } from './support/packets';

@@ -22,6 +22,12 @@ const LAYERS = [
   'work',
   'gathering',
   'incident',
+  'sharing',
+  'consulting',
+  'alerts',
+  'decisions',
+  'intake',
+  'service',
   'eval',
   'cli',
 ];
@@ -47,6 +53,19 @@ it('keeps imports running one way through the core', () => {
           to !== 'core/capture/limits'),
     ),
   ).toEqual([]);
+});
+
+it('has no file that needs itself to load', () => {
+  const needs = Map.groupBy(
+    imports.filter(({ onlyTypes }) => !onlyTypes),
+    ({ file }) => file.replace(/(\/index)?\.tsx?$/, ''),
+  );
+  const reachable = (module) => {
+    const reached = new Set(needs.get(module).map(({ to }) => to));
+    for (const each of reached) for (const { to } of needs.get(each) ?? []) reached.add(to);
+    return reached;
+  };
+  expect([...needs.keys()].filter((module) => reachable(module).has(module))).toEqual([]);
 });
 
 it('has a place in that order for every folder of the core', () => {

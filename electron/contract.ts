@@ -1,24 +1,24 @@
 // Every channel between the window and the main process, declared once. Both sides take their types from here.
 
 import * as z from 'zod';
+import type { Accepted } from '../core/alerts/alerts';
 import { type FlowPage, FlowRequest, type SubscriberPage } from '../core/browsing/pages';
 import type { Fault } from '../core/errors';
 import type { Exhibits } from '../core/findings/exhibits';
 import { Kpis } from '../core/flows/kpis';
-import type { Accepted } from '../core/incident/alerts/alerts';
-import type { Triage } from '../core/incident/intake';
 import { type QueueEntry, QueueFilter } from '../core/incident/queue';
-import type { Replay } from '../core/incident/sharing/replay';
 import { Outcome } from '../core/incident/states';
 import type { TargetEntry } from '../core/incident/targets';
 import type { ShelfEntry, Shelved } from '../core/incident/traces/shelf';
 import type { Handling, Incident } from '../core/incident/view';
+import type { Triage } from '../core/intake';
 import { LinePlace, type LogLine } from '../core/logs/queries/log-lines';
 import { type LinePage, PageRequest } from '../core/logs/queries/page';
 import type { Runbook } from '../core/memory/runbook';
 import type { ActionForm } from '../core/remediation/actions';
 import { Choice } from '../core/remediation/proposal';
 import type { TargetForm } from '../core/remediation/targets';
+import type { Replay } from '../core/sharing/replay';
 import { type DecodedFrame, FramePlace } from '../core/trace/captures/queries/frames';
 import type { Progress } from '../core/work/job';
 

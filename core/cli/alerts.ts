@@ -1,12 +1,12 @@
 // The commands for alerts and router workflows.
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
+import { seeThrough, waitingAlerts } from '../alerts/alert-work';
+import { acceptText } from '../alerts/alerts';
+import { whyModelIsOff } from '../consulting/consultation';
 import { DispatchError } from '../errors';
-import { seeThrough, waitingAlerts } from '../incident/alerts/alert-work';
-import { acceptText } from '../incident/alerts/alerts';
-import { whyModelIsOff } from '../incident/model/consultation';
-import { serveDesk } from '../incident/service';
 import { viewOf } from '../incident/view';
+import { serveDesk } from '../service/service';
 import { counted } from '../wording';
 import { testFolder } from '../workflows/bundles';
 import { filesIn, readFolder } from '../workflows/folder';

@@ -1,14 +1,14 @@
 // The commands that decide.
 import { type Command, Option } from 'commander';
+import { close } from '../decisions/closing';
+import { approve, reject } from '../decisions/gate';
+import { choose, proposeRollback } from '../decisions/revision';
 import { DispatchError } from '../errors';
 import { CaseFile } from '../incident/case-file';
-import { checkAgain } from '../incident/decisions/checking';
-import { close } from '../incident/decisions/closing';
-import { approve, reject } from '../incident/decisions/gate';
-import { choose, proposeRollback } from '../incident/decisions/revision';
-import { stop } from '../incident/decisions/stopping';
+import { checkAgain } from '../incident/checking';
 import { CHECK_RESULTS, describeChanges } from '../incident/record/proposals';
 import { type JournalEntry, Outcome } from '../incident/states';
+import { stop } from '../incident/stopping';
 import { VOCABULARY } from '../remediation/actions';
 import type { Host } from './host';
 import { describeNext, describeProposal } from './report';

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
+import { needModel } from '../consulting/consultation';
 import type { Evaluation, Trial } from '../eval/evaluate';
 import { HARMS, type Harm } from '../eval/harm';
-import { needModel } from '../incident/model/consultation';
 import type { Host } from './host';
 import { columns, note, print, printJson } from './terminal';
 

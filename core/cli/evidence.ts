@@ -1,12 +1,12 @@
 // The commands that read captures and logs.
 import type { Command } from 'commander';
 import { complaintText } from '../findings/complaint';
-import { detect, measureBaseline } from '../incident/detection';
 import { readEvent } from '../incident/event';
-import { drop, handle } from '../incident/intake';
 import { published } from '../incident/published';
-import { readStub } from '../incident/stub';
 import { baselines, readBaseline, targetNamed } from '../incident/targets';
+import { drop, handle } from '../intake';
+import { detect, measureBaseline } from '../intake/detection';
+import { readStub } from '../intake/stub';
 import type { Host } from './host';
 import { presentIncident } from './model';
 import { describeQuiet } from './report';

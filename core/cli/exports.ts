@@ -13,7 +13,7 @@ export function exportCommands(root: Command, host: Host): void {
     .option('--unmasked', 'keep identities and keys, and add the trimmed capture')
     .addHelpText('after', '\nExample:\n  dispatch export inc-human-0a1b2c3d -o upf.dispatch')
     .action(async (id: string, { output, unmasked }: { output: string; unmasked?: true }) => {
-      const { exportIncident } = await import('../incident/sharing/export');
+      const { exportIncident } = await import('../sharing/export');
       await exportIncident(await host.desk(), id, output, !unmasked);
       print(`Wrote ${output}`);
       if (unmasked) note('Note: it is not masked. It holds subscriber identities, and may hold their keys.');
@@ -26,7 +26,7 @@ export function exportCommands(root: Command, host: Host): void {
     .option('--json', 'print the result as JSON')
     .action(async (path: string, { json }: { json?: true }) => {
       const [{ replay }, { renderRecord }] = await Promise.all([
-        import('../incident/sharing/replay'),
+        import('../sharing/replay'),
         import('../incident/record/record'),
       ]);
       const { exhibits: _, moments: __, members, ...result } = replay(path);

@@ -1,6 +1,6 @@
+import { recover } from '../decisions/recovery';
 import { messageOf } from '../errors';
 import type { Gather } from '../gathering/gather-job';
-import { recover } from '../incident/decisions/recovery';
 import { connected, type Desk, dataFolder, openDesk } from '../incident/desk';
 import type { Watch } from '../work/job';
 import { note } from './terminal';

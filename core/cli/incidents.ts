@@ -1,13 +1,13 @@
 // The commands that look at incidents, and change no decision.
 import type { Command } from 'commander';
 import { CaseFile } from '../incident/case-file';
-import { followUp } from '../incident/intake';
 import { listEpisodes } from '../incident/memory';
 import { published } from '../incident/published';
 import { listIncidents } from '../incident/queue';
 import { renderRecord } from '../incident/record/record';
 import { restoreRecord } from '../incident/record/record-file';
 import { viewOf } from '../incident/view';
+import { followUp } from '../intake';
 import { formatTime } from '../wording';
 import type { Host } from './host';
 import { presentIncident } from './model';

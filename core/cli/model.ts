@@ -1,14 +1,14 @@
 // The commands that involve a language model.
 import { type Command, InvalidArgumentError } from 'commander';
+import { needModel, testModel, whyModelIsOff } from '../consulting/consultation';
+import { consult, previewRequests } from '../consulting/second-opinion';
 import { describeOpinion } from '../diagnosis/model/opinion';
 import { CaseFile } from '../incident/case-file';
-import { diagnose } from '../incident/intake';
-import { diagnoseFurther } from '../incident/model/cluster-diagnosis';
-import { needModel, testModel, whyModelIsOff } from '../incident/model/consultation';
-import { consult, previewRequests } from '../incident/model/second-opinion';
 import { published } from '../incident/published';
 import { type Incident, viewOf } from '../incident/view';
 import { writeWhole } from '../incident/whole-files';
+import { diagnose } from '../intake';
+import { diagnoseFurther } from '../intake/cluster-diagnosis';
 import type { Host } from './host';
 import { describeIncident, describeQuiet } from './report';
 import { note, print, printJson } from './terminal';

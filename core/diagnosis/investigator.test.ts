@@ -17,9 +17,9 @@ import { RECORDINGS, ROOT, recording, recordingNames, truthOf } from '../../e2e/
 import { scratch } from '../../e2e/support/scratch';
 import { evaluate } from '../eval/evaluate';
 import { gatherHere } from '../gathering/gather-job';
-import { measureBaseline } from '../incident/detection';
-import { triage } from '../incident/intake';
 import { withSubscribers } from '../incident/published';
+import { triage } from '../intake';
+import { measureBaseline } from '../intake/detection';
 import { withoutColours } from '../logs/lines';
 import { investigate } from './investigator';
 

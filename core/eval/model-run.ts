@@ -1,13 +1,13 @@
 // Scores the model-led investigator on its own answer, whether or not that would have led.
 import * as z from 'zod';
+import { chatWith, needModel } from '../consulting/consultation';
+import { consult } from '../consulting/second-opinion';
 import { askFor, UNTRUSTED } from '../diagnosis/model/chat';
 import { causeOf, type Exchange, tokensOf } from '../diagnosis/model/opinion';
 import { CaseFile } from '../incident/case-file';
 import type { Desk } from '../incident/desk';
-import { chatWith, needModel } from '../incident/model/consultation';
-import { consult } from '../incident/model/second-opinion';
+import { maskOf } from '../incident/masking';
 import { published } from '../incident/published';
-import { maskOf } from '../incident/sharing/masking';
 import { type Incident, viewOf } from '../incident/view';
 import type { Answered } from './score';
 import type { Truth } from './truth';

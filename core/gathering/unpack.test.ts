@@ -8,7 +8,7 @@ import { testDesk } from '../../e2e/support/desk';
 import { saved } from '../../e2e/support/packets';
 import { recording } from '../../e2e/support/recordings';
 import { scratch } from '../../e2e/support/scratch';
-import { triage } from '../incident/intake';
+import { triage } from '../intake';
 import { Unpacker } from './unpack';
 
 const [n4, log] = ['n4.pcap', 'logs/smf.log'].map((name) => readFileSync(recording('n4_upf_timeout', name)));

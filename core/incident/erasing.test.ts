@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
 import { incidentFrom, testDesk } from '../../e2e/support/desk';
 import { scratch } from '../../e2e/support/scratch';
+import { close, deleteIncident } from '../decisions/closing';
+import { approve } from '../decisions/gate';
+import { recover } from '../decisions/recovery';
+import { followUp } from '../intake';
 import { Settings } from '../store/settings';
-import { close, deleteIncident } from './decisions/closing';
-import { approve } from './decisions/gate';
-import { thisProcess } from './decisions/leases';
-import { recover } from './decisions/recovery';
-import { followUp } from './intake';
+import { thisProcess } from './leases';
 
 const holding = (home, text) =>
   readdirSync(home, { recursive: true, withFileTypes: true })

@@ -9,7 +9,7 @@ import { readShelf, type Shelf } from '../memory/runbook';
 import { memo } from '../protocols/memo';
 import { type Choice, canonical } from '../remediation/proposal';
 import { type CaseFile, ITSELF } from './case-file';
-import { standingOf } from './decisions/changes';
+import { standingOf } from './changes';
 import type { Desk } from './desk';
 import { wasDecided, wasExecuted } from './states';
 

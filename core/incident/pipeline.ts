@@ -1,9 +1,9 @@
 import type { CaseFile } from './case-file';
 import { JUDGE } from './judge-job';
-import { type Timing, tracePipeline } from './model/trace';
 import { propose } from './propose';
 import { indexInQueue } from './queue';
 import { writeRecord } from './record/record-file';
+import { type Timing, tracePipeline } from './tracing';
 
 /**
  * Takes an incident from its last checkpoint to the gate. Any process may do so at any time: each stage is a function of

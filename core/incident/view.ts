@@ -9,9 +9,9 @@ import { Recollection } from '../memory/matching';
 import { Choice, Proposal, shownArgs } from '../remediation/proposal';
 import { Run } from '../workflows/run';
 import { CaseFile, type Queued, waitingIn } from './case-file';
-import { isLeased } from './decisions/leases';
-import { executedIn, LedgerEntry, leadingIn, ledgerOf } from './decisions/ledger';
 import { AlarmEvent } from './event';
+import { isLeased } from './leases';
+import { executedIn, LedgerEntry, leadingIn, ledgerOf } from './ledger';
 import { JournalEntry, Outcome, ProposalState, Status, wasExecuted } from './states';
 import { traceIdOf } from './traces/kept-files';
 

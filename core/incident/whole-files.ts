@@ -5,8 +5,8 @@ import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { unreadable } from '../errors';
 import { Settings } from '../store/settings';
-import { isGone, thisProcess } from './decisions/leases';
 import type { Desk } from './desk';
+import { isGone, thisProcess } from './leases';
 
 /** The process that is writing each, by its path. */
 const unfinished = ({ store }: Desk): Settings<string> => new Settings(store, 'unfinished', z.string());

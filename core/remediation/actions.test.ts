@@ -5,8 +5,8 @@ import { deskWithLab, incidentFrom } from '../../e2e/support/desk';
 import { SMF_YAML } from '../../e2e/support/network';
 import { saved } from '../../e2e/support/packets';
 import { scratch } from '../../e2e/support/scratch';
-import { approve } from '../incident/decisions/gate';
-import { choose, proposeRollback } from '../incident/decisions/revision';
+import { approve } from '../decisions/gate';
+import { choose, proposeRollback } from '../decisions/revision';
 import { withValue } from './actions/set-config';
 import { run } from './commands';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { _electron } from 'playwright';
 import { gatherHere } from '../../core/gathering/gather-job';
 import { openDesk } from '../../core/incident/desk';
-import { triage } from '../../core/incident/intake';
+import { triage } from '../../core/intake';
 import { electronBinary } from '../../electron/launcher/runtime';
 import { windowArguments } from '../../electron/launcher/window';
 import { drop, launch } from '../support/app';

@@ -2,12 +2,12 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
+import { approve } from '../../core/decisions/gate';
+import { choose, proposeRollback } from '../../core/decisions/revision';
 import { CaseFile } from '../../core/incident/case-file';
-import { approve } from '../../core/incident/decisions/gate';
-import { choose, proposeRollback } from '../../core/incident/decisions/revision';
-import { diagnose, triage } from '../../core/incident/intake';
 import { addTarget, checkTarget } from '../../core/incident/targets';
 import { viewOf } from '../../core/incident/view';
+import { diagnose, triage } from '../../core/intake';
 import { incidentFrom, testDesk } from '../support/desk';
 import { composeNetwork, SMF_YAML } from '../support/network';
 import { capturesIn } from '../support/packets';

@@ -2,10 +2,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { approve } from '../../core/incident/decisions/gate';
-import { diagnose } from '../../core/incident/intake';
-import { diagnoseFurther } from '../../core/incident/model/cluster-diagnosis';
+import { approve } from '../../core/decisions/gate';
 import { replaceTarget } from '../../core/incident/targets';
+import { diagnose } from '../../core/intake';
+import { diagnoseFurther } from '../../core/intake/cluster-diagnosis';
 import { cliAt } from '../support/cli';
 import { useCluster } from '../support/cluster-desk';
 import { calls, fails, says, scriptedModel } from '../support/model';

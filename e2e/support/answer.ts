@@ -3,8 +3,8 @@ import type { RootCause } from '../../core/diagnosis/diagnosis';
 import { Subscribers } from '../../core/diagnosis/subscribers';
 import { type Citation, describeCitation } from '../../core/findings/citation';
 import type { Finding } from '../../core/findings/finding';
-import type { Triage } from '../../core/incident/intake';
 import type { Incident } from '../../core/incident/view';
+import type { Triage } from '../../core/intake';
 import type { Choice } from '../../core/remediation/proposal';
 
 const clock = (seconds: number): string =>

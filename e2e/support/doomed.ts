@@ -3,11 +3,11 @@ import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import Sqlite from 'better-sqlite3';
+import { close } from '../../core/decisions/closing';
+import { approve } from '../../core/decisions/gate';
 import { gatherHere } from '../../core/gathering/gather-job';
-import { close } from '../../core/incident/decisions/closing';
-import { approve } from '../../core/incident/decisions/gate';
 import { type Desk, openDesk } from '../../core/incident/desk';
-import { triage } from '../../core/incident/intake';
+import { triage } from '../../core/intake';
 
 const [home = '', root = '', files = '', fatal, delay] = process.argv.slice(2);
 const { writeSync } = fs;

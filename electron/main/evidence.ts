@@ -5,13 +5,13 @@ import { type Exhibits, NO_EXHIBITS } from '../../core/findings/exhibits';
 import { CaseFile } from '../../core/incident/case-file';
 import type { Desk } from '../../core/incident/desk';
 import { renderRecord } from '../../core/incident/record/record';
-import { REPLAY } from '../../core/incident/sharing/jobs';
-import type { Replay } from '../../core/incident/sharing/replay';
 import { LogBrowser } from '../../core/incident/traces/log-browser';
 import { FLOW, FRAME, SUBSCRIBERS } from '../../core/incident/traces/queries';
 import { shelfEntries, shelved } from '../../core/incident/traces/shelf';
 import { deleteTrace, digestNamed, traceOf } from '../../core/incident/traces/traces';
 import { viewOf } from '../../core/incident/view';
+import { REPLAY } from '../../core/sharing/jobs';
+import type { Replay } from '../../core/sharing/replay';
 import type { Ask } from '../../core/work/standing';
 import type { Handlers } from './ipc';
 
@@ -40,13 +40,13 @@ export function evidenceHandlers(desk: Desk, ask: Ask) {
     removeTrace: ({ id }) => void deleteTrace(desk, id),
     replay: ({ path }) => open(path),
     async record(of) {
-      const { markdownToHtml } = await import('../../core/incident/sharing/report-page');
+      const { markdownToHtml } = await import('../../core/sharing/report-page');
       const incident = 'id' in of ? viewOf(CaseFile.open(desk, of.id)) : (await replayAt(of.replay)).incident;
       const markdown = renderRecord(incident);
       return { markdown, html: markdownToHtml(markdown) };
     },
     async wireshark({ of, ...place }) {
-      const { wiresharkInExcerpt, wiresharkInTrace } = await import('../../core/incident/sharing/wireshark');
+      const { wiresharkInExcerpt, wiresharkInTrace } = await import('../../core/sharing/wireshark');
       // An incident whose files are not kept still has its excerpt.
       const trace = 'id' in of ? await folderOf(of.id).catch(() => undefined) : undefined;
       const inTrace = trace === undefined ? undefined : wiresharkInTrace(trace, place);

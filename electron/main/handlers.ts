@@ -1,24 +1,22 @@
 // What each channel does. All of it is the core's: this only adds dialogs, the clipboard and cancellation.
 
 import { type BrowserWindow, clipboard, dialog, nativeTheme } from 'electron';
+import { acceptText } from '../../core/alerts/alerts';
+import { cancelModel } from '../../core/consulting/cancelling';
+import { testModel } from '../../core/consulting/consultation';
+import { consult, previewRequests } from '../../core/consulting/second-opinion';
+import { close, deleteIncident } from '../../core/decisions/closing';
+import { approve, reject } from '../../core/decisions/gate';
+import { choose, proposeRollback } from '../../core/decisions/revision';
 import { messageOf } from '../../core/errors';
 import { baselineOf } from '../../core/flows/baseline';
-import { acceptText } from '../../core/incident/alerts/alerts';
 import { CaseFile } from '../../core/incident/case-file';
-import { checkAgain } from '../../core/incident/decisions/checking';
-import { close, deleteIncident } from '../../core/incident/decisions/closing';
-import { approve, reject } from '../../core/incident/decisions/gate';
-import { choose, proposeRollback } from '../../core/incident/decisions/revision';
-import { stop } from '../../core/incident/decisions/stopping';
+import { checkAgain } from '../../core/incident/checking';
 import type { Desk } from '../../core/incident/desk';
-import { addFiles, diagnose, drop, followUp, raiseByHand } from '../../core/incident/intake';
 import { ownRunbooks, runbookShelves } from '../../core/incident/memory';
-import { cancelModel } from '../../core/incident/model/cancelling';
-import { diagnoseFurther } from '../../core/incident/model/cluster-diagnosis';
-import { testModel } from '../../core/incident/model/consultation';
-import { consult, previewRequests } from '../../core/incident/model/second-opinion';
 import { listIncidents } from '../../core/incident/queue';
 import { restoreRecord } from '../../core/incident/record/record-file';
+import { stop } from '../../core/incident/stopping';
 import {
   addTarget,
   baselines,
@@ -29,6 +27,8 @@ import {
   targetNamed,
 } from '../../core/incident/targets';
 import { type Handling, handlingOf, type Incident, viewOf } from '../../core/incident/view';
+import { addFiles, diagnose, drop, followUp, raiseByHand } from '../../core/intake';
+import { diagnoseFurther } from '../../core/intake/cluster-diagnosis';
 import { discard, promote, withdraw } from '../../core/memory/drafts';
 import { actionForms } from '../../core/remediation/actions';
 import { TARGET_FORMS } from '../../core/remediation/targets';
@@ -169,7 +169,7 @@ export function handlersFor({ desk, window, root, open, problems, relay, ask }: 
     restore: ({ id }) => void restoreRecord(CaseFile.open(desk, id)),
     async remove({ id }) {
       deleteIncident(desk, id);
-      (await import('../../core/incident/sharing/wireshark')).removeOpenedCapture();
+      (await import('../../core/sharing/wireshark')).removeOpenedCapture();
     },
     async export({ id, as }) {
       const extension = as === 'report' ? 'html' : 'dispatch';
@@ -178,7 +178,7 @@ export function handlersFor({ desk, window, root, open, problems, relay, ask }: 
       });
       if (!filePath) return null;
       const path = filePath.toLowerCase().endsWith(`.${extension}`) ? filePath : `${filePath}.${extension}`;
-      const { exportIncident } = await import('../../core/incident/sharing/export');
+      const { exportIncident } = await import('../../core/sharing/export');
       await exportIncident(desk, id, path, as !== 'unmasked');
       return path;
     },
@@ -194,7 +194,7 @@ export function handlersFor({ desk, window, root, open, problems, relay, ask }: 
       else baselines(desk).remove(target);
     },
     alert: ({ text }) => acceptText(desk, text),
-    guide: async ({ markdown }) => (await import('../../core/incident/sharing/report-page')).markdownToHtml(markdown),
+    guide: async ({ markdown }) => (await import('../../core/sharing/report-page')).markdownToHtml(markdown),
     relay: () => relay.status,
     setRelay: (typed) => relay.set(typed).then(() => relay.status),
     runbooks() {

@@ -1,11 +1,11 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { app, dialog, nativeTheme } from 'electron';
+import { recover } from '../../core/decisions/recovery';
 import { messageOf } from '../../core/errors';
 import { gatherBy } from '../../core/gathering/gather-job';
-import { recover } from '../../core/incident/decisions/recovery';
 import { connected, dataFolder, openDesk } from '../../core/incident/desk';
-import { serveDesk } from '../../core/incident/service';
+import { serveDesk } from '../../core/service/service';
 import { workInWorker } from '../../core/work/in-worker';
 import { askInWorker } from '../../core/work/standing';
 import { Threads } from '../../core/work/threads';

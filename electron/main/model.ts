@@ -1,8 +1,8 @@
 import { accessFromEnvironment } from '../../core/connectors/model';
+import { describeAccess } from '../../core/consulting/consultation';
 import { checked } from '../../core/documents';
 import { DispatchError } from '../../core/errors';
 import type { Desk } from '../../core/incident/desk';
-import { describeAccess } from '../../core/incident/model/consultation';
 import { ModelSetting, modelSettings } from '../../core/incident/model-setting';
 import type { ModelStatus, Request } from '../contract';
 import { hasKeyring, seal, unseal } from './secrets';

@@ -1,9 +1,9 @@
 // The alert relay, inside the app.
 import * as z from 'zod';
+import { acceptText } from '../../core/alerts/alerts';
 import type { Relay } from '../../core/connectors/relay';
 import { webexFromEnvironment } from '../../core/connectors/webex';
 import { DispatchError, messageOf } from '../../core/errors';
-import { acceptText } from '../../core/incident/alerts/alerts';
 import type { Desk } from '../../core/incident/desk';
 import { Settings } from '../../core/store/settings';
 import type { RelayStatus, Request } from '../contract';

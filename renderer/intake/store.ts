@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Report } from '../../core/incident/intake';
+import type { Report } from '../../core/intake';
 import type { Progress } from '../../core/work/job';
 import { liveIncident, showIncident, showReplay, showTrace } from '../incident/store';
 import { ask, messageOf, Refusal } from '../shell/bridge';

@@ -1,7 +1,7 @@
 import { CircleHelp, type LucideIcon, Undo2, Wrench } from 'lucide-react';
 import type { JSX } from 'react';
-import type { Standing } from '../../core/incident/decisions/changes';
-import type { LedgerEntry } from '../../core/incident/decisions/ledger';
+import type { Standing } from '../../core/incident/changes';
+import type { LedgerEntry } from '../../core/incident/ledger';
 import type { ProposalState } from '../../core/incident/states';
 import { rollBack, useIncident } from '../incident/store';
 import type { ViewProps } from '../incident/view-props';

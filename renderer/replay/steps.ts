@@ -1,5 +1,5 @@
-import type { Replay } from '../../core/incident/sharing/replay';
 import type { Incident } from '../../core/incident/view';
+import type { Replay } from '../../core/sharing/replay';
 
 export interface Step {
   readonly label: string;

@@ -7,7 +7,7 @@ import { recording } from '../../../e2e/support/recordings';
 import { scratch } from '../../../e2e/support/scratch';
 import { down, errorIndication, plain, up } from '../../../e2e/support/traffic';
 import { gatherHere } from '../../gathering/gather-job';
-import { addFiles, triage } from '../../incident/intake';
+import { addFiles, triage } from '../../intake';
 import { investigate } from '../investigator';
 
 const START = 1_800_000_000;

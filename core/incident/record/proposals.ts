@@ -1,8 +1,8 @@
 // The record's account of what was proposed, what was decided and run, and what of it is in force.
 import { type Proposal, shownArgs } from '../../remediation/proposal';
 import { formatTime } from '../../wording';
-import type { Standing } from '../decisions/changes';
-import { changesIn } from '../decisions/ledger';
+import type { Standing } from '../changes';
+import { changesIn } from '../ledger';
 import { isDecision, type JournalEntry, type Result } from '../states';
 import type { Incident } from '../view';
 import { blocks, bullets, fenced, labelled, plain } from './markdown';

@@ -6,12 +6,12 @@ import { expect, it } from 'vitest';
 import { testDesk } from '../../../../e2e/support/desk';
 import { ROOT } from '../../../../e2e/support/recordings';
 import { scratch } from '../../../../e2e/support/scratch';
+import { approve } from '../../../decisions/gate';
+import { recover } from '../../../decisions/recovery';
 import { CaseFile } from '../../../incident/case-file';
-import { approve } from '../../../incident/decisions/gate';
-import { recover } from '../../../incident/decisions/recovery';
 import { restoreRecord } from '../../../incident/record/record-file';
-import { replay } from '../../../incident/sharing/replay';
 import { viewOf } from '../../../incident/view';
+import { replay } from '../../../sharing/replay';
 import { retrace } from '../../../workflows/run';
 
 const STORED = join(ROOT, 'e2e/stored/format-1');

@@ -1,0 +1,89 @@
+// The mask of a data folder, and of one incident in it.
+import { randomBytes } from 'node:crypto';
+import * as z from 'zod';
+import type { Exhibits } from '../findings/exhibits';
+import { type LogLine, NO_EXHIBITS } from '../findings/exhibits';
+import type { Members } from '../findings/facts';
+import { Mask, type Network } from '../masking/mask';
+import { REMOVED } from '../masking/redaction';
+import { digest } from '../remediation/proposal';
+import { Settings } from '../store/settings';
+import type { CaseFile } from './case-file';
+import type { Desk } from './desk';
+import { filesInArguments } from './proposed-files';
+import { listTargets } from './targets';
+import type { Incident } from './view';
+import { viewOf } from './view';
+
+/** All that leaves with an incident. */
+export interface Contents {
+  readonly incident: Incident;
+  readonly exhibits: Exhibits;
+  readonly members: Members;
+}
+
+const ID_TAG = 12;
+const LONGEST_ID = 100;
+
+/** What a mask needs of the store, as plain data for a worker. */
+export interface MaskPlan {
+  readonly secret: string;
+  readonly hosts: readonly string[];
+  readonly proposals: CaseFile['proposals'];
+}
+
+function planFor(desk: Desk): MaskPlan {
+  const secrets = new Settings(desk.store, 'secret', z.string());
+  const secret = desk.store.atomically(() => {
+    const known = secrets.get('pseudonyms') ?? randomBytes(32).toString('hex');
+    secrets.set('pseudonyms', known);
+    return known;
+  });
+  const hosts = listTargets(desk).flatMap(({ definition }) => Reflect.get(definition, 'host') ?? []);
+  return { secret, hosts, proposals: [] };
+}
+
+export const maskPlanOf = (file: CaseFile): MaskPlan => ({ ...planFor(file.desk), proposals: file.proposals });
+
+function maskWith({ secret, hosts }: MaskPlan, { plmns, own = [] }: Network): Mask {
+  return new Mask(secret, { plmns, own: [...own, ...hosts] });
+}
+
+export function maskFor(desk: Desk, network: Network = {}): Mask {
+  return maskWith(planFor(desk), network);
+}
+
+/** A secret can begin on one line of a log and go on in the next. */
+function logsOf(lines: readonly LogLine[]): string[] {
+  return [...Map.groupBy(lines, ({ file }) => file).values()].map((own) =>
+    own
+      .toSorted((a, b) => a.line - b.line)
+      .map(({ text, from }) => text.slice(/\S/.test(text.slice(0, from)) ? from : 0))
+      .join('\n'),
+  );
+}
+
+export function maskOf(file: CaseFile): Mask {
+  const [exhibits, members] = [file.load('exhibits') ?? NO_EXHIBITS, file.load('members') ?? []];
+  return maskOn(maskPlanOf(file), { incident: viewOf(file), exhibits, members });
+}
+
+/** It knows the incident's subscribers and secrets, wherever they turn up. */
+export function maskOn(plan: MaskPlan, { incident, exhibits: { lines }, members }: Contents): Mask {
+  const { proposals } = plan;
+  const own = incident.journal.map(({ actor }) => actor);
+  return maskWith(plan, { plmns: incident.plmns, own })
+    .withhold(proposals.flatMap(({ proposal }) => filesInArguments(proposal.args)))
+    .learnSubscribers(members.flatMap((names) => names.split('\n')))
+    .learn([incident, proposals, logsOf(lines), lines.map(({ subscriber }) => subscriber)]);
+}
+
+/** As an id, it still has to tell incidents apart, and be fit for a file's name. */
+export function maskedId(mask: Mask, id: string): string {
+  const tag = mask.json(digest(id)).slice(0, ID_TAG);
+  return mask
+    .text(id)
+    .replaceAll(REMOVED, tag)
+    .replace(/[^\w.-]/g, '')
+    .slice(0, LONGEST_ID);
+}

@@ -1,0 +1,76 @@
+import { basename } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DispatchError } from '../errors';
+import { CaseFile, waitingIn } from '../incident/case-file';
+import type { Desk } from '../incident/desk';
+import { complaintOf } from '../incident/event';
+import { withLease } from '../incident/leases';
+import { advance } from '../incident/pipeline';
+import { wasDecided } from '../incident/states';
+import { withState } from '../incident/survey';
+import { targetNamed } from '../incident/targets';
+import { keptPath, releaseFiles, withStaging } from '../incident/traces/kept-files';
+import { type Incident, viewOf } from '../incident/view';
+import { listed } from '../wording';
+import { cancelled, type Watch } from '../work/job';
+import { commit, humanEvent, takeFingerprint } from './raising';
+
+const TURN_EVERY_MS = 50;
+
+/** Investigates an undecided incident again, on its files and some more. What it had proposed is replaced. */
+export async function addFiles(desk: Desk, id: string, paths: readonly string[], watch?: Watch): Promise<Incident> {
+  const file = CaseFile.open(desk, id);
+  // Additions take turns, so that each builds on the one before.
+  while (!(await withLease(desk, `addition ${file.id}`, () => add(file, paths, watch)))) {
+    if (watch?.signal?.aborted) throw cancelled();
+    await sleep(TURN_EVERY_MS);
+  }
+  return viewOf(file);
+}
+
+async function add(file: CaseFile, paths: readonly string[], watch: Watch | undefined): Promise<void> {
+  const { desk, id } = file;
+  refuseDecided(file);
+  const [before, { sources, baseline }] = [file.row.kept, file.need('facts')];
+  const onto = keptPath(desk, before);
+  if (sources.length > 0 && !onto)
+    throw new DispatchError(
+      'refused',
+      `The files of ${id} were not kept. Drop them again, together with the new ones.`,
+    );
+  const names = listed(paths.map((path) => basename(path)));
+  await withStaging(desk, async (staging) => {
+    const complaint = complaintOf(file.need('event'));
+    const gathered = await desk.gather({ paths: [...paths], onto, baseline, complaint, keep: staging }, watch);
+    if (gathered.kept === null)
+      throw new DispatchError('failed', `The data folder has no room for ${names}. Nothing was added to ${id}.`);
+    if (gathered.facts.sources.length === sources.length)
+      throw new DispatchError('refused', `${id} already holds all that can be read of ${names}. Nothing was added.`);
+    const facts = await withState(desk, targetNamed(desk, file.row.target), gathered.facts);
+    commit(desk, staging, gathered, watch, () => {
+      refuseDecided(file);
+      for (const queued of waitingIn(file.proposals)) file.move(queued, 'replaced');
+      file.forget('links', 'diagnosis', 'advice', 'opinion');
+      file.save('event', { ...file.need('event'), time_window: humanEvent(desk, '', gathered.facts).time_window });
+      file.keep({ ...gathered, facts });
+      file.set({ status: 'investigating' });
+      takeFingerprint(file, gathered);
+      file.note({ kind: 'noted', text: `Added ${names}, and investigated again` });
+    });
+  });
+  releaseFiles(desk, before);
+  await advance(file);
+}
+
+function refuseDecided(file: CaseFile): void {
+  const { id, status } = file.row;
+  if (file.load('workflow'))
+    throw new DispatchError('refused', `${id} follows a workflow, whose evidence comes from the router.`);
+  if (status === 'investigating')
+    throw new DispatchError('refused', `${id} is still being investigated. Add the files when it has an answer.`);
+  if (status !== 'pending' || file.proposals.some(({ state }) => wasDecided(state)))
+    throw new DispatchError(
+      'refused',
+      `${id} has been decided, so its evidence cannot change. Follow it up, and add the files there.`,
+    );
+}

@@ -1,0 +1,36 @@
+// What a masked export holds of an incident, its exhibits and its subscribers.
+
+import { basename } from 'node:path';
+import { type Contents, maskedId } from '../incident/masking';
+import { withoutFiles } from '../incident/proposed-files';
+import { codeOf, identityCoded } from '../logs/identities';
+import type { Mask } from '../masking/mask';
+import { isSupi } from '../protocols/identities';
+
+/** Sorted afresh: SIMs are numbered in a row, so a pseudonym's place in the list would tell whose it is. */
+function maskedNames(mask: Mask, names: string): string {
+  const masked = names.split('\n').map((name) => mask.subscriber(name));
+  // SUPIs sort many times as fast by their codes.
+  const codes = masked.every(isSupi) ? Float64Array.from(masked, codeOf).sort() : undefined;
+  return (codes && (codes[0] as number) > 0 ? Array.from(codes, identityCoded) : masked.sort()).join('\n');
+}
+
+export function maskedContents(mask: Mask, { incident, exhibits, members }: Contents): Contents {
+  // In one piece, so that a citation and its exhibit keep the same name for their file.
+  const masked = mask.json({
+    exhibits: { ...exhibits, frames: exhibits.frames.map(({ bytes: _, ...frame }) => frame) },
+    incident: withoutFiles({ ...incident, record_path: basename(incident.record_path) }),
+  });
+  const incident_id = maskedId(mask, incident.incident_id);
+  const lines = masked.exhibits.lines.map((line, at) => {
+    const before = exhibits.lines[at]?.text.slice(0, line.from) ?? '';
+    return line.text.startsWith(before)
+      ? line
+      : { ...line, from: Math.min(mask.text(before).length, line.text.length) };
+  });
+  return {
+    incident: { ...masked.incident, incident_id, event: { ...masked.incident.event, incident_id } },
+    exhibits: { ...masked.exhibits, lines },
+    members: members.map((names) => maskedNames(mask, names)),
+  };
+}

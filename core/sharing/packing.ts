@@ -1,0 +1,91 @@
+// The bytes of an export, from plain data.
+import { strToU8, zipSync } from 'fflate';
+import * as z from 'zod';
+import { version } from '../../package.json';
+import { writePcapng } from '../capture/write';
+import { Exhibits, type FrameExhibit, NO_EXHIBITS } from '../findings/exhibits';
+import { Members } from '../findings/facts';
+import type { Contents } from '../incident/masking';
+import { type MaskPlan, maskOn } from '../incident/masking';
+import { renderRecord } from '../incident/record/record';
+import type { Incident } from '../incident/view';
+import { digest } from '../remediation/proposal';
+import { json } from '../store/store';
+import { maskedContents } from './masked-contents';
+import { reportPage } from './report-page';
+
+export const EXPORT_FORMAT = 2;
+
+export const Manifest = z.object({
+  format: z.int(),
+  written_by: z.string(),
+  exported_at: z.number(),
+  masked: z.boolean(),
+  /** The SHA-256 of every other member. */
+  files: z.record(z.string(), z.string()),
+});
+export type Manifest = z.infer<typeof Manifest>;
+
+export interface Packing {
+  readonly incident: Incident;
+  /** As JSON. */
+  readonly exhibits: string | undefined;
+  readonly members: string | undefined;
+  /** Null to keep the identities. */
+  readonly mask: MaskPlan | null;
+  readonly form: 'replay' | 'report';
+  readonly time: number;
+}
+
+export function pack({ incident, exhibits, members, mask, form, time }: Packing): Uint8Array {
+  const whole = {
+    incident,
+    exhibits: exhibits === undefined ? NO_EXHIBITS : json(Exhibits).parse(exhibits),
+    members: members === undefined ? [] : json(Members).parse(members),
+  };
+  const masked = mask !== null;
+  const contents = mask ? maskedContents(maskOn(mask, whole), whole) : whole;
+  const record = renderRecord(contents.incident);
+  return form === 'report' ? reportPage(contents.incident, record, masked) : bundle(contents, record, masked, time);
+}
+
+function bundle(
+  { incident, exhibits, members: names }: Contents,
+  record: string,
+  masked: boolean,
+  time: number,
+): Uint8Array {
+  const members: Record<string, Uint8Array> = {
+    'incident.json': strToU8(JSON.stringify(incident)),
+    'exhibits.json': strToU8(JSON.stringify(exhibits)),
+    'subscribers.json': strToU8(JSON.stringify(names)),
+    'record.md': strToU8(record),
+    ...(!masked && exhibits.frames.some(hasBytes) && { 'capture.pcapng': trimmedCapture(exhibits.frames) }),
+  };
+  const files = Object.fromEntries(Object.entries(members).map(([name, bytes]) => [name, digest(bytes)]));
+  const manifest: Manifest = {
+    format: EXPORT_FORMAT,
+    written_by: `Dispatch ${version}`,
+    exported_at: time,
+    masked,
+    files,
+  };
+  // Trying harder gains little on a list of pseudonyms, and takes most of the time.
+  return zipSync({ 'manifest.json': strToU8(JSON.stringify(manifest, null, 2)), ...members }, { level: 1 });
+}
+
+/** Of subscribers' own traffic, none are kept. */
+export const hasBytes = ({ bytes }: FrameExhibit): boolean => bytes !== undefined;
+
+/** The cited frames and those of the call flows. Each one's comment says where it came from. */
+export function trimmedCapture(frames: readonly FrameExhibit[]): Buffer {
+  return writePcapng(
+    frames.filter(hasBytes).map(({ file, frame, time, link_type, length, bytes = '' }) => ({
+      time,
+      linkType: link_type,
+      length,
+      bytes: Buffer.from(bytes, 'base64'),
+      comment: `${file} frame ${frame}`,
+    })),
+  );
+}

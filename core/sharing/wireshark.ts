@@ -1,0 +1,42 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DispatchError } from '../errors';
+import type { Exhibits } from '../findings/exhibits';
+import type { Desk } from '../incident/desk';
+import { keptFolder } from '../incident/traces/kept-files';
+import { PacketIndex } from '../trace/captures/packet-index';
+import { type FramePlace, keptFrameOf } from '../trace/captures/queries/frames';
+import { type OwnedFolder, ownFolder } from '../work/owned-folders';
+import { hasBytes, trimmedCapture } from './packing';
+
+/** Wireshark reads the file for as long as it shows it, so the last one stays until the next, or until Dispatch ends. */
+let opened: OwnedFolder | undefined;
+
+export function removeOpenedCapture(): void {
+  opened?.remove();
+  opened = undefined;
+}
+
+/** The arguments that open Wireshark at a frame of a trace, with SBI and null-ciphered NAS already decoded. */
+export function wiresharkInTrace(trace: string, { file, frame }: FramePlace): string[] | undefined {
+  const index = PacketIndex.open(trace);
+  // The kept file lacks all but the signalling, so Wireshark numbers its frames in another way.
+  const keptFrame = index && keptFrameOf(index, { file, frame });
+  if (!index || !keptFrame) return undefined;
+  return ['-r', join(trace, file), '-g', `${keptFrame}`, ...decoding(index.manifest.sbiPorts)];
+}
+
+/** The same where there is no trace. The excerpt's frames are written out as a capture of their own. */
+export function wiresharkInExcerpt(desk: Desk, { frames, sbi_ports }: Exhibits, { file, frame }: FramePlace): string[] {
+  const at = frames.filter(hasBytes).findIndex((each) => each.file === file && each.frame === frame);
+  if (at === -1) throw new DispatchError('refused', 'The packet itself is not here: a masked export holds none.');
+  removeOpenedCapture();
+  opened = ownFolder(keptFolder(desk));
+  const path = join(opened.path, 'opened.pcapng');
+  writeFileSync(path, trimmedCapture(frames), { mode: 0o600 });
+  return ['-r', path, '-g', `${at + 1}`, ...decoding(sbi_ports)];
+}
+
+function decoding(sbiPorts: readonly number[]): string[] {
+  return [...sbiPorts.flatMap((port) => ['-d', `tcp.port==${port},http2`]), '-o', 'nas-5gs.null_decipher:TRUE'];
+}
