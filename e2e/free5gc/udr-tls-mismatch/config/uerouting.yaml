@@ -1,0 +1,3 @@
+info:
+  version: 1.0.7
+  description: Routing information for UE
