@@ -46,6 +46,7 @@ export const Call = z.object({
   registers: flag,
   /** The NRF has accepted the caller since. */
   registered_since: flag,
+  retried: flag,
 });
 export type Call = z.infer<typeof Call>;
 

@@ -4,6 +4,7 @@ import type { ProcedureKind } from '../flows/procedure';
 import { distinct } from './citation';
 import type { Observation } from './observation';
 import { NOBODY, type Observations, type Sighting } from './sighting';
+import { startOf } from './spans';
 
 const SESSION = 'pdu_session_establishment';
 const ENDINGS: readonly (ProcedureKind | undefined)[] = ['pdu_session_release', 'deregistration'];
@@ -55,14 +56,17 @@ function areTwoInstances(one: Observation, other: Observation): boolean {
   return signOf(one) !== undefined && signOf(one) === signOf(other) && one.address !== other.address;
 }
 
-/** In order of time. The packets tell which instances served a session, so a log's word of the same adds nothing. */
+/** In order of time. The packets tell which instances served a session, so logs count only from before they begin. */
 function sessionHistory(sightings: readonly Sighting[]): Sighting[] {
   const all = sightings.filter(
     ({ what: { signal, procedure }, subscriber }) =>
       subscriber !== NOBODY && signal === 'completed' && (procedure === SESSION || ENDINGS.includes(procedure)),
   );
   const onWire = all.filter(({ what }) => what.source === 'pcap');
-  return (onWire.length > 0 ? onWire : all).sort((a, b) => a.start - b.start);
+  const begin = onWire.length > 0 ? startOf(onWire) : Number.POSITIVE_INFINITY;
+  return [...onWire, ...all.filter(({ what, end }) => what.source === 'log' && end < begin)].sort(
+    (a, b) => a.start - b.start,
+  );
 }
 
 function heldAt(history: readonly Sighting[], since: number, time: number): Sighting[] {

@@ -44,6 +44,8 @@ export interface Flows extends DecodeResult {
   readonly traffic: Traffic;
   readonly subscriptions: Subscriptions;
   readonly registered: ReadonlyMap<string, Origin>;
+  /** The SBI calls that were cut off, sent again at once and answered. */
+  readonly retried: ReadonlySet<number>;
   readonly horizon: Horizon;
   readonly quality: Quality;
 }
@@ -136,6 +138,7 @@ export class Follower {
       traffic: trafficIn(read, sessions),
       subscriptions: sbi.subscriptions,
       registered: sbi.registered,
+      retried: sbi.retries.made,
       horizon,
       quality: { n2: audit, isSbiWhole, copies: this.decoder.copies, skews },
     };

@@ -61,8 +61,8 @@ export class N4Flow {
       sender.shown = role;
       receiver.shown ??= role === 'smf' ? 'upf' : 'smf';
     }
-    sender.heard(origin.time);
     if (pdu.recovery !== undefined) this.restarts.note(sender, pdu.isRequest, pdu.recovery, origin);
+    sender.heard(origin.time);
     const request = pdu.isRequest
       ? this.request(pdu, sender, receiver, origin)
       : this.response(pdu, receiver, sender, origin);

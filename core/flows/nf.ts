@@ -39,6 +39,11 @@ export function calledBy(nf: string): readonly string[] {
   return CALLS[nf] ?? [];
 }
 
+/** An SMF asks a BSF only to pick the PCF that a phone already has, and a PCF asks for the AMF only to watch its status. */
+export function doesWithout(nf: string | null, other: string | null): boolean {
+  return (nf === 'smf' && other === 'bsf') || (nf === 'pcf' && other === 'amf');
+}
+
 /** Whether `nf` waits on `other`, directly or through others. */
 export function dependsOn(nf: string, other: string): boolean {
   if (nf === other) return false;

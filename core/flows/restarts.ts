@@ -19,13 +19,16 @@ const NTP_TO_EPOCH = 2_208_988_800;
 export class Restarts {
   private readonly histories = new Map<Peer, [inResponses?: History, inRequests?: History]>();
 
+  /** To be called before `peer` is told that it was heard. */
   note(peer: Peer, inRequest: boolean, stamp: number, origin: Origin): void {
     const both = this.histories.get(peer) ?? [];
     this.histories.set(peer, both);
     const history = both[inRequest ? 1 : 0];
     if (!history) {
       const wasAlreadyOld = origin.time + NTP_TO_EPOCH - stamp > 2;
-      both[inRequest ? 1 : 0] = { stamp, lastSeen: origin.time, stood: Number(wasAlreadyOld), changes: [] };
+      // The first stamp in view can tell too: the node was heard before the time at which it says that it started.
+      const changes = peer.lastHeard > 0 && stamp - NTP_TO_EPOCH > peer.lastHeard + 1 && wasAlreadyOld ? [origin] : [];
+      both[inRequest ? 1 : 0] = { stamp, lastSeen: origin.time, stood: Number(wasAlreadyOld), changes };
       return;
     }
     if (stamp > history.stamp) history.changes.push(origin);

@@ -10,6 +10,7 @@ import type { Horizon } from './horizon';
 import type { Ledger, Records } from './ledger';
 import { Passing } from './passing';
 import { Registry } from './registry';
+import { Retries } from './retries';
 import { Routes } from './routes';
 import { parameterOf, SbiCall, sliceInQuery } from './sbi-call';
 import { failProcedure, SbiProcedures } from './sbi-procedures';
@@ -38,6 +39,7 @@ export class SbiFlow {
   readonly subscriptions: Subscriptions;
   /** Each NF's latest registration or heartbeat that the NRF accepted, by NF and by `NF address`. */
   readonly registered = new Map<string, Origin>();
+  readonly retries = new Retries();
   private readonly routes = new Routes();
   private readonly passing = new Passing();
   private readonly registry: Registry;
@@ -75,6 +77,7 @@ export class SbiFlow {
       return;
     }
     this.passing.ended(call);
+    this.retries.answered(call);
     // Where the status was lost with the header table, ProblemDetails repeats it.
     const mayHaveFailed = headers.status === undefined ? headers.location === undefined : headers.status >= 400;
     const body = mayHaveFailed || call.route.step !== 'other' ? rawBody(response) : '';
@@ -90,6 +93,7 @@ export class SbiFlow {
 
   abort(abort: HttpAbort): void {
     this.passing.ended(abort.request.tag as SbiCall);
+    if (abort.reason === 'reset' || abort.reason === 'closed') this.retries.reset(abort.request.tag as SbiCall);
     this.lacksAnswers ||= abort.reason === 'unseen';
     if (abort.origin) this.judge(this.ledger, abort, abort.origin.time);
     else if (abort.reason !== 'unseen') this.orphans.push(abort);

@@ -205,8 +205,8 @@ export class UeContext {
       case MM.serviceReject:
       case MM.authenticationReject:
       case MM.securityModeReject: {
-        // The reject that follows the UE's own Security mode reject is the same failure.
-        if (this.mobility?.outcome === 'rejected' && this.mobility.turn === 'ue') return;
+        // A second reject with no request between is the same failure, as after the UE's own Security mode reject.
+        if (this.mobility?.outcome === 'rejected' && this.isSameFailure(this.mobility, origin)) return;
         const kind = message.type === MM.serviceReject ? 'service_request' : 'registration';
         const procedure = current ?? this.beginMobility(kind, origin);
         procedure.reject(origin, fromAmf ? 'amf' : 'ue', message.name, cause ?? procedure.challenge);
@@ -227,6 +227,10 @@ export class UeContext {
       default:
         if (current) this.advance(current, message, origin, fromAmf, cause);
     }
+  }
+
+  private isSameFailure({ turn, last }: Procedure, { time }: Origin): boolean {
+    return turn === 'ue' || time - last.time < 1;
   }
 
   private advance(current: Procedure, message: NasMessage, origin: Origin, fromAmf: boolean, cause?: Cause): void {

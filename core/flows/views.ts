@@ -157,7 +157,8 @@ function absorb(attempt: Procedure, view: Procedure): void {
   attempt.note({ dnn: attempt.dnn ?? view.dnn, slice: attempt.slice ?? view.slice });
   for (const party of view.servers.parties) attempt.servedBy(party);
   // The inner planes finish their part before the subscriber hears of it, so only their failures settle anything.
-  if (attempt.outcome === 'hidden' && view.failed) attempt.endLike(view);
+  const isNotPassedOn = attempt.outcome === 'open' && view.outcome === 'rejected' && view.kind !== 'registration';
+  if ((attempt.outcome === 'hidden' && view.failed) || isNotPassedOn) attempt.endLike(view);
 }
 
 function compatible({ dnn: one }: Procedure, { dnn: other }: Procedure): boolean {

@@ -25,7 +25,10 @@ interface Refused {
 type Account = Omit<Hypothesis, 'causes' | 'breaks'>;
 
 export const sessionSubscription: Family = (scene) => {
-  const refusals = [...scene.of('failed'), ...scene.of('dnn-refused')].filter(refusesDnn);
+  // An AMF that finds no SMF at all may give the same cause.
+  const refusals = [...scene.of('failed'), ...scene.of('dnn-refused')].filter(
+    (item) => refusesDnn(item) && !wasWithoutSmf(scene, item),
+  );
   const requests = [...Map.groupBy(tellingRefusals(scene, refusals), requestKey).values()];
   // However many things were asked for, those that are wrong at the same end are one fault.
   return [...Map.groupBy(requests, (causes) => accountFor(refusedIn(scene, causes)))].map(([account, alike]) => {
@@ -34,12 +37,22 @@ export const sessionSubscription: Family = (scene) => {
     return {
       ...account(refused),
       causes,
-      explains: refusals.filter((item) => item.source === 'log' && item.shares.length > 0 && !supis.othersIn([item])),
+      explains: [
+        ...refusals.filter((item) => item.source === 'log' && item.shares.length > 0 && !supis.othersIn([item])),
+        ...scene.about('smf', 'not-discovered').filter(({ dnn }) => dnn && causes.some((cause) => cause.dnn === dnn)),
+      ],
       support: [...own, ...(haveIt.length > 0 ? haveIt : others)],
       breaks: [SESSION],
     };
   });
 };
+
+function wasWithoutSmf(scene: Scene, refusal: Item): boolean {
+  const gone = scene
+    .about('smf', 'left', 'dropped', 'crash', 'config-invalid')
+    .filter(({ start }) => start < refusal.start);
+  return gone.length > 0 && !scene.readyAfter('smf', gone) && scene.alongside([refusal], 'not-discovered').length > 0;
+}
 
 /** The capture knows both the slice and the DNN. A log's refusal of the same subscriber adds nothing to that. */
 function tellingRefusals(scene: Scene, refusals: readonly Item[]): Item[] {

@@ -1,5 +1,6 @@
 // The UDM cannot take the concealment off a SUCI (TS 33.501, clause 6.12).
 import { describeSuciKey } from '../../findings/sentences';
+import { startOf } from '../../findings/spans';
 import { ground, rival } from '../grounds';
 import { type Family, manual, reconfigure } from '../hypothesis';
 import { firstOf } from '../scene';
@@ -12,8 +13,11 @@ export const suciKeys: Family = (scene) => {
   const used = firstOf(scene.alongside(undecoded, 'failed'), 'suci_key');
   const key = used && describeSuciKey(used);
   const registered = scene.completions('registration');
+  // A UDM that was started again may have another key under the same id.
+  const starts = scene.about('udm', 'started', 'restarted', 'left').filter(({ end }) => end < startOf(undecoded));
+  const since = Math.max(0, ...starts.map(({ end }) => end));
   const sameKeyWorks = registered.filter(
-    ({ suci_key }) => used && suci_key?.scheme === used.scheme && suci_key.id === used.id,
+    ({ suci_key, end }) => used && end > since && suci_key?.scheme === used.scheme && suci_key.id === used.id,
   );
   const common = { category: 'suci-key', causes: [...badFiles, ...undecoded], breaks: ['registration'] as const };
   if (

@@ -32,7 +32,7 @@ function reaches(call: Item, { address = '', port }: Item): boolean {
 
 /** An address of another subnet may be a service's or a NAT's, and lead to the listener all the same. */
 function isNextDoor({ address: called = '' }: Item, { address = '' }: Item): boolean {
-  return subnetOf(address) === subnetOf(called) || (isLoopback(address) && !isLoopback(called));
+  return subnetOf(address) === subnetOf(called) || isLoopback(address) !== isLoopback(called);
 }
 
 /** Where the peer listens, if that is not where any of `own` went, and it has not gone away. */
@@ -60,7 +60,8 @@ function againstListener({ scene, nf, own }: Instance<Item>, listener: Item, cal
   const usedToAnswer = scene
     .about(nf, 'alive')
     .filter((sign) => sign.start < startOf(own) && sign.address && reaches(call, sign));
-  return callers.length > 1 ? [...own] : usedToAnswer;
+  // An address that the NRF hands out is the one that its owner registered.
+  return callers.length > 1 ? [...own] : [...usedToAnswer, ...scene.about(nf, 'discovered')];
 }
 
 function mismatch(instance: Instance<Item>, listener: Item, callers: readonly string[]): Hypothesis {
@@ -80,6 +81,7 @@ function mismatch(instance: Instance<Item>, listener: Item, callers: readonly st
       (sign) => sign.address === call.address && sign.address === listener.address && sign.port === listener.port,
     );
   const unregistered = nf === 'nrf' || nf === 'scp' ? scene.about(caller, ...INDIRECT) : [];
+  const noAddress = nf === 'upf' ? scene.of('pool-exhausted') : [];
   return {
     nf: blamed,
     category: 'wrong-address',
@@ -88,7 +90,7 @@ function mismatch(instance: Instance<Item>, listener: Item, callers: readonly st
     grounds: ground('contrast', 'The address that is called is not the one where it listens.', [listener, ...own]),
     supersedes: OUTAGES,
     causes: own.toSorted(packetsFirst),
-    explains: [...scene.about(nf, ...INDIRECT), ...unregistered, ...queuedBehind(scene, nf)],
+    explains: [...scene.about(nf, ...INDIRECT), ...unregistered, ...queuedBehind(scene, nf), ...noAddress],
     support: [listener],
     breaks: needing(nf),
     forEveryone: true,

@@ -97,6 +97,7 @@ function observeCall(call: FailedCall, flows: Flows): Observation {
       relay: relayed ? server.declared : undefined,
       incidental: call.incidental || undefined,
       registers: step === 'profile' || undefined,
+      retried: flows.retried.has(call.hop ?? 0) || undefined,
       registered_since:
         (signal === 'not-registered' && (flows.registered.get(caller ?? '')?.time ?? 0) > request.time) || undefined,
     },

@@ -1,4 +1,5 @@
 // Trouble between elements, and on the radio, that cost no subscriber a procedure.
+import { doesWithout } from '../../flows/nf';
 import type { Signal } from '../../flows/signal';
 import { codeIn, isCause } from '../../protocols/causes';
 import { callOf, is, type Observation, wasReset } from '../observation';
@@ -19,6 +20,8 @@ const NO_SESSION = 65;
 const routine: Rule = ({ what }) => what.signal === 'benign' && what.reason;
 
 const registeredSince: Rule = ({ what }) => callOf(what)?.registered_since && 'the NF registered afterwards';
+
+const retried: Rule = ({ what }) => callOf(what)?.retried && 'it was sent again at once, and answered';
 
 const isCellFound = ({ what }: Sighting): boolean => what.reporter === 'ue';
 
@@ -101,6 +104,9 @@ function wentOnWithout(lookUp: Sighting, around: Surroundings): boolean {
   return around.own(lookUp, 'completed').some((each) => isOfSameRequest(lookUp.what, each) && overlap(each, lookUp, 0));
 }
 
+const unneededLookUp: Rule = ({ what: { signal, reporter, about } }) =>
+  signal === 'not-discovered' && doesWithout(reporter, about) && 'the procedures go on without it';
+
 const optionalLookUp: Rule = (sighting, around) =>
   is(sighting.what, 'not-discovered', 'slice-unserved', 'subscriber-unknown') &&
   (sighting.what.source === 'pcap' || sighting.count < 3) &&
@@ -133,6 +139,7 @@ export function standsForFailure(sighting: Sighting, around: Surroundings): bool
 export const CALL_RULES: readonly Rule[] = [
   routine,
   registeredSince,
+  retried,
   beingStopped,
   costlessRestart,
   strandedOnPurpose,
@@ -141,5 +148,6 @@ export const CALL_RULES: readonly Rule[] = [
   lostRace,
   strayAttempt,
   optionalLookUp,
+  unneededLookUp,
   costlessError,
 ];

@@ -127,11 +127,17 @@ function elementsOf(logs: readonly Log[], remarks: readonly Remark[]): Element[]
   for (const { element: nf, format } of logs.flatMap(({ writers }) => writers).flatMap(({ programs }) => programs))
     if (nf && !elements.has(nf))
       elements.set(nf, { nf, addresses: [], software: format.software, config: format.configFile(nf) });
+  const named = new Set<Element>();
   for (const { topic, values } of remarks) {
     const [element, { signal }] = [elements.get(reporterOf(topic) ?? ''), topic.phrase];
     const name = basename(values.file ?? '');
     const isConfig = signal === 'started' || signal === 'config-invalid';
-    if (element && isConfig && /^\w[\w.-]*\.(ya?ml|conf)$/.test(name)) element.config = name;
+    if (element && isConfig && /^\w[\w.-]*\.(ya?ml|conf)$/.test(name)) {
+      // A program may read further files after its own, as free5GC's SMF reads its routes.
+      const isFurther = signal === 'started' && named.has(element) && !name.includes(element.nf);
+      if (!isFurther) element.config = name;
+      named.add(element);
+    }
     if (element && signal === 'listening' && values.address)
       element.addresses = unique([...element.addresses, values.address]);
   }

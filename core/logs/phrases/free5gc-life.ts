@@ -81,8 +81,8 @@ export const FREE5GC_LIFE: readonly Phrase[] = [
   {
     id: 'free5gc.server-started',
     seen: 'AMF v1.4.5',
-    match: /^Server started|^Start SBI server/,
-    samples: ['Server started', 'Start SBI server (listen on 10.0.0.5:8000)'],
+    match: /^Server started/,
+    samples: ['Server started'],
     quiet: true,
     signal: 'ready',
     about: 'self',
@@ -108,8 +108,8 @@ export const FREE5GC_LIFE: readonly Phrase[] = [
   {
     id: 'free5gc.listen',
     seen: 'AMF v1.4.5',
-    match: /^(?:Binding addr: \[|Listen on )(?<address>[\d.]+):(?<port>\d+)/,
-    samples: ['Listen on 10.0.0.5:38412'],
+    match: /^(?:Binding addr: \[|Listen on |Start SBI server \(listen on )(?<address>[\d.]+):(?<port>\d+)/,
+    samples: ['Listen on 10.0.0.5:38412', 'Start SBI server (listen on 10.0.0.5:8000)'],
     quiet: true,
     signal: 'listening',
     about: 'self',
@@ -185,6 +185,15 @@ export const FREE5GC_LIFE: readonly Phrase[] = [
     samples: ['invalid PrivateKey: ab, should be 64 hexadecimal digits'],
     signal: 'config-invalid',
     about: 'self',
+  },
+  {
+    id: 'free5gc.config-pools',
+    seen: 'SMF v1.4.1',
+    match: /^overlap cidr value between UPFs/,
+    samples: ['overlap cidr value between UPFs'],
+    signal: 'config-invalid',
+    about: 'self',
+    values: { key: 'pools' },
   },
   {
     id: 'free5gc.config-refused',

@@ -252,6 +252,23 @@ export const FREE5GC_SUBSCRIBERS: readonly Phrase[] = [
     ],
     signal: 'slice-refused',
   },
+  // It looks for another AMF only when a requested slice is not subscribed.
+  {
+    id: 'free5gc.rerouted',
+    seen: 'AMF v1.4.1',
+    match: /^AMF can not select an? target AMF/,
+    samples: ['AMF can not select an target AMF by NRF'],
+    signal: 'slice-refused',
+    procedure: 'registration',
+  },
+  {
+    id: 'free5gc.dnn-unsubscribed',
+    seen: 'SMF v1.4.1',
+    match: /has no subscription pdu session type info/,
+    samples: ['this SMContext[urn:uuid:1] has no subscription pdu session type info'],
+    signal: 'dnn-refused',
+    procedure: SESSION,
+  },
   {
     id: 'free5gc.dnn',
     seen: 'AMF v1.4.5',
