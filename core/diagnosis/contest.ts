@@ -65,7 +65,9 @@ function tieOf(scene: Scene, symptom: Item, hypothesis: Hypothesis): Claim['tie'
   if (symptom.signal === 'no-data') return tookTheSessions(scene, symptom, hypothesis) ? 'exact' : undefined;
   const findsNoAmf = symptom.signal === 'no-cell' || (symptom.signal === 'slice-unserved' && symptom.about === 'gnb');
   if (findsNoAmf) return breaks.includes('ng_setup') ? 'dependency' : undefined;
-  if (symptom.signal !== 'failed' || !symptom.procedure || !breaks.includes(symptom.procedure)) return undefined;
+  // An AMF that finds no SMF may refuse the DNN.
+  const isFailure = symptom.signal === 'failed' || (symptom.signal === 'dnn-refused' && hypothesis.nf === 'smf');
+  if (!isFailure || !symptom.procedure || !breaks.includes(symptom.procedure)) return undefined;
   const near = own.filter((item) =>
     overlap(item, symptom, item.source === 'pcap' && symptom.source === 'pcap' ? 1 : LAG_SECONDS),
   );

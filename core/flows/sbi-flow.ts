@@ -93,7 +93,7 @@ export class SbiFlow {
 
   abort(abort: HttpAbort): void {
     this.passing.ended(abort.request.tag as SbiCall);
-    if (abort.reason === 'reset' || abort.reason === 'closed') this.retries.reset(abort.request.tag as SbiCall);
+    if (isRefusal(abort)) this.retries.reset(abort.request.tag as SbiCall);
     this.lacksAnswers ||= abort.reason === 'unseen';
     if (abort.origin) this.judge(this.ledger, abort, abort.origin.time);
     else if (abort.reason !== 'unseen') this.orphans.push(abort);
@@ -121,10 +121,10 @@ export class SbiFlow {
   }
 
   /** `time` is when the request was given up, or last known to wait. */
-  private judge(records: Records, { request, reason, undelivered, origin: end }: HttpAbort, time: number): void {
+  private judge(records: Records, abort: HttpAbort, time: number): void {
+    const { request, reason, undelivered, origin: end } = abort;
     if (reason === 'unseen') return;
-    const isRefusal = reason === 'reset' || reason === 'closed' || reason === 'refused';
-    if (undelivered || isRefusal)
+    if (undelivered || isRefusal(abort))
       this.fail(records, request, { failure: undelivered ? 'undelivered' : 'refused', end });
     else if (time - request.time >= (end ? PATIENCE.cancelled : PATIENCE.pending))
       this.fail(records, request, { failure: 'unanswered', end });
@@ -255,6 +255,10 @@ export class SbiFlow {
       handle: call.resource,
     });
   }
+}
+
+function isRefusal({ reason }: HttpAbort): boolean {
+  return reason === 'reset' || reason === 'closed' || reason === 'refused';
 }
 
 function targetOf(path: string): string | undefined {

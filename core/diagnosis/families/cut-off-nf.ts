@@ -37,7 +37,7 @@ export const cutOffNf: Family = (scene) => {
       collect: [`The NRF or SCP address in the ${label}'s configuration, and the route to it.`],
       remedy: reconfigure(
         nf,
-        `Give it the NRF or SCP address that the other NFs use. If it has that already, find what blocks the path.`,
+        `Give it the NRF or SCP address that the other NFs use, with the same port and the same choice of http or https. If it has that already, find what blocks the path.`,
       ),
     },
   ];

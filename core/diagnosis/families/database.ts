@@ -33,6 +33,8 @@ function reported(scene: Scene): Hypothesis[] {
           ...scene.troublesAbout(client),
         ]),
         ...scene.of('subscriber-unknown', 'subscriber-incomplete'),
+        // An NRF that keeps its profiles there finds nobody.
+        ...(clients.includes('nrf') ? scene.of('not-discovered') : []),
       ],
       support: backs.filter((item) => item !== undefined),
       breaks: needing('udr'),

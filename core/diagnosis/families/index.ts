@@ -1,4 +1,5 @@
 import type { Family } from '../hypothesis';
+import { accessTokens } from './access-tokens';
 import { addressPool } from './address-pool';
 import { amfSelection } from './amf-selection';
 import { capacity } from './capacity';
@@ -50,6 +51,7 @@ export const FAMILIES: readonly Family[] = [
   silentPeer,
   nameResolution,
   tls,
+  accessTokens,
   sliceSelection,
   missingNf,
   restartedPeer,

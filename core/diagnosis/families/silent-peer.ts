@@ -1,5 +1,6 @@
 // An element that is frozen, dead or cut off, as those who call it see it.
 import { STOPPING_SECONDS } from '../../findings/excuses/stopping';
+import { wasReset } from '../../findings/observation';
 import { endOf, startOf } from '../../findings/spans';
 import { dependsOn, nfLabel, PLUMBING } from '../../flows/nf';
 import { listed, unique } from '../../wording';
@@ -48,7 +49,7 @@ function outage(instance: Instance<Direct>): Hypothesis {
   const blocked = !waitingOn && blockedPath(scene, { nf, own, signs, isBack: back !== undefined, peer, callers });
   if (blocked) return { ...common, ...blocked, explains: [...common.explains, ...(blocked.explains ?? [])] };
 
-  const [category, title, what] = kindOf(instance, back === undefined && lifeDuring(instance).length > 0);
+  const [category, title, what] = kindOf(instance, back !== undefined);
   const doubts = doubtsOf(instance, back);
   const refusals = only(own, 'refused');
   return {
@@ -83,8 +84,10 @@ function answerAfter(own: readonly Direct[], signs: readonly Item<'alive'>[]): I
   );
 }
 
-function kindOf(instance: Instance<Direct>, isRunning: boolean): [category: string, title: string, what: string] {
+function kindOf(instance: Instance<Direct>, isBack: boolean): [category: string, title: string, what: string] {
   const { nf, own } = instance;
+  const isRunning = !isBack && lifeDuring(instance).length > 0;
+  if (isBack && own.every(wasReset)) return ['dead-peer', 'cut requests off', 'reset connections under requests from'];
   if (only(own, 'refused').length > 0)
     return isRunning
       ? ['dead-peer', 'refuses connections', 'is running, but nothing listens where it is called by']
