@@ -35,6 +35,9 @@ const CAUSES = {
   'subscriber-unknown': 'udr unknown-subscriber reseed',
   'suci-key-mismatch': 'udm suci-key config, udm restarted-peer manual',
   'udm-frozen': 'udm silent-peer restart',
+  'udm-udr-path-blocked': 'udr unreachable-peer manual',
+  'udr-tls-mismatch': 'udr cut-off-from-nrf config',
+  'upf-restarted': 'upf restarted-peer manual',
 };
 
 it.each(Object.entries(CAUSES))('%s is %s', async (name, causes) => {
@@ -45,8 +48,8 @@ it.each(Object.entries(CAUSES))('%s is %s', async (name, causes) => {
 
 const HEALTHY = ['healthy-oauth-ciphered', 'healthy-two-slices'];
 
-it.each(HEALTHY)('%s raises no alarm', async (name) => {
-  expect((await factsOf(name)).findings.filter(({ alarm }) => alarm)).toEqual([]);
+it.each(HEALTHY)('%s is healthy', async (name) => {
+  expect((await factsOf(name)).verdict).toBe('healthy');
 });
 
 it('has an expectation for every recording', () => {
