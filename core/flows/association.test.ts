@@ -90,3 +90,10 @@ it('remembers through a rest whether a phone is registered, and whether it has a
   for (const ue of phones) ue.ngap(NGAP.uplinkNas, 'initiating', { cipheredBytes: 60 });
   expect(proceduresIn(wire).filter((each) => each.endsWith('hidden'))).toEqual(['1 session_establishment hidden']);
 });
+
+it('gives a RAN id that was never released to the phone that a path switch brings', () => {
+  const wire = new Wire();
+  wire.ue(IDS).registers(1);
+  wire.ue({ ranUeId: 1, amfUeId: 9 }).ngap(NGAP.pathSwitch, 'initiating', { amfUeId: undefined, sourceAmfUeId: 9 });
+  expect(proceduresIn(wire).at(-1)).toBe('? path_switch open');
+});

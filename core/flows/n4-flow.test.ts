@@ -107,3 +107,15 @@ describe('the Recovery Time Stamp', () => {
     ]);
   });
 });
+
+it('takes a sequence number that comes round again for a new request', () => {
+  const wire = new Wire();
+  const request = establish(wire, 1);
+  wire.at(60);
+  request.again();
+  request.answer();
+  expect([proceduresIn(wire), failuresIn(wire)]).toEqual([
+    ['1 session_establishment hidden', '1 session_establishment completed'],
+    [],
+  ]);
+});

@@ -239,3 +239,14 @@ it('marks the calls that no procedure waits on, and reads the slice that is aske
     [true, undefined],
   ]);
 });
+
+it('notes how far a registration got on SBI, and that a session with no accept went unanswered', () => {
+  const wire = new Wire();
+  wire.sbi(AMF, AUSF, 'POST /nausf-auth/v1/ue-authentications', { json: { supiOrSuci: imsi(1) } }).answer(201);
+  wire.sbi(AMF, UDM, `PUT /nudm-uecm/v1/${imsi(1)}/registrations/amf-3gpp-access`).answer(403);
+  wire.sbi(AMF, SMF, 'POST /nsmf-pdusession/v1/sm-contexts', { json: { supi: imsi(2) } }).answer(201);
+  expect([...wire.until(30).flows().procedures.each()]).toMatchObject([
+    { stage: 'subscription' },
+    { outcome: 'unanswered', turn: 'smf' },
+  ]);
+});

@@ -151,3 +151,31 @@ it('concludes nothing for good in a snapshot', () => {
   ue.down(MM.registrationAccept);
   expect(proceduresIn(wire)).toEqual(['1 registration completed']);
 });
+
+it('waits for the phone after an Identity request, and for the AMF after its response', () => {
+  const asked = (ue) => ue.asksToRegister(1).down(MM.identityRequest);
+  expect(proceduresIn(after(asked).until(20))).toEqual(['1 registration unanswered ue']);
+  expect(proceduresIn(after((ue) => asked(ue).up(MM.identityResponse)).until(20))).toEqual([
+    '1 registration unanswered amf',
+  ]);
+});
+
+it('takes from the accept the DNN that the request left to the network', () => {
+  const wire = after((ue) =>
+    ue
+      .registers(1)
+      .up(SM.establishmentRequest, session)
+      .down(SM.establishmentAccept, { ...session, dnn: 'iot' }),
+  );
+  expect(wire.flows().procedures.book.at(2).dnn).toBe('iot');
+});
+
+it('does not lay a 5GMM status to the session that was then accepted', () => {
+  const wire = after((ue) =>
+    ue.registers(1).asksForSession(1).asksForSession(2).down(MM.status, { cause: 90 }).getsSession(1),
+  );
+  expect(proceduresIn(wire.endAssociation(false)).slice(1)).toEqual([
+    '1 session_establishment completed',
+    '1 session_establishment rejected amf 5GMM 90',
+  ]);
+});

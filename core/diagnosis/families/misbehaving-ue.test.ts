@@ -30,3 +30,8 @@ it("does not blame the phone when it is the AMF's turn", () => {
 it('points to the gNB when phones find no cell', () => {
   expect(answerTo([line('ue', 'no-cell', { about: null })])).toEqual(['gnb', 'no-cell', 'low', 'manual']);
 });
+
+it('does not blame a phone whose odd message was no part of any failure', () => {
+  const scenario = [line('amf', 'ue-protocol', { about: 'ue' }), failed('registration', 1, { cause: mm(95) }), others];
+  expect(causeOf(scenario).nf).not.toBe('ue');
+});

@@ -142,3 +142,8 @@ it('names the SCP when calls through it time out and the NRF drops their callers
   expect(leaderWith('amf', 'smf', 'ausf')).toEqual(['scp']);
   expect(leaderWith('amf', 'smf')).not.toContain('scp');
 });
+
+it('keeps apart two addresses that fail, of which only one is known', () => {
+  const causes = causesOf([calls('refused'), call('smf', 'refused', null, { address: '10.0.0.99' })]);
+  expect(causes.map(({ nf }) => nf)).toEqual(['ausf', null]);
+});

@@ -33,3 +33,9 @@ it('names none when unrelated NFs are about as slow, or no NF is', () => {
 it('raises nothing for a slow NF that subscribers do not feel', () => {
   expect(causeOf([], taking(45, { nssf: 400 })).category).toBe('no-fault-found');
 });
+
+it('goes by how much slower an NF has become, and not by how slow it always was', () => {
+  expect(causeOf([], { kpis: measures(900, { udr: 400, nssf: 250 }), baseline: measures(40, { nssf: 120 }) }).nf).toBe(
+    'udr',
+  );
+});

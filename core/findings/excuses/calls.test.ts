@@ -1,5 +1,16 @@
 import { expect, it } from 'vitest';
-import { call, completed, failed, fateOf, http, line, packets, pfcp, SESSION } from '../../../e2e/support/scenario';
+import {
+  call,
+  completed,
+  factsOf,
+  failed,
+  fateOf,
+  http,
+  line,
+  packets,
+  pfcp,
+  SESSION,
+} from '../../../e2e/support/scenario';
 
 const NRF = { address: '10.0.0.10', port: 7777 };
 const refused = (details) => call('amf', 'refused', 'nrf', { ...NRF, ...details });
@@ -71,4 +82,13 @@ it.each([
 
 it("keeps an error as a clue to its own subscriber's failure, and not to another's", () => {
   expect([1, 2].map((who) => fateOf(error(404), failed(SESSION, who)))).toEqual(['clue', 'excused']);
+});
+
+it("raises an alarm for a log's refusal of a subscriber, and for an NF that the NRF's log is known to drop", () => {
+  const refusal = line('amf', 'error-response', { about: 'udm', who: 1, cause: http(403) });
+  const longAgo = works(2, { at: 10, until: 11 });
+  expect(
+    [factsOf([refusal, longAgo]), factsOf([{ ...refusal, who: undefined }, longAgo])].map(({ verdict }) => verdict),
+  ).toEqual(['incident', 'healthy']);
+  expect(['udm', null].map((about) => fateOf(line('nrf', 'dropped', { about })))).toEqual(['alarm', 'excused']);
 });
