@@ -1,9 +1,26 @@
-import { defineConfig } from 'vitest/config';
+import { globSync } from 'node:fs';
+import { defaultExclude, defineConfig } from 'vitest/config';
+
+/** The middle is pure, so its many small files share their modules. Loading those anew would take longer than the tests. */
+const MIDDLE = 'core/{flows,findings,diagnosis}/**/*.test.ts';
+/** These mock a module, which takes modules of their own. */
+const MOCKING = ['core/findings/logs/sightings.test.ts'];
+const SHARING = globSync(MIDDLE, { cwd: import.meta.dirname, exclude: MOCKING }).map((path) =>
+  path.replaceAll('\\', '/'),
+);
 
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: 'unit', include: ['{core,electron,renderer}/**/*.test.ts'], testTimeout: 60_000 } },
+      {
+        test: {
+          name: 'unit',
+          include: ['{core,electron,renderer}/**/*.test.ts'],
+          exclude: [...defaultExclude, ...SHARING],
+          testTimeout: 60_000,
+        },
+      },
+      { test: { name: 'middle', include: SHARING, isolate: false, testTimeout: 60_000 } },
       {
         test: {
           name: 'app',
