@@ -31,8 +31,9 @@ function reaches(call: Item, { address = '', port }: Item): boolean {
 }
 
 /** An address of another subnet may be a service's or a NAT's, and lead to the listener all the same. */
-function isNextDoor({ address: called = '' }: Item, { address = '' }: Item): boolean {
-  return subnetOf(address) === subnetOf(called) || isLoopback(address) !== isLoopback(called);
+function isNextDoor({ address: called = '' }: Item, { address = '', signal }: Item): boolean {
+  if (isLoopback(called) && !isLoopback(address)) return signal === 'listening';
+  return subnetOf(address) === subnetOf(called) || (isLoopback(address) && !isLoopback(called));
 }
 
 /** Where the peer listens, if that is not where any of `own` went, and it has not gone away. */
