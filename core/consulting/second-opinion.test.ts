@@ -79,7 +79,7 @@ it('asks nobody, and builds no tracer, with nothing set up', async () => {
 
 it('leads from a line that no parser knows, behind the gate, and replays with no model', async () => {
   const { desk, before, after, record } = await consulted(unsure, ...LEADING, picks('restart_nf', { nf: 'ausf' }));
-  expect(before).toMatchObject({ root_cause: { nf: null }, proposal: { action: 'observe_only' } });
+  expect(before).toMatchObject({ root_cause: { confidence: 'low' }, proposal: { action: 'observe_only' } });
   expect(after).toMatchObject({
     status: 'pending',
     investigator: 'model-led',
@@ -218,7 +218,7 @@ describe('changes no conclusion and queues nothing', () => {
     });
     await consult(model.on(desk), id);
     const after = viewOf(CaseFile.open(desk, id));
-    expect([conclusionOf(after), after.opinion.standing]).toEqual([conclusionOf(decided), 'rival']);
+    expect([conclusionOf(after), after.opinion.standing]).toEqual([conclusionOf(decided), 'agrees']);
   });
 });
 

@@ -57,7 +57,7 @@ export function lifeDuring({ scene, nf, own }: Instance<Item>): Item[] {
 }
 
 /** Then a line or an answer that names only the NF may be another instance's. */
-function hasSiblings({ facts }: Scene, nf: string, signs: readonly Item[]): boolean {
+export function hasSiblings({ facts }: Scene, nf: string, signs: readonly Item[] = []): boolean {
   const logs = facts.sources.filter((source) => source.kind === 'log' && source.elements.includes(nf));
   return distinctAddresses(signs).length > 0 || logs.some((a) => logs.some((b) => a !== b && overlap(a, b, -1)));
 }

@@ -29,11 +29,13 @@ export function humanEvent(desk: Desk, description: string, facts: Facts): Alarm
 
 /** The same question: the same contents, from the same network, held against the same baseline, with the same concern. */
 export function fingerprintOf({ contents, facts: { baseline, concern } }: Gathered, target: string): string | null {
-  return contents && digest(JSON.stringify([contents, target, baseline, ...(concern ? [concern] : [])]));
+  const narrowing = concern ? digest(JSON.stringify(concern)) : '';
+  return contents && digest(JSON.stringify([contents, target, baseline])) + narrowing;
 }
 
+/** A question with no concern is answered by an incident with any. */
 export function incidentWith(desk: Desk, fingerprint: string | null): CaseFile | undefined {
-  return CaseFile.where(desk, 'fingerprint = ?', fingerprint)[0];
+  return CaseFile.where(desk, 'fingerprint GLOB ?', fingerprint && `${fingerprint}*`)[0];
 }
 
 /** Makes a later drop of these files open this incident, unless they already open another. */

@@ -135,7 +135,7 @@ it('accounts for the NFs that are not found while the NRF is away, and not for o
 
 it('names the SCP when calls through it time out and the NRF drops their callers', () => {
   const cutOff = (nf) => [
-    line(nf, 'unanswered', { about: 'udm', relayed: true, until: 120 }),
+    line(nf, 'unanswered', { about: 'udm', relayed: true }),
     line('nrf', 'dropped', { about: nf }),
   ];
   const leaderWith = (...callers) => causesOf(callers.flatMap(cutOff)).map(({ nf }) => nf);

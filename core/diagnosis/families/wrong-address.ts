@@ -6,6 +6,7 @@ import { unique } from '../../wording';
 import { ground, rival } from '../grounds';
 import { type Family, type Hypothesis, needing, OUTAGES, reconfigure } from '../hypothesis';
 import { planeOf } from '../instances';
+import { hasSiblings } from '../life';
 import { DIRECT, INDIRECT, type Instance, type Item, packetsFirst, type Scene } from '../scene';
 import { queuedBehind } from '../waiting';
 
@@ -18,8 +19,8 @@ const endpointOf = ({ address, port }: Item): string => [address, port].filter(B
 function listenersFor(scene: Scene, nf: string, call: Item): Item[] {
   const all = scene.about(nf, 'listening', 'alive').filter((each) => each.address && planeOf(each) === planeOf(call));
   const said = all.filter(({ signal }) => signal === 'listening');
-  // Each start says it anew, and only the latest holds.
-  const latest = said.filter(({ end }) => end >= endOf(said) - 1);
+  // Each start says it anew, and only the latest holds, unless several run side by side.
+  const latest = hasSiblings(scene, nf) ? said : said.filter(({ end }) => end >= endOf(said) - 1);
   const lastStart = said.length > latest.length ? endOf(said) : 0;
   const answers = all.filter((each) => each.signal === 'alive' && each.source === 'pcap' && each.how !== 'active');
   return [...latest, ...answers.filter(({ end }) => end > lastStart)];

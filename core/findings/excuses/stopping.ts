@@ -72,11 +72,18 @@ const TROUBLES: readonly Signal[] = [
 ];
 const lastActivity = (around: Surroundings): number => endOf(TROUBLES.flatMap((signal) => around.of(signal)));
 
+/** Less than the time that an NRF takes to miss an NF. */
+const STILL_RUNNING_SECONDS = 5;
+
 /** NFs that are killed say nothing. The NRF misses several at once, and none of them is heard to miss the NRF. */
 function allWereDropped({ what, start }: Sighting, around: Surroundings): boolean {
   if (what.signal !== 'dropped' || around.once(lastActivity, undefined) > start) return false;
   const together = around.of('dropped').filter((each) => Math.abs(each.start - start) < STOPPING_SECONDS);
-  return new Set(together.flatMap((each) => each.what.about ?? [])).size >= 3;
+  const dropped = new Set(together.flatMap((each) => each.what.about ?? []));
+  // One that still gave up on a call so shortly before was running, and cut off.
+  const wasRunning = ({ what: { reporter }, end }: Sighting): boolean =>
+    dropped.has(reporter ?? '') && end > start - STILL_RUNNING_SECONDS;
+  return dropped.size >= 3 && !around.of('unanswered').some(wasRunning);
 }
 
 /** The NFs that leave last find the others gone. */
