@@ -176,7 +176,8 @@ export async function diagnoseFurther(
         desk,
         (await handle(desk, { ...humanEvent(desk, options.description, NO_FACTS), target: triage.target })).incident_id,
       );
-      begin(file, opinion);
+      // Only an opinion that is stored as running can be adopted.
+      begin(file, { ...opinion, status: 'running' });
     }
     if (file) await queueSteps(file, session, choices);
   } else if (file) await consult(desk, file.id, options.signal);

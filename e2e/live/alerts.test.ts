@@ -9,7 +9,7 @@ import { approve, reject } from '../../core/decisions/gate';
 import { choose } from '../../core/decisions/revision';
 import { CaseFile } from '../../core/incident/case-file';
 import { viewOf } from '../../core/incident/view';
-import { followUp, triage } from '../../core/intake';
+import { drop, followUp } from '../../core/intake';
 import { exportIncident } from '../../core/sharing/export';
 import { replay } from '../../core/sharing/replay';
 import { addRadkitRouter, splunk } from '../support/alerts';
@@ -150,7 +150,7 @@ it('fires a signature on a dropped log, unless a later line clears it', async ()
   addRadkitRouter(desk);
   const line = (rest) =>
     `Jan  1 02:00:00 xr-1 RP/0/RP0/CPU0:Jan  1 02:00:00.1 UTC: bgp[1090]: %ROUTING-BGP-5-ADJCHANGE : neighbor 192.0.2.2 ${rest} (VRF: default) (AS: 65002)\n`;
-  const dropped = (text) => triage(desk, { paths: [saved(scratch(), 'syslog', text)] });
+  const dropped = (text) => drop(desk, { paths: [saved(scratch(), 'syslog', text)] });
   const { incident } = await dropped(line('Up') + line('Down - Admin. shutdown'));
   expect(incident).toMatchObject({
     proposal: { commands: BATCH },

@@ -127,8 +127,11 @@ it('says that the disk is full, at any amount of room, and damages nothing', asy
     for (const { code, stderr } of results) if (code !== 0) expect(stderr).toMatch(/disk is full|no space left/);
     rmSync(filler);
     const listed = JSON.parse((await dispatch('list', '--json')).stdout);
-    expect(listed).toMatchObject([{ incident_id: id }]);
-    expect((await dispatch('approve', id, '--execute')).code).toBe(listed[0].status === 'pending' ? 0 : 1);
+    // A triage with no room for its trace may still have stored its answer, and then that opens whole.
+    for (const { incident_id } of listed)
+      expect((await dispatch('show', incident_id)).stdout).toContain('## Root cause');
+    const { status } = listed.find(({ incident_id }) => incident_id === id);
+    expect((await dispatch('approve', id, '--execute')).code).toBe(status === 'pending' ? 0 : 1);
     expect(restartsIn(network) - before).toBeLessThanOrEqual(1);
     expect(readFileSync(join(home, 'records', `${id}.md`), 'utf8').trimEnd()).toBe(
       (await dispatch('show', id)).stdout.trimEnd(),

@@ -5,7 +5,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { addTarget, checkTarget } from '../../core/incident/targets';
-import { triage } from '../../core/intake';
+import { drop } from '../../core/intake';
 import { reaches, serve, splunk } from '../support/alerts';
 import { cliAt } from '../support/cli';
 import { testDesk } from '../support/desk';
@@ -118,7 +118,7 @@ it('passes the gate twice for a maximum-prefix trip, with a restart of Dispatch 
     '-  neighbor 192.0.2.2 maximum-prefix 3',
     '+  neighbor 192.0.2.2 maximum-prefix 30',
   ]);
-  const { incident: fromLog } = await triage(desk, { paths: [join(own.home, 'bgpd.log')], target: 'edge-1' });
+  const { incident: fromLog } = await drop(desk, { paths: [join(own.home, 'bgpd.log')], target: 'edge-1' });
   expect(fromLog.proposal.commands).toEqual(proposal.commands);
 
   expect((await dispatch('approve', id, '--execute')).code).toBe(0);

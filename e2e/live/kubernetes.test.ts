@@ -165,7 +165,7 @@ it("explains a capture's silent UPF by its Deployment, and refuses a diff whose 
   core.kubectl('scale', 'deployment/open5gs-upf', '--replicas=0');
   const { incident } = await triage(desk, { paths: [recording('n4_upf_timeout')], target: 'prod' });
   expect(incident).toMatchObject({
-    root_cause: { nf: 'upf', category: 'scaled-to-zero', affected_supis: expect.arrayContaining([expect.any(String)]) },
+    root_cause: { nf: 'upf', category: 'scaled-to-zero', affected_count: 2 },
     other_causes: [],
   });
   core.kubectl('set', 'env', 'deployment/open5gs-upf', 'BY=a colleague');

@@ -62,7 +62,9 @@ export function withEachDigitChanged(logs: readonly Buffer[]): string[] {
     const changed = [...line.matchAll(/\d/g)].flatMap(({ 0: digit, index }) =>
       [1, 7].map((by) => `${line.slice(0, index)}${(Number(digit) + by) % 10}${line.slice(index + 1)}`),
     );
-    return [...Array(5).fill(line), ...changed, line].join('\n');
+    // No JSON writer begins a number with a zero.
+    const possible = changed.filter((each) => !/":0\d/.test(each));
+    return [...Array(5).fill(line), ...possible, line].join('\n');
   });
 }
 
