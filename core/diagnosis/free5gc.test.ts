@@ -8,8 +8,8 @@ import { investigate } from './investigator';
 
 const FOLDER = join(ROOT, 'e2e/free5gc');
 
-async function factsOf(name) {
-  const paths = ['all.pcapng.gz', 'logs'].map((entry) => join(FOLDER, name, entry));
+async function factsOf(name, entries = ['all.pcapng.gz', 'logs']) {
+  const paths = entries.map((entry) => join(FOLDER, name, entry));
   return (await gatherHere({ paths, baseline: null })).facts;
 }
 
@@ -44,6 +44,25 @@ it.each(Object.entries(CAUSES))('%s is %s', async (name, causes) => {
   const { root_cause, other_causes } = investigate(await factsOf(name));
   const all = [root_cause, ...other_causes].map(({ nf, category, remedy }) => `${nf} ${category} ${remedy.kind}`);
   expect(all.join(', ')).toBe(causes);
+});
+
+const CALLERS = ['logs/amf.log', 'logs/smf.log'];
+
+it.each([
+  ['upf-restarted', ['logs'], 'upf high manual'],
+  ['smf-startup-abort', ['logs'], 'smf high config'],
+  ['udr-tls-mismatch', ['logs'], 'nrf medium manual'],
+  ['udm-udr-path-blocked', CALLERS, 'ausf medium manual'],
+  ['n4-blocked', CALLERS, 'upf medium manual'],
+  ['smf-register-address-wrong', CALLERS, 'amf medium manual'],
+])('%s does no harm from only %j', async (name, entries, answer) => {
+  const { nf, confidence, remedy } = investigate(await factsOf(name, entries)).root_cause;
+  expect(`${nf} ${confidence} ${remedy.kind}`).toBe(answer);
+});
+
+it.each(['smf-register-address-wrong', 'slice-not-subscribed'])('the capture of %s is not healthy', async (name) => {
+  const { verdict, notes } = await factsOf(name, ['all.pcapng.gz']);
+  expect([verdict, notes[0]]).toEqual(['inconclusive', expect.stringContaining('unanswered for 5 s or more')]);
 });
 
 const HEALTHY = ['healthy-oauth-ciphered', 'healthy-two-slices'];

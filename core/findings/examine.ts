@@ -7,7 +7,7 @@ import { PLANES } from '../protocols/messages';
 import { unique } from '../wording';
 import { sightCalls } from './captures/calls';
 import { Lookout } from './captures/lookout';
-import { captureNotes, describeHidden, describeTraffic, isFourG } from './captures/notes';
+import { captureNotes, describeHidden, describeOverdue, describeTraffic, isFourG } from './captures/notes';
 import { sightProcedures } from './captures/procedures';
 import { defectOf, describeBlindness } from './captures/quality';
 import { collapse, fold } from './collapse';
@@ -71,8 +71,11 @@ export function examine(material: Material): { facts: Facts; members: Members } 
   const { findings, cohorts, members } = collapse(relevant, judgement.alarms, roster, plmns);
   const evidence = findings.filter(({ citations }) => resolves(citations, sources, kpis));
 
-  const hidden = (captured && describeBlindness(captured)) ?? (flows && describeHidden(flows)) ?? traffic.doubt;
-  const { verdict, reasons } = evidence.some(({ alarm }) => alarm)
+  const hasAlarm = evidence.some(({ alarm }) => alarm);
+  const overdue = flows && !hasAlarm ? describeOverdue(flows) : undefined;
+  const hidden =
+    (captured && describeBlindness(captured)) ?? (flows && describeHidden(flows)) ?? traffic.doubt ?? overdue;
+  const { verdict, reasons } = hasAlarm
     ? { verdict: 'incident' as const, reasons: [] }
     : quietVerdict({
         captured,

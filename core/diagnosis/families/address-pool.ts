@@ -145,13 +145,14 @@ function shortOfAddresses(scene: Scene, shortage: Shortage): Hypothesis {
     breaks: [SESSION] as const,
     collect: stated.length > 0 ? [] : [`The ${label}'s log, for its own reason.`],
   };
+  const seesUpf = scene.sees('n4') || scene.hasLogOf('smf') || scene.hasLogOf('upf');
   if (!noSubnet) {
     return {
       ...common,
       category: 'pool-exhausted',
       title: `${label} has no address left`,
       summary: `The ${label} has no free address for ${name}${workedBefore.length > 0 ? ': earlier sessions have used up its pool' : ''}${ending}`,
-      rivals: [rival('upf', 'No UPF is associated', 'Nothing shows the UPF to be away.', workedBefore)],
+      rivals: [rival('upf', 'No UPF is associated', 'Nothing shows the UPF to be away.', seesUpf ? workedBefore : [])],
       remedy: reconfigure(
         nf,
         `Enlarge the subnet for ${name}, on the SMF and on the UPF, and look for sessions that are never released.`,

@@ -60,7 +60,7 @@ it('corrects the profile of an SMF that runs and serves other requests', () => {
   ];
   const running = packets('alive', 'smf', { how: 'active', at: 120 });
   expect(answerTo([...scenario, running])).toEqual(['smf', 'nf-profile-mismatch', 'medium', 'config smf']);
-  expect(causeOf(scenario).category).toBe('missing-nf');
+  expect(causeOf(scenario)).toMatchObject({ category: 'missing-nf', remedy: { kind: 'manual' } });
 });
 
 it('does not restart an NF that goes on working after its heartbeats stop', () => {

@@ -4,6 +4,8 @@ import { describeRequest } from '../../findings/request';
 import { describeInstance } from '../../findings/sentences';
 import { endOf, startOf } from '../../findings/spans';
 import { nfLabel } from '../../flows/nf';
+import { unique } from '../../wording';
+import type { Remedy } from '../diagnosis';
 import { type Ground, ground, type Rival, rival, unseen } from '../grounds';
 import { type Family, type Hypothesis, manual, needing, reconfigure, SESSION } from '../hypothesis';
 import { lifeDuring, restartIfGone } from '../life';
@@ -110,8 +112,21 @@ function missing(absence: Absence): Account {
     support: back ? [back] : [],
     over: back !== undefined,
     rivals: own.some((item) => is(item, 'stopped')) ? [] : [rivalOf(absence)],
-    remedy: restartIfGone(absence),
+    remedy: remedyOf(absence),
   };
+}
+
+function remedyOf(absence: Absence): Remedy {
+  const { scene, nf, own, gone } = absence;
+  if (gone.length > 0) return restartIfGone(absence);
+  if (nf === 'nrf' && unique(own.map(({ reporter }) => reporter)).length === 1)
+    return manual(
+      'Only one NF fails to register. Compare its address, port and scheme for the NRF with where the NRF listens.',
+    );
+  const served = scene.completions(SESSION).map(({ dnn }) => dnn);
+  if (own.every(({ dnn }) => dnn && !served.includes(dnn)))
+    return manual(`Check that the ${nfLabel(nf)} is running, and that it announces the DNN that was asked for.`);
+  return restartIfGone(absence);
 }
 
 function describeAbsence({ nf, own, gone }: Absence): string {

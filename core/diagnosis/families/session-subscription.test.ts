@@ -29,8 +29,9 @@ it('leaves the phone open with nobody to compare', () => {
   expect(answerTo([asks('internet')])).toEqual(['udr', 'subscription-mismatch', 'medium', 'reseed']);
 });
 
+// With no subscription in view, an SMF that lacks the DNN stays a rival.
 it('names the phone that asks for what nobody has', () => {
-  expect(answerTo([asks('intrenet'), gets(2, 'internet')])).toEqual(['ue', 'wrong-request', 'high', 'manual']);
+  expect(answerTo([asks('intrenet'), gets(2, 'internet')])).toEqual(['ue', 'wrong-request', 'medium', 'manual']);
   expect(answerTo([asks('intrenet'), gets(1, 'internet')])).toEqual(['ue', 'wrong-request', 'medium', 'manual']);
 });
 

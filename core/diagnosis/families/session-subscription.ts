@@ -2,9 +2,10 @@
 import { refusesDnn } from '../../findings/excuses/procedures';
 import { describeRequest, isSameSlice, type Request, requestKey } from '../../findings/request';
 import { describeAllowed } from '../../findings/sentences';
+import { startOf } from '../../findings/spans';
 import { counted, listed, unique } from '../../wording';
 import type { Side } from '../diagnosis';
-import { ground, rival } from '../grounds';
+import { ground, type Rival, rival } from '../grounds';
 import { type Family, type Hypothesis, manual, reconfigure, reseed, SESSION } from '../hypothesis';
 import { type Item, only, type Scene } from '../scene';
 import type { Subscribers } from '../subscribers';
@@ -51,7 +52,10 @@ function wasWithoutSmf(scene: Scene, refusal: Item): boolean {
   const gone = scene
     .about('smf', 'left', 'dropped', 'crash', 'config-invalid')
     .filter(({ start }) => start < refusal.start);
-  return gone.length > 0 && !scene.readyAfter('smf', gone) && scene.alongside([refusal], 'not-discovered').length > 0;
+  // The packets show it leave the NRF, and not come back.
+  const staysAway =
+    gone.some(({ source }) => source === 'log') || scene.alongside([refusal], 'not-discovered').length > 0;
+  return gone.length > 0 && staysAway && !scene.readyAfter('smf', gone);
 }
 
 /** The capture knows both the slice and the DNN. A log's refusal of the same subscriber adds nothing to that. */
@@ -114,6 +118,18 @@ function compare({ causes, own, others }: Refused, odd: 'ue' | 'udr' | null): Si
   ].filter(({ value }) => value);
 }
 
+/** The AMF's cause code means "not supported or not subscribed". The subscription tells which, or a session that works since. */
+function noSmfServesIt({ causes, own, haveIt }: Refused): Rival[] {
+  if (own.length > 0 || causes.some(({ cause, reporter }) => cause?.protocol === '5GSM' || reporter === 'smf'))
+    return [];
+  const since = only(haveIt, 'completed').filter(({ end }) => end > startOf(causes));
+  const because =
+    since.length > 0
+      ? 'Others get it meanwhile.'
+      : 'It is refused in the same way, and the subscription is not in view.';
+  return [rival('smf', 'No SMF serves it, or the SMF is away', because, since)];
+}
+
 function notServed(refused: Refused): Account {
   const { causes, supis, own } = refused;
   const request = describeAsked(causes);
@@ -131,11 +147,9 @@ function notServed(refused: Refused): Account {
 function wrongRequest(refused: Refused): Account {
   const { causes, supis, others, working } = refused;
   const request = describeAsked(causes);
-  const nobodyElse = request ? others : [];
+  const nobodyElse = request ? others.filter((item) => describeHad([item])) : [];
   const lack =
-    nobodyElse.length > 0
-      ? 'neither it nor any other subscriber in view has'
-      : 'its subscription lacks, beside a session that works';
+    nobodyElse.length > 0 ? 'no other subscriber in view has' : 'is refused as not supported or not subscribed';
   return {
     nf: 'ue',
     category: 'wrong-request',
@@ -144,10 +158,16 @@ function wrongRequest(refused: Refused): Account {
     grounds: [
       ...ground('contrast', 'No other subscriber in view has it.', nobodyElse),
       ...ground('fits', 'Another session of the same subscriber works.', working),
+      ...ground(
+        'fits',
+        'The session is refused for its DNN or slice.',
+        working.length + nobodyElse.length === 0 && causes,
+      ),
     ],
     comparison: compare(refused, 'ue'),
     rivals: [
       rival('udr', 'The subscription should include it', 'No other subscriber in view has it either.', nobodyElse),
+      ...noSmfServesIt(refused),
     ],
     remedy: manual(
       `Correct or remove ${request || 'the extra DNN, most likely ims,'} in the phone's settings.`,
@@ -159,6 +179,8 @@ function wrongRequest(refused: Refused): Account {
 function notSubscribed(refused: Refused): Account {
   const { causes, supis, own, haveIt } = refused;
   const [request, othersHaveIt] = [describeAsked(causes) || 'a DNN', haveIt.length > 0];
+  const workedOnlyBefore =
+    othersHaveIt && noSmfServesIt(refused).length > 0 && haveIt.every(({ end }) => end <= startOf(causes));
   const because = othersHaveIt
     ? 'The same request works for others.'
     : 'No other subscriber is in view to tell the two ends apart, and the subscription is the one that usually changed.';
@@ -172,14 +194,16 @@ function notSubscribed(refused: Refused): Account {
       ...ground('fits', 'The session is refused as not subscribed.', causes),
     ],
     comparison: compare(refused, 'udr'),
-    rivals: [rival('ue', 'The phone asks for the wrong thing', because, haveIt)],
+    rivals: [rival('ue', 'The phone asks for the wrong thing', because, haveIt), ...noSmfServesIt(refused)],
     collect: othersHaveIt
       ? []
       : ['A session of another subscriber, to see whether this DNN and slice work for anyone.'],
-    remedy: reseed(
-      supis,
-      { before: describeHad(own) || `without ${request}`, after: `with ${request}` },
-      `Add ${request} to the subscription.`,
-    ),
+    remedy: workedOnlyBefore
+      ? manual(`Check that an SMF is running and serves ${request}. If one is, add it to the subscription.`)
+      : reseed(
+          supis,
+          { before: describeHad(own) || `without ${request}`, after: `with ${request}` },
+          `Add ${request} to the subscription.`,
+        ),
   };
 }

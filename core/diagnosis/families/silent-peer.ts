@@ -106,6 +106,8 @@ interface Doubts {
   readonly stillRegistered: boolean;
   /** The logs do not show which address was called, and the NRF did hand one out. */
   readonly hearsay: boolean;
+  /** A caller's logged time-out is all there is. The peer may be waiting on another, or be cut off. */
+  readonly unheard: boolean;
   /** Nothing shows that it ever was where it is called. */
   readonly neverThere: boolean;
   /** What shows that it runs all the same. */
@@ -138,6 +140,12 @@ function doubtsOf(instance: Instance<Direct>, back: Item | undefined): Doubts {
     blind: own.every(({ plane }) => plane === 'n2') && !scene.sees('sbi'),
     stillRegistered: onlyLogs && own.every(({ signal }) => signal === 'unanswered') && keepsProfile,
     hearsay: onlyLogs && own.every(({ address }) => !address) && scene.about(nf, 'discovered').length > 0,
+    unheard:
+      onlyLogs &&
+      nf !== null &&
+      !scene.hasLogOf(nf) &&
+      !scene.hasLogOf('nrf') &&
+      own.every(({ signal }) => signal === 'unanswered'),
     neverThere: !back && presenceBefore(instance).length === 0,
     life: back ? [] : lifeDuring(instance),
     pathOnly:
@@ -148,7 +156,7 @@ function doubtsOf(instance: Instance<Direct>, back: Item | undefined): Doubts {
 
 function groundsOf(
   instance: Instance<Direct>,
-  { unnamed, blind, hearsay, atTheEnd, life }: Doubts,
+  { unnamed, blind, hearsay, unheard, atTheEnd, life }: Doubts,
   waitingOn: Item | undefined,
 ): Ground[] {
   const { nf, own } = instance;
@@ -162,6 +170,7 @@ function groundsOf(
     ...unseen("The AMF's own calls, on SBI.", blind),
     ...unseen('Anything after these last requests. It may only have been stopped with the rest.', atTheEnd),
     ...unseen('The address that was called.', hearsay),
+    ...unseen(`The ${nfLabel(nf)}'s own log.`, unheard),
   ];
 }
 
@@ -195,18 +204,22 @@ function rivalsOf({ scene, nf, own }: Instance<Direct>, doubts: Doubts, callers:
         'The AMF waits for a peer',
         'An AMF that is only waiting usually rejects the UE after a while. SBI would settle it.',
       ),
-    nf === 'udr' &&
+    (nf === 'udr' || (nf === 'nrf' && own.every(({ signal }) => signal === 'unanswered'))) &&
       scene.about(nf, 'refused').length === 0 &&
       rival(
         'mongodb',
-        'The UDR hangs on its database',
+        `The ${label} hangs on its database`,
         'Nothing from the database is in view. Check it before the restart.',
       ),
     doubts.unnamed && PLUMBING.includes(nf ?? '') && rival(other, `The address is the ${nfLabel(other)}'s`, why),
   ].filter((each) => each !== false);
 }
 
-function remedyOf(instance: Instance<Direct>, address: string | undefined, { hearsay, pathOnly }: Doubts): Remedy {
+function remedyOf(
+  instance: Instance<Direct>,
+  address: string | undefined,
+  { hearsay, pathOnly, unheard }: Doubts,
+): Remedy {
   const { nf } = instance;
   if (nf === null)
     return manual(
@@ -216,6 +229,10 @@ function remedyOf(instance: Instance<Direct>, address: string | undefined, { hea
     return manual(
       `Check that the ${nfLabel(nf)}'s host or container is up, and has ${address ?? 'the address that is called'}.`,
       'If it is, look for a route, firewall rule or network policy that drops this traffic.',
+    );
+  if (unheard && !hearsay)
+    return manual(
+      `Read the ${nfLabel(nf)}'s log before you restart it. If it still writes, it is waiting for a peer or the path to it is blocked.`,
     );
   if (!hearsay) return restartIfGone(instance);
   return manual(

@@ -1,10 +1,10 @@
 // A caller tries an address or a port where nothing answers, while its peer listens next door.
 import { isIP } from 'node:net';
 import { endOf, startOf } from '../../findings/spans';
-import { nfLabel } from '../../flows/nf';
+import { nfLabel, PLUMBING } from '../../flows/nf';
 import { unique } from '../../wording';
 import { ground, rival } from '../grounds';
-import { type Family, type Hypothesis, needing, OUTAGES, reconfigure } from '../hypothesis';
+import { type Family, type Hypothesis, manual, needing, OUTAGES, reconfigure } from '../hypothesis';
 import { planeOf } from '../instances';
 import { hasSiblings } from '../life';
 import { DIRECT, INDIRECT, type Instance, type Item, packetsFirst, type Scene } from '../scene';
@@ -83,6 +83,12 @@ function mismatch(instance: Instance<Item>, listener: Item, callers: readonly st
       (sign) => sign.address === call.address && sign.address === listener.address && sign.port === listener.port,
     );
   const unregistered = nf === 'nrf' || nf === 'scp' ? scene.about(caller, ...INDIRECT) : [];
+  const step = `Make the ${label}'s address the same at both ends: ${listens} or ${called}.`;
+  const mayBeFromNrf =
+    !isListener &&
+    isLoopback(call.address ?? '') &&
+    !isLoopback(listener.address ?? '') &&
+    !['upf', ...PLUMBING].includes(nf ?? '');
   const noAddress = nf === 'upf' ? scene.of('pool-exhausted') : [];
   return {
     nf: blamed,
@@ -112,6 +118,8 @@ function mismatch(instance: Instance<Item>, listener: Item, callers: readonly st
             served,
           ),
     ],
-    remedy: reconfigure(blamed, `Make the ${label}'s address the same at both ends: ${listens} or ${called}.`),
+    remedy: mayBeFromNrf
+      ? manual(step, `If the caller asks the NRF for it, correct what the ${label} registers.`)
+      : reconfigure(blamed, step),
   };
 }

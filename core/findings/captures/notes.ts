@@ -56,6 +56,21 @@ export function captureNotes(flows: Flows): string[] {
 }
 
 /** Tells of procedures whose outcome the capture hides, and that their subscriber is not seen to finish at another time. */
+/** A working core answers well within this, though the phone would wait three times as long. */
+const OVERDUE_SECONDS = 5;
+
+/** Requests that the network has sat on for long, when the capture ends before their timers do. */
+export function describeOverdue({ procedures, horizon }: Flows): string | undefined {
+  const waiting = procedures.each(
+    ({ outcome, echo, plane, turn }) => outcome === 'open' && !echo && plane === 'n2' && turn === 'amf',
+  );
+  const overdue = [...waiting].filter(({ last }) => horizon(last.file) - last.time >= OVERDUE_SECONDS);
+  const [first] = overdue;
+  if (!first) return undefined;
+  const kinds = listed(unique(overdue.map(({ kind }) => PROCEDURES[kind].label)));
+  return `The capture ends with ${counted(overdue.length, 'request')} (${kinds}; first in ${first.start.file} frame ${first.start.frame}) unanswered for ${OVERDUE_SECONDS} s or more. Capture for longer, with SBI and the AMF's log.`;
+}
+
 export function describeHidden(flows: Flows): string | undefined {
   const { procedures, subscribers } = flows;
   const { book } = procedures;

@@ -18,11 +18,11 @@ export function quietRestartsIn(statements: Statements, timeOf: (each: Statement
     if (phrase.signal !== 'started' || reporters[id] !== 'upf' || statement.time === 0) return;
     if (starts.push({ ...statement }) > MOST_STARTS) starts.shift();
   });
-  const later = starts.filter((start, at) => {
-    const before = starts.findLast(({ topic }, place) => place < at && topic.writer === start.topic.writer);
-    // A program says in more than one line that it starts.
-    return before !== undefined && start.time - before.time > 1;
-  });
+  const previous = (start: Statement): Statement | undefined =>
+    starts.findLast(({ topic }, place) => place < starts.indexOf(start) && topic.writer === start.topic.writer);
+  // A program says in more than one line that it starts.
+  const later = starts.filter((start) => start.time - (previous(start)?.time ?? start.time) > 1);
+  const runs = new Map(later.map((start) => [start, start.time - (previous(start) as Statement).time]));
   if (later.length === 0) return [];
 
   const [underSmf, withSmf] = [new Set<Statement>(), new Set<Statement>()];
@@ -31,7 +31,9 @@ export function quietRestartsIn(statements: Statements, timeOf: (each: Statement
     for (const start of reporters[id] === 'smf' ? later : []) {
       const since = timeOf(statement) - timeOf(start);
       const isOwnLife = phrase.signal === 'left' || phrase.signal === 'started';
-      if (isOwnLife && Math.abs(since) < TOGETHER_SECONDS) withSmf.add(start);
+      // An SMF that started nearer to the UPF's previous start belongs to that one.
+      const isTogether = Math.abs(since) < TOGETHER_SECONDS && -since < (runs.get(start) as number) / 2;
+      if (isOwnLife && isTogether) withSmf.add(start);
       else if (since > 0 && since < TOGETHER_SECONDS) underSmf.add(start);
     }
   });

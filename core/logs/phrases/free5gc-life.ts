@@ -258,7 +258,7 @@ export const FREE5GC_LIFE: readonly Phrase[] = [
     id: 'free5gc.upf-silent',
     seen: 'SMF v1.4.4',
     match:
-      /^Failed to setup an association with UPF\[(?<address>[^\]]+)|^PFCP Heartbeat error|^Sending PFCP Session \w+ Request.* error/,
+      /^Failed to setup an association with UPF\[+(?<address>[^\][]+)|^PFCP Heartbeat error|^Sending PFCP Session \w+ Request.* error/,
     samples: [
       'Failed to setup an association with UPF[10.0.0.8], error:retry-out',
       'PFCP Heartbeat error: retry-out',
