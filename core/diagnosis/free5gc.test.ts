@@ -65,6 +65,11 @@ it.each(['smf-register-address-wrong', 'slice-not-subscribed'])('the capture of 
   expect([verdict, notes[0]]).toEqual(['inconclusive', expect.stringContaining('unanswered for 5 s or more')]);
 });
 
+it("knows the name of an NF's configuration from the packets alone", async () => {
+  const { elements } = await factsOf('dnn-not-served', ['all.pcapng.gz']);
+  expect(elements.find(({ nf }) => nf === 'smf').config).toBe('smfcfg.yaml');
+});
+
 const HEALTHY = ['healthy-oauth-ciphered', 'healthy-two-slices'];
 
 it.each(HEALTHY)('%s is healthy', async (name) => {

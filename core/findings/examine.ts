@@ -150,6 +150,7 @@ function elementsOf(flows: Flows | undefined, fromLogs: readonly Element[]): Ele
     if (nf)
       elements.set(nf, {
         nf,
+        ...(flows?.isFree5gc && nf !== 'gnb' && { config: `${nf}cfg.yaml` }),
         ...elements.get(nf),
         addresses: unique([...(elements.get(nf)?.addresses ?? []), address]).filter(Boolean),
       });

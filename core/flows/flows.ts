@@ -44,6 +44,7 @@ export interface Flows extends DecodeResult {
   readonly traffic: Traffic;
   readonly subscriptions: Subscriptions;
   readonly registered: ReadonlyMap<string, Origin>;
+  readonly isFree5gc: boolean;
   /** The SBI calls that were cut off, sent again at once and answered. */
   readonly retried: ReadonlySet<number>;
   readonly horizon: Horizon;
@@ -138,6 +139,7 @@ export class Follower {
       traffic: trafficIn(read, sessions),
       subscriptions: sbi.subscriptions,
       registered: sbi.registered,
+      isFree5gc: sbi.isFree5gc,
       retried: sbi.retries.made,
       horizon,
       quality: { n2: audit, isSbiWhole, copies: this.decoder.copies, skews },

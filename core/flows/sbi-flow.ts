@@ -36,6 +36,8 @@ export class SbiFlow {
   messages = 0;
   /** Some request's answer may lie in bytes that the capture lacks. */
   lacksAnswers = false;
+  /** A client has called with the User-Agent of the library that free5GC and its forks share. */
+  isFree5gc = false;
   readonly subscriptions: Subscriptions;
   /** Each NF's latest registration or heartbeat that the NRF accepted, by NF and by `NF address`. */
   readonly registered = new Map<string, Origin>();
@@ -137,6 +139,7 @@ export class SbiFlow {
     const server = peers.at('sbi', request.server);
     const client = peers.party(request.client.address, roleOfUserAgent(userAgent) ?? route.consumer);
     client.heard(request.time);
+    this.isFree5gc ||= userAgent === 'OpenAPI-Generator/1.0.0/go';
     if (route.service?.role === 'sepp') server.shown = 'sepp';
     else if (targetApiRoot !== undefined || discoveryTarget !== undefined) server.shown ??= 'scp';
     if (route.service && !route.isCallback) server.served.add(route.service.role);
