@@ -41,6 +41,11 @@ export function queuedBehind(scene: Scene, nf: string | null): Item[] {
     .filter(({ about }) => blockedOn(scene, about, scene.about(about, ...DIRECT)) !== undefined);
 }
 
+/** An SMF with no UPF says that it has no address to give. */
+export function addressesLostWith(scene: Scene, nf: string | null): Item[] {
+  return nf === 'upf' ? scene.of('pool-exhausted') : [];
+}
+
 /** The deepest element that `nf` needs and that fell silent just before `nf` died, at `time`. */
 export function setOffBy(scene: Scene, nf: string | null, time: number): string | undefined {
   return scene

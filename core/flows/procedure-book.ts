@@ -1,5 +1,6 @@
 import type { Origin } from '../capture/packet';
 import type { Plane } from '../protocols/messages';
+import { PROCEDURES } from '../trace/captures/layout';
 import { Dictionary, wordOf } from '../trace/dictionary';
 import { Rows, rowsWhere } from '../trace/rows';
 import { Shapes } from '../trace/shapes';
@@ -10,19 +11,7 @@ import type { Subscriber } from './subscribers';
 /** By the time that this many have changed, most of them are over, and need writing only once. */
 const MOST_UNSAVED = 512;
 
-const COLUMNS = {
-  traits: 'u32',
-  site: 'u32',
-  servers: 'u32',
-  alias: 'u32',
-  startFile: 'u16',
-  startFrame: 'u32',
-  startTime: 'f64',
-  lastFile: 'u16',
-  lastFrame: 'u32',
-  lastTime: 'f64',
-  setupTime: 'f64',
-} as const;
+const COLUMNS = { ...PROCEDURES.columns, setupTime: 'f64' } as const;
 
 /** What the codes in a book's columns stand for. Its copies share them. */
 class Codes {

@@ -3,7 +3,7 @@ import type { Tunnel } from '../protocols/identities';
 import { PLANES, type Plane } from '../protocols/messages';
 import type { SessionItem } from '../protocols/ngap/sessions';
 import type { Slice } from '../protocols/slices';
-import { TUNNEL_ENDS, TUNNELS } from '../trace/captures/layout';
+import { SESSION_COLUMNS, TUNNEL_ENDS, TUNNELS } from '../trace/captures/layout';
 import { Dictionary } from '../trace/dictionary';
 import { NumberMap } from '../trace/numbers';
 import { Rows } from '../trace/rows';
@@ -29,17 +29,7 @@ const HIGHEST_ID = 15;
 const N4 = 1 << PLANES.indexOf('n4');
 
 const COLUMNS = {
-  alias: 'u32',
-  id: 'u8',
-  dnn: 'u32',
-  slice: 'u32',
-  address: 'u32',
-  ipv6Address: 'u32',
-  fiveQi: 'u8',
-  uplinkRate: 'f64',
-  downlinkRate: 'f64',
-  start: 'f64',
-  end: 'f64',
+  ...SESSION_COLUMNS,
   /** A bit for each plane that has shown its establishment. */
   planes: 'u8',
   /** The latest row of `tunnels` for the gNB's end. */

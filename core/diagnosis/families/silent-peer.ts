@@ -20,7 +20,7 @@ import {
   type Scene,
 } from '../scene';
 import { unreachedInstances } from '../unreached';
-import { blockedOn, queuedBehind, setOffBy, WAIT_SECONDS } from '../waiting';
+import { addressesLostWith, blockedOn, queuedBehind, setOffBy, WAIT_SECONDS } from '../waiting';
 import { blockedPath } from './blocked-path';
 import { listensElsewhere } from './wrong-address';
 
@@ -249,6 +249,10 @@ function consequences(scene: Scene, nf: string | null, own: readonly Item[]): It
           .of('not-registered', 'not-discovered', 'dropped')
           .filter(({ about }) => about === 'nrf' || scene.about(about, ...DIRECT).every((item) => own.includes(item)))
       : [];
-  const noAddress = nf === 'upf' ? scene.of('pool-exhausted') : [];
-  return [...queuedBehind(scene, nf), ...plumbing, ...noAddress, ...scene.about(null, ...INDIRECT)].filter(since);
+  return [
+    ...queuedBehind(scene, nf),
+    ...plumbing,
+    ...addressesLostWith(scene, nf),
+    ...scene.about(null, ...INDIRECT),
+  ].filter(since);
 }

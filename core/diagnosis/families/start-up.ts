@@ -5,6 +5,7 @@ import type { Remedy } from '../diagnosis';
 import { ownWord } from '../grounds';
 import { EXITS, type Family, type Hypothesis, manual, needing, OUTAGES, reconfigure } from '../hypothesis';
 import { firstOf, type Item, only, type Scene } from '../scene';
+import { addressesLostWith } from '../waiting';
 
 /** The most particular first. */
 const REASONS = ['module-missing', 'config-invalid', 'device-failed', 'bind-failed', 'startup-failed'] as const;
@@ -33,7 +34,7 @@ function failedStart(scene: Scene, nf: string | null, own: readonly Reason[]): H
     explains: [
       ...own,
       ...scene.alongside(causes, 'crash').filter(({ about }) => about === nf),
-      ...(nf === 'upf' ? scene.of('pool-exhausted') : []),
+      ...addressesLostWith(scene, nf),
     ],
     support: [...errors, ...(back ? [back] : [])],
     breaks: needing(nf),

@@ -8,7 +8,7 @@ import { type Family, type Hypothesis, manual, needing, OUTAGES, reconfigure } f
 import { planeOf } from '../instances';
 import { hasSiblings } from '../life';
 import { DIRECT, INDIRECT, type Instance, type Item, packetsFirst, type Scene } from '../scene';
-import { queuedBehind } from '../waiting';
+import { addressesLostWith, queuedBehind } from '../waiting';
 
 const subnetOf = (address: string): string => address.replace(/[.:][^.:]*$/, '');
 const isLoopback = (address: string): boolean => address.startsWith('127.') || address === '::1';
@@ -89,7 +89,6 @@ function mismatch(instance: Instance<Item>, listener: Item, callers: readonly st
     isLoopback(call.address ?? '') &&
     !isLoopback(listener.address ?? '') &&
     !['upf', ...PLUMBING].includes(nf ?? '');
-  const noAddress = nf === 'upf' ? scene.of('pool-exhausted') : [];
   return {
     nf: blamed,
     category: 'wrong-address',
@@ -98,7 +97,12 @@ function mismatch(instance: Instance<Item>, listener: Item, callers: readonly st
     grounds: ground('contrast', 'The address that is called is not the one where it listens.', [listener, ...own]),
     supersedes: OUTAGES,
     causes: own.toSorted(packetsFirst),
-    explains: [...scene.about(nf, ...INDIRECT), ...unregistered, ...queuedBehind(scene, nf), ...noAddress],
+    explains: [
+      ...scene.about(nf, ...INDIRECT),
+      ...unregistered,
+      ...queuedBehind(scene, nf),
+      ...addressesLostWith(scene, nf),
+    ],
     support: [listener],
     breaks: needing(nf),
     forEveryone: true,

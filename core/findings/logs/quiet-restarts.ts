@@ -18,21 +18,23 @@ export function quietRestartsIn(statements: Statements, timeOf: (each: Statement
     if (phrase.signal !== 'started' || reporters[id] !== 'upf' || statement.time === 0) return;
     if (starts.push({ ...statement }) > MOST_STARTS) starts.shift();
   });
-  const previous = (start: Statement): Statement | undefined =>
-    starts.findLast(({ topic }, place) => place < starts.indexOf(start) && topic.writer === start.topic.writer);
-  // A program says in more than one line that it starts.
-  const later = starts.filter((start) => start.time - (previous(start)?.time ?? start.time) > 1);
-  const runs = new Map(later.map((start) => [start, start.time - (previous(start) as Statement).time]));
-  if (later.length === 0) return [];
+  /** For each start but a first, the seconds since the one before. */
+  const runs = new Map<Statement, number>();
+  for (const [at, start] of starts.entries()) {
+    const before = starts.slice(0, at).findLast(({ topic }) => topic.writer === start.topic.writer);
+    // A program says in more than one line that it starts.
+    if (before && start.time - before.time > 1) runs.set(start, start.time - before.time);
+  }
+  if (runs.size === 0) return [];
 
   const [underSmf, withSmf] = [new Set<Statement>(), new Set<Statement>()];
   statements.each((statement) => {
     const { id, phrase } = statement.topic;
-    for (const start of reporters[id] === 'smf' ? later : []) {
+    for (const [start, run] of reporters[id] === 'smf' ? runs : []) {
       const since = timeOf(statement) - timeOf(start);
       const isOwnLife = phrase.signal === 'left' || phrase.signal === 'started';
       // An SMF that started nearer to the UPF's previous start belongs to that one.
-      const isTogether = Math.abs(since) < TOGETHER_SECONDS && -since < (runs.get(start) as number) / 2;
+      const isTogether = Math.abs(since) < TOGETHER_SECONDS && -since < run / 2;
       if (isOwnLife && isTogether) withSmf.add(start);
       else if (since > 0 && since < TOGETHER_SECONDS) underSmf.add(start);
     }

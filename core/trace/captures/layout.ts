@@ -105,21 +105,25 @@ export const PROCEDURES = {
   },
 } as const;
 
-/** 0 is whatever is not known. */
+/** What signalling tells of a session. 0 is whatever is not known. */
+export const SESSION_COLUMNS = {
+  alias: 'u32',
+  id: 'u8',
+  dnn: 'u32',
+  slice: 'u32',
+  address: 'u32',
+  ipv6Address: 'u32',
+  fiveQi: 'u8',
+  uplinkRate: 'f64',
+  downlinkRate: 'f64',
+  start: 'f64',
+  end: 'f64',
+} as const;
+
 export const SESSIONS = {
   name: 'sessions',
   columns: {
-    alias: 'u32',
-    id: 'u8',
-    dnn: 'u32',
-    slice: 'u32',
-    address: 'u32',
-    ipv6Address: 'u32',
-    fiveQi: 'u8',
-    uplinkRate: 'f64',
-    downlinkRate: 'f64',
-    start: 'f64',
-    end: 'f64',
+    ...SESSION_COLUMNS,
     /** One more than the packets counted. */
     uplinkPackets: 'u32',
     downlinkPackets: 'u32',
