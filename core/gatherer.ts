@@ -1,7 +1,7 @@
-// The script of the worker that reads the files. It is bundled by itself, with the decoders in one module, since V8
-// cannot treat as a constant what one module imports from another.
-import { gather } from './gathering/gather';
-import { GATHER } from './gathering/gather-job';
-import { serveJobs } from './work/serve';
+// The script of the worker that reads the files.
+import { join } from 'node:path';
+import type * as Serving from './gathering/serving';
+import { loadBundle } from './work/compiled';
 
-void serveJobs([{ ...GATHER, run: gather }], import.meta.dirname);
+const bundle = loadBundle<typeof Serving>(join(import.meta.dirname, 'gathering.cjs'), process.env.NODE_COMPILE_CACHE);
+void bundle.exports.serveGathering(bundle.remember);

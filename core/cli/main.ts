@@ -2,7 +2,9 @@
 import { enableCompileCache } from 'node:module';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
+import { loadBundle } from '../work/compiled';
 import { Threads } from '../work/threads';
+import type * as Run from './run';
 
 const GATHERING_COMMANDS = ['triage', 'detect-kpi', 'baseline'];
 
@@ -11,6 +13,8 @@ const compiled = join(envPaths('dispatch', { suffix: '' }).cache, 'compiled');
 enableCompileCache(compiled);
 
 const [args, threads] = [process.argv.slice(2), new Threads(import.meta.dirname, compiled)];
-if (GATHERING_COMMANDS.includes(args[0] ?? '')) threads.prepare('gatherer.js');
-await import('../jitless');
-await (await import('./run')).runCommandLine(args, threads);
+const [command = ''] = args;
+if (GATHERING_COMMANDS.includes(command)) threads.prepare('gatherer.js');
+const program = loadBundle<typeof Run>(join(import.meta.dirname, 'program.cjs'), compiled, command);
+await program.exports.runCommandLine(args, threads);
+if (!process.exitCode) program.remember();

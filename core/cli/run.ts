@@ -1,3 +1,4 @@
+import '../jitless';
 import { tmpdir } from 'node:os';
 import { dirname } from 'node:path';
 import { CommanderError } from 'commander';

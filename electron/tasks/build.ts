@@ -9,30 +9,45 @@ import { ROOT } from './root';
 
 const COMMON: BuildOptions = { absWorkingDir: ROOT, outdir: 'dist', bundle: true, metafile: true, logLevel: 'warning' };
 
-/** For Node. esbuild would turn each `const` into a `var`, which V8 cannot fold: decoding then takes a sixth longer. */
-const NODE_BUNDLES: readonly { readonly target: string; readonly input: Record<string, string> }[] = [
-  { target: 'node20', input: { dispatch: 'electron/launcher/bin.ts' } },
-  { target: 'node22', input: { gatherer: 'core/gatherer.ts' } },
-  { target: 'node22', input: { scanner: 'core/logs/scanning/scan-worker.ts' } },
-  { target: 'node22', input: { decoder: 'core/cli/decode-worker.ts' } },
-  { target: 'node22', input: { worker: 'core/worker.ts', queries: 'core/query-worker.ts' } },
-  { target: 'node22', input: { cli: 'core/cli/main.ts' } },
-  { target: 'node22', input: { main: 'electron/main/main.ts' } },
+interface NodeBundle {
+  readonly input: Record<string, string>;
+  readonly target?: string;
+  /** For `loadBundle`. */
+  readonly isCommonJs?: boolean;
+}
+
+/** esbuild would turn each `const` into a `var`, which V8 cannot fold: decoding then takes a sixth longer. */
+const NODE_BUNDLES: readonly NodeBundle[] = [
+  { input: { dispatch: 'electron/launcher/bin.ts' }, target: 'node20' },
+  { input: { gatherer: 'core/gatherer.ts' } },
+  { input: { gathering: 'core/gathering/serving.ts' }, isCommonJs: true },
+  { input: { scanner: 'core/logs/scanning/scan-worker.ts' } },
+  { input: { decoder: 'core/cli/decode-worker.ts' } },
+  { input: { worker: 'core/worker.ts', queries: 'core/query-worker.ts' } },
+  { input: { cli: 'core/cli/main.ts' } },
+  { input: { program: 'core/cli/run.ts' }, isCommonJs: true },
+  { input: { main: 'electron/main/main.ts' } },
 ];
 
 /** Gives the paths of its sources. */
-async function bundleForNode({ target, input }: (typeof NODE_BUNDLES)[number]): Promise<string[]> {
+async function bundleForNode({ input, target = 'node22', isCommonJs }: NodeBundle): Promise<string[]> {
+  const extension = isCommonJs ? 'cjs' : 'js';
   const { output } = await rolldown({
     cwd: ROOT,
     input,
     platform: 'node',
     external: ['electron', 'better-sqlite3'],
     // Bundled CommonJS packages use __filename, which a module does not have.
-    transform: { target, define: { __filename: 'import.meta.filename' } },
+    transform: { target, define: isCommonJs ? {} : { __filename: 'import.meta.filename' } },
+    preserveEntrySignatures: 'allow-extension',
     checks: { ineffectiveDynamicImport: false },
     output: {
       dir: join(ROOT, 'dist'),
-      chunkFileNames: `${Object.keys(input)[0]}-[name].js`,
+      ...(isCommonJs && { format: 'cjs', strict: true, dynamicImportInCjs: false }),
+      entryFileNames: `[name].${extension}`,
+      chunkFileNames: `${Object.keys(input)[0]}-[name].${extension}`,
+      // One other character would make V8 hold the whole source in two bytes each.
+      charset: 'ascii',
       minify: { compress: false, mangle: false },
     },
   });
