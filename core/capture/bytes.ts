@@ -9,12 +9,12 @@ export function u16(bytes: Uint8Array, at: number): number {
 }
 
 export function u24(bytes: Uint8Array, at: number): number {
-  return (u8(bytes, at) << 16) | u16(bytes, at + 1);
+  return (u8(bytes, at) << 16) | (u8(bytes, at + 1) << 8) | u8(bytes, at + 2);
 }
 
 /** Signed, so that sequence numbers compare with `(a - b) | 0` across their wrap. */
 export function i32(bytes: Uint8Array, at: number): number {
-  return (u8(bytes, at) << 24) | u24(bytes, at + 1);
+  return (u8(bytes, at) << 24) | (u8(bytes, at + 1) << 16) | (u8(bytes, at + 2) << 8) | u8(bytes, at + 3);
 }
 
 export function u32(bytes: Uint8Array, at: number): number {

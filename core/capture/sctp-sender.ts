@@ -19,12 +19,14 @@ export class SctpSender {
   /** A bit for each of the latest TSNs, in a ring. */
   private readonly seen = new Int32Array(REMEMBERED_TSNS / 32);
   private latest = 0;
+  /** So many, up to the latest, came one after another, and have no bit yet. Nearly all do, and then `seen` is never touched. */
+  private inOrder = 0;
   private hasSent = false;
   private latestPrint = 0;
   /** The receiver has acknowledged every TSN up to this one. */
   private acknowledged = 0;
   /** The TSNs that the receiver acknowledged and the capture lacks, with the acknowledgement. */
-  readonly missed = new Map<number, Origin>();
+  missed: Map<number, Origin> | undefined;
   chunks = 0;
   private readonly fragments = new Map<number, Fragment>();
   /** Runs of consecutive fragments: each run's first TSN by its last, and its last by its first. */
@@ -35,13 +37,12 @@ export class SctpSender {
 
   /** `print` tells chunks apart where a simulator gives them all one TSN. */
   isNew(tsn: number, print: number): boolean {
-    const isAnother = tsn === this.latest && print !== this.latestPrint;
-    if (!this.hasSent || Math.abs((tsn - this.latest) | 0) >= REMEMBERED_TSNS) this.beginAt(tsn);
-    else this.moveTo(tsn);
-    if (tsn === this.latest) this.latestPrint = print;
-    if (this.has(tsn) && !isAnother) return false;
-    (this.seen[wordOf(tsn)] as number) |= 1 << tsn;
-    if (this.missed.size > 0) this.missed.delete(tsn);
+    if (this.hasSent && tsn === ((this.latest + 1) | 0)) {
+      this.latest = tsn;
+      this.latestPrint = print;
+      this.inOrder = Math.min(this.inOrder + 1, REMEMBERED_TSNS);
+    } else if (!this.takeOutOfOrder(tsn, print)) return false;
+    this.missed?.delete(tsn);
     this.chunks++;
     return true;
   }
@@ -62,26 +63,46 @@ export class SctpSender {
     if (!this.isNear(this.acknowledged)) this.acknowledged = tsn;
     while (((tsn - this.acknowledged) | 0) > 0) {
       this.acknowledged = (this.acknowledged + 1) | 0;
-      if (!this.has(this.acknowledged)) this.missed.set(this.acknowledged, originOf(origin));
+      if (this.has(this.acknowledged)) continue;
+      this.missed ??= new Map();
+      this.missed.set(this.acknowledged, originOf(origin));
     }
+  }
+
+  /** False for one that was seen before. */
+  private takeOutOfOrder(tsn: number, print: number): boolean {
+    const isAnother = tsn === this.latest && print !== this.latestPrint;
+    if (this.isNear(tsn)) this.moveTo(tsn);
+    else this.beginAt(tsn);
+    if (tsn === this.latest) this.latestPrint = print;
+    if (this.has(tsn) && !isAnother) return false;
+    this.mark(tsn);
+    return true;
   }
 
   private beginAt(tsn: number, latest = tsn): void {
     this.seen.fill(0);
+    this.inOrder = 0;
     this.hasSent = true;
     this.latest = latest;
     this.acknowledged = (tsn - 1) | 0;
   }
 
   private moveTo(tsn: number): void {
-    while (((tsn - this.latest) | 0) > 0) {
+    if (((tsn - this.latest) | 0) <= 0) return;
+    while (this.inOrder > 0) this.mark(this.latest - --this.inOrder);
+    while (this.latest !== tsn) {
       this.latest = (this.latest + 1) | 0;
       (this.seen[wordOf(this.latest)] as number) &= ~(1 << this.latest);
     }
   }
 
+  private mark(tsn: number): void {
+    (this.seen[wordOf(tsn)] as number) |= 1 << tsn;
+  }
+
   private has(tsn: number): boolean {
-    return ((this.seen[wordOf(tsn)] as number) & (1 << tsn)) !== 0;
+    return ((this.latest - tsn) | 0) < this.inOrder || ((this.seen[wordOf(tsn)] as number) & (1 << tsn)) !== 0;
   }
 
   /** RFC 9260, section 6.9: the fragments of a message have consecutive TSNs. Gives the message once it is whole. */

@@ -128,7 +128,7 @@ export class Sctp {
     for (const direction of this.byPorts.values().flatMap((byTag) => byTag.values())) {
       const { sender, partner, first, lastSent, hasRepeated } = direction;
       auditor.seen(direction, sender.chunks);
-      for (const origin of sender.missed.values()) auditor.missed(direction, origin);
+      for (const origin of sender.missed?.values() ?? []) auditor.missed(direction, origin);
       if (sender.chunks === 0 || hasRepeated) continue;
       if (!partner) auditor.oneWay(direction, first);
       else if (partner.source.address !== direction.destination.address) auditor.translated(direction, first);

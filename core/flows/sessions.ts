@@ -50,6 +50,7 @@ export class Sessions {
   private readonly byAddress = new NumberMap();
   private readonly byTunnel = new NumberMap();
   private readonly byId = new NumberMap();
+  private highestId = 0;
 
   constructor(private readonly subscribers: Subscribers) {}
 
@@ -108,7 +109,7 @@ export class Sessions {
   }
 
   withId(subscriber: Subscriber, id: number): Session {
-    return this.live(this.byId.get(this.subscribers.rootOf(subscriber) * 256 + id));
+    return this.live(this.byId.get(this.idKeyOf(subscriber, id)));
   }
 
   end(session: Session, time: number): void {
@@ -120,7 +121,7 @@ export class Sessions {
   }
 
   endAll(subscriber: Subscriber, time: number): void {
-    for (let id = 1; id <= HIGHEST_ID; id++) this.end(this.withId(subscriber, id), time);
+    for (let id = 1; id <= this.highestId; id++) this.end(this.withId(subscriber, id), time);
   }
 
   private live(session: Session): Session {
@@ -148,7 +149,8 @@ export class Sessions {
 
   private number(session: Session, subscriber: Subscriber, id: number): void {
     this.rows.columns.id[session] = id;
-    this.byId.set(this.subscribers.rootOf(subscriber) * 256 + id, session);
+    this.byId.set(this.idKeyOf(subscriber, id), session);
+    if (id > this.highestId) this.highestId = Math.min(id, HIGHEST_ID);
   }
 
   private uplink(session: Session, tunnel: Tunnel, time: number): void {
@@ -167,6 +169,10 @@ export class Sessions {
     columns.teid[row] = tunnel.teid;
     columns.time[row] = time;
     return row;
+  }
+
+  private idKeyOf(subscriber: Subscriber, id: number): number {
+    return id * 2 ** 32 + this.subscribers.rootOf(subscriber);
   }
 
   private keyOf({ address, teid }: Tunnel): number {

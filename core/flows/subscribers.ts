@@ -1,4 +1,4 @@
-import { isConcealed, isSupi, subscriberKey, tmsiOf } from '../protocols/identities';
+import { isConcealed, isSupi, numberOfSupi, subscriberKey, tmsiOf } from '../protocols/identities';
 import { NumberMap } from '../trace/numbers';
 import { Rows } from '../trace/rows';
 
@@ -23,6 +23,8 @@ const COLUMNS = {
 export class Subscribers {
   readonly rows = new Rows(COLUMNS);
   private readonly names: (string | undefined)[] = [undefined];
+  private readonly bySupi = new NumberMap();
+  /** Those that are no SUPI. */
   private readonly byIdentity = new Map<string, Subscriber>();
   private readonly byConcealed = new Map<string, Subscriber>();
   private readonly byTmsi = new NumberMap();
@@ -42,14 +44,12 @@ export class Subscribers {
   }
 
   named(identity: string, time: number): Subscriber {
-    const known = this.byIdentity.get(identity);
-    if (known !== undefined) return known;
-    const key = isSupi(identity) ? identity : subscriberKey(/^\d+$/.test(identity) ? `imsi-${identity}` : identity);
-    const subscriber = key === identity ? this.add(key, time) : this.named(key, time);
-    this.byIdentity.set(identity, subscriber);
-    if (isConcealed(key)) this.byConcealed.set(identity, subscriber);
-    const supi = key === identity && isConcealed(key) ? this.supiBehind?.(key) : undefined;
-    if (supi && this.merge(this.named(supi, time), subscriber)) this.deciphered.add(subscriber);
+    const number = numberOfSupi(identity);
+    if (number === 0) return this.byIdentity.get(identity) ?? this.newlyNamed(identity, time);
+    const known = this.bySupi.get(number);
+    if (known !== NO_ONE) return known;
+    const subscriber = this.add(identity, time);
+    this.bySupi.set(number, subscriber);
     return subscriber;
   }
 
@@ -121,7 +121,7 @@ export class Subscribers {
 
   /** But for the concealed SUCIs, which logs may ask about. */
   forgetKeys(): void {
-    for (const each of [this.byTmsi, this.byChallenge, this.byOldChallenge]) each.clear();
+    for (const each of [this.bySupi, this.byTmsi, this.byChallenge, this.byOldChallenge]) each.clear();
     this.byIdentity.clear();
   }
 
@@ -138,6 +138,16 @@ export class Subscribers {
       if (name && name !== identity) found.set(identity, name);
     }
     return found;
+  }
+
+  private newlyNamed(identity: string, time: number): Subscriber {
+    const key = isSupi(identity) ? identity : subscriberKey(/^\d+$/.test(identity) ? `imsi-${identity}` : identity);
+    const subscriber = key === identity ? this.add(key, time) : this.named(key, time);
+    this.byIdentity.set(identity, subscriber);
+    if (isConcealed(key)) this.byConcealed.set(identity, subscriber);
+    const supi = key === identity && isConcealed(key) ? this.supiBehind?.(key) : undefined;
+    if (supi && this.merge(this.named(supi, time), subscriber)) this.deciphered.add(subscriber);
+    return subscriber;
   }
 
   private add(name: string, time: number): Subscriber {

@@ -5,6 +5,7 @@ import { memo, memoOfBytes } from './memo';
 import { type Slice, sliceOf } from './slices';
 
 const ZERO = 0x30;
+const LONGEST_SUPI = 'imsi-'.length + 15;
 
 const plmnOf = memo((octets: number): string => {
   const [mcc21, mnc3mcc3, mnc21] = [octets >> 16, (octets >> 8) & 255, octets & 255];
@@ -98,6 +99,18 @@ export function subscriberKey(identity: string): string {
 
 export function isSupi(identity: string): boolean {
   return identity.startsWith('imsi-');
+}
+
+/** A number that stands for a SUPI, or 0 for any other text. A leading 1 keeps the zeros that an IMSI may begin with. */
+export function numberOfSupi(identity: string): number {
+  if (!isSupi(identity) || identity.length > LONGEST_SUPI) return 0;
+  let number = 1;
+  for (let at = 'imsi-'.length; at < identity.length; at++) {
+    const digit = identity.charCodeAt(at) - ZERO;
+    if (digit < 0 || digit > 9) return 0;
+    number = number * 10 + digit;
+  }
+  return number;
 }
 
 export function isConcealed(identity: string): boolean {

@@ -46,8 +46,9 @@ export class NumberMap {
   private placeOf(key: number): number {
     const { slots } = this;
     const mask = slots.length - 2;
-    const mixed = Math.imul((key | 0) ^ Math.imul((key / 2 ** 32) | 0, 0x85ebca6b), 0x9e3779b1);
-    let at = (mixed ^ (mixed >>> 15)) & mask;
+    const mixed = Math.imul((key >> 2) ^ Math.imul((key / 2 ** 32) | 0, 0x85ebca6b), 0x9e3779b1);
+    // Ids are mostly handed out in order, so four neighbours share a line of the processor's cache.
+    let at = (((mixed ^ (mixed >>> 15)) << 3) | ((key & 3) << 1)) & mask;
     while (slots[at + 1] !== 0 && slots[at] !== key) at = (at + 2) & mask;
     return at;
   }
