@@ -55,8 +55,9 @@ export class Peer extends Party {
     super(id, endpoint.address);
   }
 
+  /** It keeps `origin`. */
   answered(origin: Origin, askedAt: number): void {
-    this.lastAnswer = originOf(origin);
+    this.lastAnswer = origin;
     this.firstAnswer ??= this.lastAnswer;
     if (askedAt > this.lastAsked) this.lastAsked = askedAt;
   }

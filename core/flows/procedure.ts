@@ -96,7 +96,7 @@ export class Procedure implements Traits {
   ending: string | undefined;
   cause: Cause | undefined;
   readonly challenge: Cause | undefined;
-  readonly stage: Stage | undefined;
+  stage: Stage | undefined;
   readonly headless: boolean = false;
   readonly echo: boolean = false;
   readonly wasOverdue: boolean = false;
@@ -147,6 +147,11 @@ export class Procedure implements Traits {
 
   note(details: Partial<Details>): void {
     Object.assign(this, details);
+    this.keeper.changed(this);
+  }
+
+  reach(stage: Stage): void {
+    this.stage = stage;
     this.keeper.changed(this);
   }
 

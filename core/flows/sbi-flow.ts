@@ -75,7 +75,7 @@ export class SbiFlow {
     const { peers, log } = this.ledger;
     const call = request?.tag as SbiCall | undefined;
     const server = call?.server ?? peers.at('sbi', response.server);
-    server.answered(response, request?.time ?? 0);
+    server.answered(originOf(response), request?.time ?? 0);
     server.heard(response.time);
     if (!request || !call) {
       log?.response(response, headers.status, server, call, peers.party(response.client.address, undefined));

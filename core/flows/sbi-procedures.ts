@@ -34,7 +34,7 @@ export class SbiProcedures {
   succeeded({ procedure, route: { step } }: SbiCall, body: string, origin: Origin): void {
     if (procedure?.outcome !== 'open') return;
     if (step === 'confirm' && body.includes('AUTHENTICATION_FAILURE')) {
-      procedure.note({ stage: 'authentication' });
+      procedure.reach('authentication');
       procedure.reject(origin, 'ausf', 'Authentication result: failure', undefined);
     } else if (step === 'enrol' || step === 'access-policy' || step === 'transfer') procedure.complete(origin);
     else procedure.step(origin, step === 'create-session' ? 'smf' : 'ue');
@@ -59,10 +59,10 @@ export class SbiProcedures {
     if (procedure && (origin.time - procedure.last.time >= ATTEMPT_SECONDS || procedure.failed)) procedure = undefined;
     if (opens && procedure?.outcome !== 'open') {
       procedure = this.ledger.procedures.begin('registration', 'sbi', subscriber, origin, service?.role ?? 'ausf');
-      procedure.note({ stage: 'identification' });
+      procedure.reach('identification');
       this.registrations.set(subscriber, procedure);
     }
-    if (!opens) procedure?.note({ stage: step === 'confirm' ? 'authentication' : 'subscription' });
+    if (!opens) procedure?.reach(step === 'confirm' ? 'authentication' : 'subscription');
     call.procedure = procedure;
   }
 

@@ -38,8 +38,8 @@ export class UeContext {
   /** The registration, service request or deregistration under way. */
   mobility: Procedure | undefined;
   handover: Procedure | undefined;
-  /** By PDU session id. */
-  sessions: (Procedure | undefined)[] = [];
+  /** By PDU session id. It begins with room for the usual one, since an array that has to grow takes much more. */
+  sessions: (Procedure | undefined)[] = [undefined, undefined];
   /** Its latest ids, and the tick of the clock in which it was last heard of. */
   ranUeId: number | undefined;
   amfUeId: number | undefined;
@@ -91,7 +91,7 @@ export class UeContext {
   ciphered(length: number, origin: Origin, fromAmf: boolean): void {
     const { mobility } = this;
     if (mobility?.outcome === 'open') {
-      if (mobility.stage === 'security' && !fromAmf) mobility.note({ stage: 'subscription' });
+      if (mobility.stage === 'security' && !fromAmf) mobility.reach('subscription');
       if (fromAmf) this.answerCiphered = true;
       mobility.step(origin, fromAmf ? 'ue' : 'amf');
     } else if (!fromAmf && this.registered && length >= SHORTEST_SESSION_REQUEST) {
@@ -237,8 +237,8 @@ export class UeContext {
   }
 
   private advance(current: Procedure, message: NasMessage, origin: Origin, fromAmf: boolean, cause?: Cause): void {
-    if (message.type === MM.authenticationRequest) current.note({ stage: 'authentication' });
-    else if (message.type === MM.securityModeComplete) current.note({ stage: 'subscription' });
+    if (message.type === MM.authenticationRequest) current.reach('authentication');
+    else if (message.type === MM.securityModeComplete) current.reach('subscription');
     else if (message.type === MM.securityModeCommand)
       current.note({ stage: 'security', integrity: message.integrity, ciphering: message.ciphering });
     else if (message.type === MM.authenticationFailure) current.note({ challenge: cause });

@@ -40,9 +40,9 @@ describe('HPACK, on the examples of RFC 7541, appendix C.4', () => {
 
 describe('NAS', () => {
   const nas = (text) => {
-    const messages = [];
-    whole(decodeNas, text, 'unknown', messages);
-    return messages;
+    const carrier = { nas: [] };
+    whole(decodeNas, text, 'unknown', carrier);
+    return carrier.nas;
   };
 
   it('reads a null-scheme SUCI as a SUPI', () => {
@@ -95,7 +95,7 @@ describe('PFCP', () => {
 
 describe('NGAP', () => {
   it('reads the cause of an NGSetupFailure', () => {
-    expect(whole(decodeNgap, '40 15 00 08 000001 000f 40 01 88').pdu).toMatchObject({
+    expect(whole(decodeNgap, '40 15 00 08 000001 000f 40 01 88')).toMatchObject({
       procedureCode: 21,
       kind: 'unsuccessful',
       cause: { group: 'misc', name: 'unknown-PLMN-or-SNPN' },
@@ -103,7 +103,7 @@ describe('NGAP', () => {
   });
 
   it('marks a message whose length is impossible', () => {
-    expect(whole(decodeNgap, '40 15 00 7f 000001 000f').pdu.damaged).toBe(true);
+    expect(whole(decodeNgap, '40 15 00 7f 000001 000f').damaged).toBe(true);
   });
 });
 

@@ -3,6 +3,7 @@ import { formatAddress } from '../../capture/address';
 import { u8, u16, u32 } from '../../capture/bytes';
 import { LIMITS } from '../../capture/limits';
 import { challengeOf, readDnn, readNasSlice } from '../identities';
+import { appended } from '../lists';
 import { Malformed } from '../malformed';
 import { memoOfBytes } from '../memo';
 import { NO_SLICES, type Slice, withSlice } from '../slices';
@@ -77,6 +78,11 @@ export class NasMessage {
   }
 }
 
+export interface NasCarrier {
+  /** Outer messages come before those that they contain. */
+  nas: readonly NasMessage[];
+}
+
 /** What the UE's last Security mode command said, if the capture has it. */
 export type Ciphering = 'null' | 'ciphered' | 'unknown';
 
@@ -85,13 +91,7 @@ export type Ciphering = 'null' | 'ciphered' | 'unknown';
  * ciphering has the same header as the real thing: with no Security mode command in view, a payload counts as plain only
  * if it has a plain header and a known type, and then parses to its last byte.
  */
-export function decodeNas(
-  bytes: Buffer,
-  start: number,
-  end: number,
-  ciphering: Ciphering,
-  into: NasMessage[],
-): boolean {
+export function decodeNas(bytes: Buffer, start: number, end: number, ciphering: Ciphering, into: NasCarrier): boolean {
   if (end - start < PLAIN_HEADER) throw new Malformed('NAS message ends early');
   const headerType = u8(bytes, start) === PROTOCOL.mobility ? u8(bytes, start + 1) & 15 : 0;
   const plain = headerType === 0 ? start : start + PROTECTED_HEADER;
@@ -103,28 +103,28 @@ export function decodeNas(
   return ciphering === 'unknown' && readIfPlain(bytes, plain, end, 0, into);
 }
 
-function readIfPlain(bytes: Buffer, start: number, end: number, depth: number, into: NasMessage[]): boolean {
+function readIfPlain(bytes: Buffer, start: number, end: number, depth: number, into: NasCarrier): boolean {
   if (end - start < PLAIN_HEADER || u8(bytes, start) !== PROTOCOL.mobility || u8(bytes, start + 1) !== 0) return false;
   if (NAS_NAMES[u8(bytes, start + 2)] === undefined) return false;
-  const before = into.length;
+  const before = into.nas;
   try {
     readPlain(new NasReader(bytes, start, end), depth, into);
     return true;
   } catch (error) {
     if (!(error instanceof Malformed)) throw error;
-    into.length = before;
+    into.nas = before;
     return false;
   }
 }
 
-function readPlain(reader: NasReader, depth: number, into: NasMessage[]): void {
+function readPlain(reader: NasReader, depth: number, into: NasCarrier): void {
   if (depth > LIMITS.messageNesting) throw new Malformed('NAS containers nest too deeply');
   const protocol = reader.byte();
   const second = reader.byte();
   if (protocol === PROTOCOL.session) reader.byte();
   else if (protocol !== PROTOCOL.mobility) throw new Malformed('not a 5GS NAS message');
   const message = new NasMessage(reader.byte(), depth);
-  into.push(message);
+  into.nas = appended(into.nas, message);
   if (protocol === PROTOCOL.mobility) {
     if (readMobilityFields(reader, message, into))
       readOptionals(reader, message, FIXED_IN_MM[message.type] ?? NONE_FIXED, into);
@@ -135,7 +135,7 @@ function readPlain(reader: NasReader, depth: number, into: NasMessage[]): void {
 }
 
 /** Reads the mandatory part. True if the optional part has anything that triage needs. */
-function readMobilityFields(reader: NasReader, message: NasMessage, into: NasMessage[]): boolean {
+function readMobilityFields(reader: NasReader, message: NasMessage, into: NasCarrier): boolean {
   const { bytes } = reader;
   switch (message.type) {
     case MM.registrationRequest:
@@ -185,15 +185,15 @@ function readMobilityFields(reader: NasReader, message: NasMessage, into: NasMes
 }
 
 /** The AMF does not look inside a payload, so a bad one must not hide the DNN and slice that follow it. */
-function readPayload({ bytes, start, at }: NasReader, outer: NasMessage, into: NasMessage[]): void {
+function readPayload({ bytes, start, at }: NasReader, outer: NasMessage, into: NasCarrier): void {
   try {
     readPlain(new NasReader(bytes, start, at), outer.depth + 1, into);
   } catch (error) {
-    if (!(error instanceof Malformed) || into[into.length - 1] === outer) throw error;
+    if (!(error instanceof Malformed) || into.nas.at(-1) === outer) throw error;
   }
 }
 
-function readOptionals(reader: NasReader, message: NasMessage, fixed: FixedLengths, into: NasMessage[]): void {
+function readOptionals(reader: NasReader, message: NasMessage, fixed: FixedLengths, into: NasCarrier): void {
   const { type } = message;
   const isTransport = type === MM.uplinkTransport || type === MM.downlinkTransport;
   while (reader.nextOptional(fixed)) {

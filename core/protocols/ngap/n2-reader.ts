@@ -6,7 +6,7 @@ import type { Encoded, MessageListener } from '../messages';
 import type { Ciphering } from '../nas/nas';
 import type { Miss, N2Audit } from './n2-audit';
 import { NasSecurity } from './nas-security';
-import { type DecodedNgap, decodeNgap, readNas } from './ngap';
+import { decodeNgap, type NgapPdu, readNas } from './ngap';
 import { NGAP, sentByAmf } from './procedures';
 
 /** TS 38.412, clause 7. Some stacks forget to put the payload protocol identifier in network order. */
@@ -53,8 +53,8 @@ export class N2Reader {
     const certain = declared || association !== undefined;
     if (!certain && (protocol !== 0 || SIBLING_PORTS.includes(source.port) || SIBLING_PORTS.includes(destination.port)))
       return false;
-    const decoded = decodeNgap(bytes, start, end, whole);
-    if (!decoded || (!certain && !isUnmistakable(decoded))) {
+    const pdu = decodeNgap(bytes, start, end, whole);
+    if (!pdu || (!certain && !isUnmistakable(pdu))) {
       if (certain) this.lose(flow, whole, origin);
       return certain;
     }
@@ -63,9 +63,8 @@ export class N2Reader {
       this.associations.set(flow.association.id, association);
     }
 
-    const { pdu } = decoded;
     if (!this.security && this.keys.hasNasKeys) this.security = new NasSecurity(this.keys, this.losses.secrecy);
-    const clear = this.readNas(decoded, association, flow, this.security && { bytes, start, end }, origin);
+    const clear = this.readNas(pdu, association, flow, this.security && { bytes, start, end }, origin);
     if (pdu.cipheredBytes > 0) this.losses.ciphered(this.security?.cover ?? 'unfollowed', origin);
     let fromAmf = sentByAmf(pdu.procedureCode, pdu.kind);
     if (fromAmf !== undefined && !association.amf) {
@@ -138,20 +137,19 @@ export class N2Reader {
 
   /** Gives the `message` with its NAS in clear, if any was deciphered. */
   private readNas(
-    decoded: DecodedNgap,
+    pdu: NgapPdu,
     { ciphering }: Association,
     flow: SctpFlow,
     message: Encoded | undefined,
     origin: Origin,
   ): Encoded | undefined {
-    const { pdu } = decoded;
     const ue = pdu.ranUeId ?? -1;
     const released = pdu.procedureCode === NGAP.contextRelease && pdu.kind === 'successful';
     if (released || pdu.procedureCode === NGAP.initialUeMessage) ciphering.delete(ue);
-    if (decoded.nasPdus.length === 0 && !message) return undefined;
+    if (pdu.nasPdus.length === 0 && !message) return undefined;
     const state = ciphering.get(ue) ?? 'unknown';
-    const clear = message && this.security?.read(decoded, message, flow.association.id, state, origin);
-    if (!message) readNas(decoded, state);
+    const clear = message && this.security?.read(pdu, message, flow.association.id, state, origin);
+    if (!message) readNas(pdu, state);
     for (const nas of pdu.nas) {
       if (nas.ciphering === undefined) continue;
       ciphering.set(ue, nas.ciphering === 0 ? 'null' : 'ciphered');
@@ -167,7 +165,7 @@ function isFrom(end: SctpFlow['source'], { source, destination }: SctpFlow): boo
 }
 
 /** With nothing but the bytes to go by: a clean message with an element that only NGAP numbers this way. */
-function isUnmistakable({ pdu }: DecodedNgap): boolean {
+function isUnmistakable(pdu: NgapPdu): boolean {
   if (pdu.damaged) return false;
   if (pdu.procedureCode === NGAP.ngSetup) return pdu.served !== undefined;
   return pdu.ranUeId !== undefined && (pdu.amfUeId !== undefined || pdu.location !== undefined);

@@ -13,7 +13,7 @@ import { abbaOf, elementOf, findElement, IEI, shownTmsi } from '../nas/security/
 import type { NasCover, Secrecy } from '../secrecy';
 import { supiBehind } from '../sucis';
 import { Holders, type Link } from './holders';
-import { type DecodedNgap, type NgapPdu, readNasPdu } from './ngap';
+import { type NgapPdu, readNasPdu } from './ngap';
 import { NGAP, sentByAmf } from './procedures';
 
 const MOBILITY = 0x7e;
@@ -40,20 +40,14 @@ export class NasSecurity {
   }
 
   /** Reads the NAS-PDUs into the message. Gives the message with its NAS in clear, if any was deciphered. */
-  read(
-    { pdu, nasPdus }: DecodedNgap,
-    message: Encoded,
-    association: number,
-    ciphering: Ciphering,
-    origin: Origin,
-  ): Encoded | undefined {
+  read(pdu: NgapPdu, message: Encoded, association: number, ciphering: Ciphering, origin: Origin): Encoded | undefined {
     const link = this.holders.linkOf(association, pdu);
-    if (nasPdus.length === 0) return undefined;
+    if (pdu.nasPdus.length === 0) return undefined;
     if (link && pdu.tmsi !== undefined && !link.holder.context) this.holders.present(link, pdu.tmsi);
     const isDownlink = sentByAmf(pdu.procedureCode, pdu.kind) || pdu.procedureCode === NGAP.nasNonDelivery;
     this.message = message;
     this.copy = undefined;
-    for (const nas of nasPdus) {
+    for (const nas of pdu.nasPdus) {
       const before = pdu.nas.length;
       const clear = link && ciphering !== 'null' ? this.open(link, nas, isDownlink ? DOWNLINK : UPLINK) : undefined;
       readNasPdu(pdu, clear ?? nas, clear ? 'null' : ciphering);

@@ -1,5 +1,6 @@
 // TS 38.413, clause 9.4.
 import { u8 } from '../../capture/bytes';
+import { appended } from '../lists';
 import { Malformed } from '../malformed';
 import type { Encoded } from '../messages';
 import { type Ciphering, decodeNas, type NasMessage } from '../nas/nas';
@@ -57,7 +58,7 @@ const IE = {
   failedWithContext: 132,
 } as const;
 
-const NONE: readonly SessionItem[] = [];
+const NONE: readonly never[] = [];
 const READER = new PerReader();
 
 export class NgapPdu {
@@ -71,14 +72,15 @@ export class NgapPdu {
   nodeName: string | undefined;
   served: readonly Served[] | undefined;
   /** Those that it asks to set up or modify, or answers for. */
-  sessions = NONE;
+  sessions: readonly SessionItem[] = NONE;
   /** Those that a handover brings to the gNB that sent it. */
-  moved = NONE;
-  released = NONE;
+  moved: readonly SessionItem[] = NONE;
+  released: readonly SessionItem[] = NONE;
   /** Passes through the AMF unchanged, so it ties a handover's target to its source. */
   handoverContainer: string | undefined;
-  /** Outer messages come before those that they contain. */
-  nas: NasMessage[] = [];
+  nas: readonly NasMessage[] = NONE;
+  /** The NAS-PDUs as they were sent. Reading them needs the UE's security context, which needs the ids above. */
+  nasPdus: readonly Encoded[] = NONE;
   /** The length of the longest NAS message that could not be read because it is ciphered. */
   cipheredBytes = 0;
   /** Some of its NAS was deciphered. */
@@ -94,34 +96,27 @@ export class NgapPdu {
   ) {}
 }
 
-export interface DecodedNgap {
-  readonly pdu: NgapPdu;
-  /** The NAS-PDUs, still to be read: that needs the UE's security context, which needs the ids above. */
-  readonly nasPdus: readonly Encoded[];
-}
-
 /** Undefined if the bytes do not even start like NGAP. A message that is not `whole` gives the elements that it has. */
-export function decodeNgap(bytes: Buffer, start: number, end: number, whole = true): DecodedNgap | undefined {
+export function decodeNgap(bytes: Buffer, start: number, end: number, whole = true): NgapPdu | undefined {
   const kind = end - start >= 4 && (u8(bytes, start) & 0x1f) === 0 ? PDU_KINDS[u8(bytes, start) >> 5] : undefined;
   if (!kind) return undefined;
   const pdu = new NgapPdu(u8(bytes, start + 1), kind);
-  const nasPdus: Encoded[] = [];
   const outer = READER.over(bytes, start + 3, end);
   try {
     if (!whole) outer.octets(u8(bytes, start + 3) < 0x80 ? 1 : 2);
-    readIes(pdu, whole ? outer.contents() : outer, nasPdus);
+    readIes(pdu, whole ? outer.contents() : outer);
   } catch (error) {
     markDamaged(pdu, error);
   }
-  return { pdu, nasPdus };
+  return pdu;
 }
 
-function readIes(pdu: NgapPdu, container: PerReader, nasPdus: Encoded[]): void {
+function readIes(pdu: NgapPdu, container: PerReader): void {
   for (let left = container.ieCount(); left > 0; left--) {
     const id = container.ieId();
     const value = container.contents();
     try {
-      readIe(pdu, id, value, nasPdus);
+      readIe(pdu, id, value);
     } catch (error) {
       markDamaged(pdu, error);
     }
@@ -137,7 +132,7 @@ function addSessions(pdu: NgapPdu, items: readonly SessionItem[]): void {
   pdu.sessions = pdu.sessions.length === 0 ? items : [...pdu.sessions, ...items];
 }
 
-function readIe(pdu: NgapPdu, id: number, value: PerReader, nasPdus: Encoded[]): void {
+function readIe(pdu: NgapPdu, id: number, value: PerReader): void {
   switch (id) {
     case IE.amfUeId:
       pdu.amfUeId = readAmfUeId(value);
@@ -156,7 +151,7 @@ function readIe(pdu: NgapPdu, id: number, value: PerReader, nasPdus: Encoded[]):
       break;
     }
     case IE.nas:
-      nasPdus.push(value.encoded());
+      pdu.nasPdus = appended(pdu.nasPdus, value.encoded());
       break;
     case IE.cause:
       pdu.cause = readCause(value);
@@ -183,7 +178,7 @@ function readIe(pdu: NgapPdu, id: number, value: PerReader, nasPdus: Encoded[]):
     case IE.toSetUp:
     case IE.toSetUpInContext:
     case IE.toModify:
-      addSessions(pdu, readRequestedSessions(value, id !== IE.toModify, nasPdus));
+      addSessions(pdu, readRequestedSessions(value, id !== IE.toModify, pdu));
       break;
     case IE.setUp:
     case IE.setUpInContext:
@@ -212,13 +207,13 @@ function readIe(pdu: NgapPdu, id: number, value: PerReader, nasPdus: Encoded[]):
 }
 
 /** Reads the NAS-PDUs into the message, under the UE's security context. */
-export function readNas({ pdu, nasPdus }: DecodedNgap, ciphering: Ciphering): void {
-  for (const nas of nasPdus) readNasPdu(pdu, nas, ciphering);
+export function readNas(pdu: NgapPdu, ciphering: Ciphering): void {
+  for (const nas of pdu.nasPdus) readNasPdu(pdu, nas, ciphering);
 }
 
 export function readNasPdu(pdu: NgapPdu, { bytes, start, end }: Encoded, ciphering: Ciphering): void {
   try {
-    if (!decodeNas(bytes, start, end, ciphering, pdu.nas)) pdu.cipheredBytes = Math.max(pdu.cipheredBytes, end - start);
+    if (!decodeNas(bytes, start, end, ciphering, pdu)) pdu.cipheredBytes = Math.max(pdu.cipheredBytes, end - start);
   } catch (error) {
     markDamaged(pdu, error);
   }

@@ -9,6 +9,12 @@ function endsEarly(): never {
   throw new Malformed('NGAP value ends early');
 }
 
+function extended(value: number, bytes: Buffer, start: number, end: number): number {
+  let longer = value;
+  for (let at = start; at < end; at++) longer = longer * 256 + u8(bytes, at);
+  return longer;
+}
+
 /** Reads ASN.1 aligned PER (ITU-T X.691). Every read is checked against the end. */
 export class PerReader {
   private bit = 0;
@@ -56,9 +62,13 @@ export class PerReader {
   }
 
   number(byteCount: number): number {
+    const start = this.octets(byteCount);
+    const { bytes } = this;
+    // Up to three bytes are joined as integers, which is several times as fast.
+    const small = Math.min(byteCount, 3);
     let value = 0;
-    for (let at = this.octets(byteCount); at < this.at; at++) value = value * 256 + u8(this.bytes, at);
-    return value;
+    for (let at = 0; at < small; at++) value = (value << 8) | u8(bytes, start + at);
+    return byteCount === small ? value : extended(value, bytes, start + small, this.at);
   }
 
   /**
@@ -108,7 +118,7 @@ export class PerReader {
   /** How many elements a ProtocolIE-Container has. Each is an `ieId`, and then its `contents`. */
   ieCount(): number {
     this.bits(1);
-    return this.number(2);
+    return u16(this.bytes, this.octets(2));
   }
 
   ieId(): number {

@@ -1,5 +1,6 @@
 // The PDU session lists of TS 38.413, clause 9.4.5, and the transfers inside them, of clause 9.3.4.
 import { readTunnel, type Tunnel } from '../identities';
+import { appended } from '../lists';
 import type { Encoded } from '../messages';
 import type { Slice } from '../slices';
 import { type NgapCause, readCause } from './cause';
@@ -26,17 +27,21 @@ export class SessionItem {
   constructor(readonly id: number) {}
 }
 
-/** The items of a set-up or modify request. The NAS message that each may carry is added to `nasPdus`. */
-export function readRequestedSessions(per: PerReader, isSetup: boolean, nasPdus: Encoded[]): SessionItem[] {
-  const items: SessionItem[] = [];
+/** The items of a set-up or modify request. The NAS message that each may carry is added to the `carrier`'s. */
+export function readRequestedSessions(
+  per: PerReader,
+  isSetup: boolean,
+  carrier: { nasPdus: readonly Encoded[] },
+): readonly SessionItem[] {
+  let items: readonly SessionItem[] = [];
   for (let left = per.number(1) + 1; left > 0; left--) {
     const preamble = per.bits(3);
     const item = new SessionItem(per.number(1));
-    if (preamble & 2) nasPdus.push(per.encoded());
+    if (preamble & 2) carrier.nasPdus = appended(carrier.nasPdus, per.encoded());
     if (isSetup) item.slice = readSlice(per);
     const transfer = per.contents();
     if (isSetup) readSetupTransfer(transfer, item);
-    items.push(item);
+    items = appended(items, item);
     per.skipExtensions((preamble & 1) === 1);
   }
   return items;

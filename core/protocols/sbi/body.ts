@@ -5,7 +5,7 @@ import type { Headers } from '../http/headers';
 import { Malformed } from '../malformed';
 import type { Encoded } from '../messages';
 import { SM } from '../nas/names';
-import { decodeNas, NasMessage } from '../nas/nas';
+import { decodeNas, type NasCarrier, NasMessage } from '../nas/nas';
 
 export interface Part {
   readonly contentType: string;
@@ -64,24 +64,24 @@ export function jsonOf(raw: string): unknown {
 }
 
 /** N1 parts travel in the clear between NFs, whatever ciphering the radio leg has. */
-export function nasOf(raw: string): NasMessage[] {
-  const messages: NasMessage[] = [];
-  if (!raw.includes('5gnas')) return messages;
+export function nasOf(raw: string): readonly NasMessage[] {
+  const found: NasCarrier = { nas: [] };
+  if (!raw.includes('5gnas')) return found.nas;
   for (const { contentType, content } of partsOf(raw)) {
     if (contentType !== 'application/vnd.3gpp.5gnas') continue;
     // Between a visited and a home SMF the part has no header, and starts at the type (TS 29.502, clause 6.1.6.4.4).
     const first = content.charCodeAt(0);
     if (first >= SM.establishmentRequest && first <= SM.status) {
-      messages.push(new NasMessage(first, 0));
+      found.nas = [...found.nas, new NasMessage(first, 0)];
       continue;
     }
     try {
-      decodeNas(Buffer.from(content, 'latin1'), 0, content.length, 'unknown', messages);
+      decodeNas(Buffer.from(content, 'latin1'), 0, content.length, 'unknown', found);
     } catch (error) {
       if (!(error instanceof Malformed)) throw error;
     }
   }
-  return messages;
+  return found.nas;
 }
 
 export interface Problem {

@@ -148,9 +148,9 @@ function layersOf(index: PacketIndex, message: Message): Layer[] {
     return pdu ? pfcpLayers(pdu) : [];
   }
   if (plane === 'n2') {
-    const decoded = decodeNgap(bytes, 0, bytes.length, !(flags & FLAG.cut));
-    if (decoded) readNas(decoded, flags & FLAG.ciphered ? 'ciphered' : 'null');
-    return decoded ? ngapLayers(decoded.pdu) : [];
+    const pdu = decodeNgap(bytes, 0, bytes.length, !(flags & FLAG.cut));
+    if (pdu) readNas(pdu, flags & FLAG.ciphered ? 'ciphered' : 'null');
+    return pdu ? ngapLayers(pdu) : [];
   }
   const http = index.paged(HTTP);
   const headers =
