@@ -53,13 +53,13 @@ async function perform(errand: Errand, signal: AbortSignal): Promise<string> {
   return '';
 }
 
-export async function digestOfFile(path: string, signal?: AbortSignal): Promise<string> {
+async function digestOfFile(path: string, signal: AbortSignal): Promise<string> {
   const hash = createHash('sha256');
   await using file = await open(path);
   // A stream takes a new buffer for each read, which costs as much as the hashing.
   const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, (await file.stat()).size + 1));
   for (let length = 1; length > 0; ) {
-    signal?.throwIfAborted();
+    signal.throwIfAborted();
     length = (await file.read(buffer)).bytesRead;
     hash.update(buffer.subarray(0, length));
   }
