@@ -42,7 +42,8 @@ function arranged(captures: readonly CaptureSummary[]): [CaptureSummary, Recordi
     if (capture.start - recording.end > PAUSE_SECONDS) recording = { end: capture.end, series: [] };
     recording.end = Math.max(recording.end, capture.end);
     const hasNamesakes = (stem: string): boolean => (namesakes.get(stem)?.length ?? 0) > 1;
-    const mayJoin = (series: Series): boolean => isOnePoint || isAlike(capture, series, hasNamesakes);
+    const mayJoin = (series: Series): boolean =>
+      !isAcrossUpf(capture, series) && (isOnePoint || isAlike(capture, series, hasNamesakes));
     return [capture, recording, joinSeries(recording.series, capture, mayJoin)];
   });
 }
@@ -112,6 +113,12 @@ const stemOf = (name: string): string => name.replace(/(?<=\.p?cap(?:ng)?)\d+|(?
 
 const sharedBy = ({ traffic }: CaptureSummary, { protocols }: Series): number =>
   traffic.filter(([protocol]) => protocols.has(protocol)).length;
+
+const hasTunnels = (protocols: Iterable<string>): boolean => [...protocols].some((name) => name.includes('GTP-U'));
+
+/** Under another name, a file of N6 does not go on from one of N3, nor the other way round. */
+const isAcrossUpf = ({ name, traffic }: CaptureSummary, { stem, protocols }: Series): boolean =>
+  stemOf(name) !== stem && hasTunnels(traffic.map(([protocol]) => protocol)) !== hasTunnels(protocols);
 
 /** Where several points were captured, the files of one hold like traffic, and are named alike if any are. */
 function isAlike(capture: CaptureSummary, series: Series, hasNamesakes: (stem: string) => boolean): boolean {

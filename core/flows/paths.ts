@@ -6,7 +6,7 @@ import { wordOf } from '../trace/dictionary';
 import { rowsWhere } from '../trace/rows';
 import { recordingsIn } from './horizon';
 import { add, Owners } from './owners';
-import { type InFile, Rotation } from './rotation';
+import { type InFile, Rotation, spanOfFiles } from './rotation';
 import type { Session, Sessions } from './sessions';
 
 export type { InFile };
@@ -103,7 +103,7 @@ export function trafficIn(captures: readonly CaptureSummary[], sessions: Session
 
 /** Those that began in a recording and did not end, or where it shows none begin, those from before it. */
 function liveAfter(captures: readonly CaptureSummary[], { rows }: Sessions): Uint32Array {
-  const [from, to] = [Math.min(...captures.map(({ start }) => start)), Math.max(...captures.map(({ end }) => end))];
+  const { start: from, end: to } = spanOfFiles(captures);
   const { start, end } = rows.columns;
   const live = rowsWhere(rows.size, (row) => !end[row] && (start[row] as number) <= to);
   const own = live.filter((row) => (start[row] as number) >= from);

@@ -6,17 +6,25 @@ export type InFile<Counted> = Counted & { readonly file: string };
 
 type Asks = NonNullable<Exchange['asks']>;
 
+type Span = Pick<CaptureSummary, 'start' | 'end'>;
+
+export const spanOfFiles = (captures: readonly CaptureSummary[]): Span => ({
+  start: Math.min(...captures.map(({ start }) => start)),
+  end: Math.max(...captures.map(({ end }) => end)),
+});
+
+/** Of the files that were counted together, by the name of the first. */
+export function spansOfSeries(captures: readonly CaptureSummary[]): Map<string, Span> {
+  const series = Map.groupBy(captures, ({ name, countedIn }) => countedIn ?? name);
+  return new Map([...series].map(([name, own]) => [name, spanOfFiles(own)]));
+}
+
 export class Rotation {
-  private readonly spans: ReadonlyMap<string, Pick<CaptureSummary, 'start' | 'end'>>;
+  private readonly spans: ReadonlyMap<string, Span>;
   private readonly isRotated: boolean;
 
   constructor(captures: readonly CaptureSummary[]) {
-    const series = Map.groupBy(captures, ({ name, countedIn }) => countedIn ?? name);
-    const spanOf = (own: readonly CaptureSummary[]) => ({
-      start: Math.min(...own.map(({ start }) => start)),
-      end: Math.max(...own.map(({ end }) => end)),
-    });
-    this.spans = new Map([...series].map(([name, own]) => [name, spanOf(own)]));
+    this.spans = spansOfSeries(captures);
     const counting = captures
       .filter(({ carried }) => carried.tunnels.length + carried.plain.length + carried.probed.length > 0)
       .flatMap(({ name }) => this.spans.get(name) ?? []);

@@ -6,7 +6,7 @@ import type { Packet } from '../packet';
 import { Bookmarks } from './bookmarks';
 import { Carried, ROLE } from './carried';
 import { Conversations, NO_PHONE } from './conversations';
-import { Exchanges, mark } from './exchange';
+import { Exchanges, LARGE_BYTES, mark } from './exchange';
 import { DIRECTION, GTP_TYPE, GtpHeader } from './gtp';
 import { Landmarks } from './landmarks';
 import { Mishaps } from './mishaps';
@@ -37,6 +37,8 @@ export type Carriage = Tally & { readonly bookmarks?: Bookmarks };
 const FILE_FRAMES = 2 ** 32;
 /** With this long between two files, there may have been another. */
 const SEAM_SECONDS = 0.5;
+
+const mayStall = ({ role, length }: Carried): boolean => role === ROLE.segment && length >= LARGE_BYTES;
 
 let counters = 0;
 
@@ -88,7 +90,10 @@ export class TrafficCounter {
     } else if (carried.role === ROLE.report) this.mishaps.icmp(inner, origin, true);
   }
 
-  /** Until a tunnel is seen, only asks and answers count, which costs a capture of signalling little. True for a phone's ask. */
+  /**
+   * Until a tunnel is seen, only asks, answers and the segments that can stall count, which costs a capture of signalling
+   * little. True for a phone's ask.
+   */
   untunnelled(datagram: Datagram, packet: Packet, { addresses, conversations, hasTunnels }: Shared): boolean {
     const { carried } = this;
     const { protocol } = datagram;
@@ -97,7 +102,7 @@ export class TrafficCounter {
     if (protocol === PROTOCOL.icmp || protocol === PROTOCOL.icmpv6) this.mishaps.icmp(datagram, origin, false);
     this.addresses = addresses;
     carried.read(datagram, addresses);
-    if (!hasTunnels && carried.role < ROLE.ask) return false;
+    if (!hasTunnels && carried.role < ROLE.ask && !mayStall(carried)) return false;
     if (carried.role === ROLE.ask) this.landmarks.plain.offer(carried, origin.time);
     const phone = carried.isIpv6 ? NO_PHONE : conversations.phoneBehind(carried, origin.time);
     const way = phone !== NO_PHONE && conversations.isInward ? PLAIN.inward : PLAIN.outward;

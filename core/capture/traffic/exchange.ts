@@ -1,4 +1,4 @@
-// The counts of every exchange in one file.
+// The counts of every exchange at one capture point.
 import type { AddressBook } from '../address';
 import { type Carried, COPY_SECONDS, ROLE, SERVICE } from './carried';
 import type { Conversations } from './conversations';
@@ -20,7 +20,7 @@ const KIND = { service: 3, ipv6: 4, rest: 8, bits: 4 } as const;
 /** Closer together, they are one question about two record types. */
 const APART_SECONDS = 0.15;
 /** With its headers and a tunnel's, it is more than the 1,280 bytes that every path carries (RFC 8200, section 5). */
-const LARGE_BYTES = 1180;
+export const LARGE_BYTES = 1180;
 const STALLED_REPEATS = 2;
 
 interface Pairing {
@@ -39,7 +39,7 @@ export class Exchanges {
   /** How often the numbering of pings has been begun afresh. */
   private breaks = 0;
 
-  /** `salt` tells this file's packets from their copies in another. */
+  /** `salt` tells this point's packets from their copies at another. */
   constructor(private readonly salt: number) {}
 
   get size(): number {

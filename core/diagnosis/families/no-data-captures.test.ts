@@ -87,6 +87,88 @@ it.each([-3600, -30, -0.002, 3, 3600])('follows packets through NAT with the clo
   );
 });
 
+describe('N3 and N6 are captured over different times', () => {
+  const [late, lossy] = [(number) => number >= 40, (number) => number % 5 !== 2];
+  const onN6 = (source, asked, answered = asked, ttl = 63) =>
+    [WEB, OTHER_WEB].flatMap((far) => [
+      ...each((time, number) => plain(time + 0.001, 'ping', source, far, { number, ttl }), asked),
+      ...each((time, number) => plain(time + 0.005, 'pong', far, source, { number }), answered),
+    ]);
+  const onTun = (asked, answered) => onN6(ONE, asked, answered, 64);
+  const syns = [0, 1, 3, 7].map((second) => plain(START + second, 'syn', NAT, WEB, { ttl: 63 }));
+  const stall = (to, from) => [0, 1, 3, 7].map((second) => plain(START + from + second, 'large', WEB, to));
+  const opening = [up(START + 1, 'syn', ONE, WEB), down(START + 1.01, 'accept', ONE, WEB)];
+  const burst = [WEB, OTHER_WEB, DNS].map((far) => up(START + 10, 'ping', ONE, far, { number: 20 }));
+  const between = (from, to) => (number) => number >= from && number < to;
+  const outside = (from, to) => (number) => number < from || number >= to;
+  const dnsOnN6 = [plain(START + 1.001, 'syn', NAT, WEB, { ttl: 63 }), plain(START + 1.005, 'accept', WEB, NAT)];
+
+  it.each([
+    ['all is answered', { n3: both(late), n6: onN6(NAT, always) }, 'healthy'],
+    ['SYNs go unanswered before N3 begins', { n3: both(late), n6: [...syns, ...onN6(NAT, late)] }, 'inconclusive'],
+    ['a download stalls then', { n3: both(late), n6: [...stall(NAT, 0), ...onN6(NAT, late)] }, 'inconclusive'],
+    [
+      'it stalls after N3 has ended, which does not show that the UPF keeps it',
+      { n3: [...opening, ...both(early)], n6: [...onN6(ONE, always), ...stall(ONE, 15)] },
+      'inconclusive',
+    ],
+    ['pings stop being answered then', { n3: both(early), n6: onN6(NAT, always, between(0, 30)) }, 'inconclusive'],
+    [
+      'N3 ends between some asks and their answers',
+      { n3: [...both(early), ...burst], n6: onN6(NAT, always) },
+      'healthy',
+    ],
+    [
+      'N3 ends within a second of the last answer',
+      { n3: both(between(0, 22), early), n6: onN6(NAT, always) },
+      'inconclusive',
+    ],
+    [
+      'answers come back only after N3 has ended',
+      { n3: [...ECHO, ...both(early, never)], n6: onN6(ONE, always, late) },
+      'dn data-network-silent medium',
+    ],
+    [
+      'N6 ends with the first ask that goes unanswered',
+      { n3: both(between(0, 29), early), n6: onN6(NAT, between(0, 21), early) },
+      'dn data-network-silent low',
+    ],
+    [
+      'the TUN device loses nothing while N3 does',
+      { n3: both(always, lossy), tun: onTun(always) },
+      'transport packet-loss medium',
+    ],
+    [
+      'it was captured before the loss began',
+      { n3: both(always, (number) => early(number) || lossy(number)), tun: onTun(early) },
+      'upf packet-loss low',
+    ],
+    [
+      'N6 has an outage at another time than N3',
+      {
+        n3: both(between(25, 60), (number) => number >= 25 && outside(35, 45)(number)),
+        n6: onN6(ONE, always, outside(5, 15)),
+      },
+      'upf traffic-outage medium',
+    ],
+    [
+      'N6 ends before the first look-up',
+      {
+        n3: [
+          ...opening,
+          ...both(always),
+          ...later(
+            5,
+            queries((number) => number >> 1),
+          ),
+        ],
+        n6: dnsOnN6,
+      },
+      'dns dead-dns-server low',
+    ],
+  ])('and %s', async (_, files, answer) => expect(await answerTo(files)).toBe(answer));
+});
+
 describe.each([0.002, -4])('N3 on the gNB and on the UPF, %d s apart', (skew) => {
   const lossy = (number) => number % 5 !== 2;
   const lapsing = (number) => number < 20 || number > 34;

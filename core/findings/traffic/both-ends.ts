@@ -2,30 +2,21 @@
 // A capture sees what arrives before the host's filter does, and what leaves after it, so that loss is the network's.
 import type { CaptureSummary } from '../../capture/capture-set';
 import { add } from '../../flows/owners';
-import { lastTimeOf } from '../../flows/paths';
 import { unique } from '../../wording';
 import { type Break, FEWEST_UNANSWERED, type Finder, spanning, UNDECIDED } from './break';
 import type { Contrast } from './contrast';
+import { TRANSIT_SECONDS } from './coverage';
 import { type Account, earliest, type Leg, latest, originOf, PATIENCE_SECONDS } from './ledger';
-
-/** One packet's times at two points, on one clock, are closer than this. */
-const TRANSIT_SECONDS = 0.1;
 
 /** The files that ran at once on the same link. Those that follow each other have been added up by now. */
 export class Twins {
   /** By file, gNB and UPF. */
   private readonly others = new Map<string, Set<string>>();
-  private readonly ends: Map<string, number>;
 
   constructor(accounts: readonly Account[], captures: readonly CaptureSummary[]) {
-    this.ends = new Map(captures.map(({ name, end }) => [name, end]));
     for (const { path, gnb, upf } of captures.length > 1 ? accounts : []) {
       const files = new Map<string, string[]>();
-      for (const tunnel of [...path.up, ...path.down]) {
-        const { from, to, teid, file } = tunnel;
-        add(files, `${from} ${to} ${teid}`, file);
-        this.ends.set(file, Math.max(this.endOf(file), lastTimeOf(tunnel)));
-      }
+      for (const { from, to, teid, file } of [...path.up, ...path.down]) add(files, `${from} ${to} ${teid}`, file);
       for (const alike of files.values())
         for (const file of alike.length > 1 ? alike : []) {
           const key = `${file} ${gnb} ${upf}`;
@@ -40,10 +31,6 @@ export class Twins {
 
   of(file: string, { gnb, upf }: Account): string[] {
     return [...(this.others.get(`${file} ${gnb} ${upf}`) ?? [])];
-  }
-
-  endOf(file: string): number {
-    return this.ends.get(file) ?? 0;
   }
 }
 
@@ -99,14 +86,14 @@ function hasBothSince(account: Account, legs: readonly Leg[], time: number, { tw
 }
 
 function onTheWayUp(account: Account, found: Break, contrast: Contrast): Break {
-  const { twins } = contrast;
+  const { twins, coverage } = contrast;
   const asks = account.up.flatMap((leg) => account.unanswered(leg));
   const silent = account.up.filter((leg) => account.unanswered(leg).length > 0);
   const since = earliest(asks);
   if (hasBothSince(account, silent, since - TRANSIT_SECONDS, contrast)) return { ...found, crossed: true };
   // A capture of N3 alone ends with the last packet that got there. If that was the last to be answered, it was not stopped.
   const wasRunning = (other: string): boolean =>
-    twins.endOf(other) > since + PATIENCE_SECONDS ||
+    coverage.of({ file: other }).end > since + PATIENCE_SECONDS ||
     (account.answeredUntil > 0 && account.answeredUntil - heardIn(account, other) < TRANSIT_SECONDS);
   const isMissed = filesOf(silent).some((file) => twins.of(file, account).some(wasRunning));
   return isMissed ? { ...found, stop: 'lost-up', about: 'transport' } : found;

@@ -2,7 +2,7 @@
 
 import type { Stop } from '../observation';
 import { lostOnTheWayDown, placeByBothEnds } from './both-ends';
-import { type Break, type Finder, spanning, UNDECIDED } from './break';
+import { type Break, FEWEST_UNANSWERED, type Finder, spanning, UNDECIDED } from './break';
 import type { Contrast } from './contrast';
 import { type Account, originOf } from './ledger';
 import { lossesAmong, stallsAmong } from './losses';
@@ -41,7 +41,8 @@ export function walk(accounts: readonly Account[], contrast: Contrast): Walk {
   placeByBothEnds(breaks, contrast);
   shareErrors(breaks);
   shareDownlinkLoss(breaks, rest());
-  return { breaks, undecided: rest().filter((account) => undecided.has(account)) };
+  const isOpen = (account: Account): boolean => undecided.has(account) || account.cutOff.length >= FEWEST_UNANSWERED;
+  return { breaks, undecided: rest().filter(isOpen) };
 }
 
 const TOLD_BY_ICMP: readonly Stop[] = ['no-route', 'rejected', 'next-hop', 'bounced'];

@@ -12,11 +12,12 @@ import {
 import { add, phoneAt } from '../../flows/owners';
 import { type InFile, lastTimeOf, type Traffic } from '../../flows/paths';
 import { Twins } from './both-ends';
+import { Coverage } from './coverage';
 import { Drops } from './drops';
 import { type Account, type Leg, latest, sum } from './ledger';
 
 /** A host that looks for a neighbour in vain asks every second or so (RFC 1122, section 2.3.2.1). */
-const PROBE_SECONDS = 3;
+export const PROBE_SECONDS = 3;
 const FEWEST_PROBES = 3;
 
 export type Plain = InFile<Exchange>;
@@ -46,6 +47,7 @@ export class Contrast {
   readonly translated = new Set<string>();
   /** Questions for a host that stay unanswered to the end. */
   readonly searches: readonly Search[];
+  readonly coverage: Coverage;
   readonly twins: Twins;
   readonly drops: Drops;
   /** By far address. */
@@ -74,6 +76,7 @@ export class Contrast {
     traffic: Traffic,
     captures: readonly CaptureSummary[],
   ) {
+    this.coverage = new Coverage(captures, traffic);
     this.twins = new Twins(accounts, captures);
     for (const account of accounts) this.hear(account);
     this.sortPlain(traffic.plain);

@@ -7,6 +7,8 @@ import type { InFile, Path } from '../../flows/paths';
 
 /** An answer takes less than this, on any path that is worth having. */
 export const PATIENCE_SECONDS = 1;
+/** Most take less than this. */
+const ROUND_TRIP_SECONDS = 0.25;
 
 /** An exchange in a tunnel. */
 export interface Leg {
@@ -132,9 +134,29 @@ export class Account {
   }
 
   /** A leg's latest asks that came after `time`, and long enough before the capture ends to have been answered. */
-  asksAfter({ seen, tunnel, far }: Leg, time: number): Origin[] {
+  asksAfter(leg: Leg, time: number): Origin[] {
+    const asks = this.waitingAfter(leg, time);
+    return asks.length > 0 && this.isWaitingFor(PATIENCE_SECONDS, time) ? asks : [];
+  }
+
+  /** The asks whose answers were due, and may have come just after their own capture was stopped. */
+  get cutOff(): Origin[] {
+    const time = this.answeredUntil;
+    const asks = this.up.flatMap((leg) => this.waitingAfter(leg, time));
+    if (asks.length === 0 || this.isWaitingFor(PATIENCE_SECONDS, time)) return [];
+    return this.isWaitingFor(ROUND_TRIP_SECONDS, time) ? asks : [];
+  }
+
+  private waitingAfter({ seen, tunnel, far }: Leg, time: number): Origin[] {
     if ((seen.lastAsks.at(-1)?.time ?? 0) <= time || isLinkLocal(far)) return [];
     const overdue = this.horizon(tunnel.file) - PATIENCE_SECONDS;
     return seen.lastAsks.filter((ask) => ask.time > time && ask.time < overdue).map((ask) => originOf(tunnel, ask));
+  }
+
+  /** Whether any ask after `time` came so long before the end of its own capture, which may have been stopped before the others. */
+  private isWaitingFor(seconds: number, time: number): boolean {
+    return this.up.some(({ seen, tunnel }) =>
+      seen.lastAsks.some((ask) => ask.time > time && ask.time + seconds < this.horizon(tunnel.file, ask.time)),
+    );
   }
 }

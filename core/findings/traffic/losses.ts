@@ -1,9 +1,11 @@
 // The breaks that show only over many packets: a share of them is lost, or the large ones are. One phone's poor radio
 // looks the same, so they are judged over all the sessions that go the same way.
 import type { Origin } from '../../capture/packet';
+import { overlap } from '../spans';
 import { isOf, isRouted } from './beyond';
 import { type Break, FEWEST_UNANSWERED, type Place, spanning } from './break';
-import type { Contrast } from './contrast';
+import type { Contrast, Plain } from './contrast';
+import { lifeOf, TRANSIT_SECONDS } from './coverage';
 import type { Drops } from './drops';
 import { type Account, type Leg, lastHeardOn, originOf, sum } from './ledger';
 
@@ -16,6 +18,9 @@ const TELLING = 4;
 const LEAKY = 0.005;
 /** Each packet that a capture drops, of an ask and its answer, looks like a loss, and its signs show only some. */
 const DROPS_ALLOWED = 3;
+
+/** Of a loss, N6 has to be in view for this share to place it. */
+const SEEN_SHARE = 0.75;
 
 /** One leg's packets that would show a loss, and those that do. */
 interface Sample {
@@ -147,12 +152,13 @@ function placeOfLoss(lossy: readonly Way[], ways: readonly Way[], contrast: Cont
   );
   const isMost = (isOuter: boolean): boolean =>
     2 * sum(asks, (each) => lostOnN6(each, isOuter, contrast)) > Math.max(1, lostIn(asks));
+  // Only a point that was captured while most of them were lost shows, by having no losses, that they were not beyond it.
+  const isSeen = (isOuter: boolean): boolean =>
+    sum(asks, (each) => each.lost * shareSeenOnN6(each, isOuter, contrast)) > SEEN_SHARE * lostIn(asks);
   if (isLeaky) return { stop: 'loss', about: isMost(true) ? 'dn' : 'upf', unplaced: true };
   if (isMost(true)) return { stop: 'loss', about: 'dn' };
-  const isOuterSeen = asks.some((each) => lostOnN6(each, true, contrast) !== undefined);
-  if (isMost(false)) return { stop: 'loss', about: 'upf', unplaced: isOuterSeen ? undefined : true };
-  const isInnerSeen = asks.some((each) => lostOnN6(each, false, contrast) !== undefined);
-  if (isInnerSeen || 4 * sum(samples, ({ nearPhone }) => nearPhone) > lostIn(samples))
+  if (isMost(false)) return { stop: 'loss', about: 'upf', unplaced: isSeen(true) ? undefined : true };
+  if (isSeen(false) || 4 * sum(samples, ({ nearPhone }) => nearPhone) > lostIn(samples))
     return { stop: 'loss', about: 'transport' };
   return { stop: 'loss', about: 'upf', unplaced: true };
 }
@@ -174,16 +180,28 @@ function sparesOneEnd({ accounts: [account], all, share }: Way, { twins }: Contr
   return [...byFile].some(([file, own]) => excessIn(own, ASKS) > 0 && hasSparedTwin(file));
 }
 
-/** How many of the same leg's asks go unanswered on the UPF's outer link, or where they come out of the tunnel. */
-function lostOnN6({ leg }: Sample, isOuter: boolean, contrast: Contrast): number | undefined {
+/** The same leg's asks on the UPF's outer link, or where they come out of the tunnel, if the way back was captured too. */
+function sentOnN6(leg: Leg, isOuter: boolean, contrast: Contrast): Plain | undefined {
   const sent = contrast
     .outFrom(leg.phone)
     .find((plain) => isOf(leg, plain) && plain.asks && isRouted(plain, leg) === isOuter);
+  return sent && !contrast.isOutwardOnly(sent) ? sent : undefined;
+}
+
+function shareSeenOnN6({ leg }: Sample, isOuter: boolean, contrast: Contrast): number {
+  const sent = sentOnN6(leg, isOuter, contrast);
+  return sent ? contrast.coverage.shareOf(lifeOf(leg.seen), sent) : 0;
+}
+
+/** How many of them go unanswered there. Where N6 was captured for longer, it is the share that falls to N3's time. */
+function lostOnN6({ leg }: Sample, isOuter: boolean, contrast: Contrast): number {
+  const sent = sentOnN6(leg, isOuter, contrast);
+  if (!sent?.asks) return 0;
   const back = contrast
     .inTo(leg.phone)
-    .filter((plain) => isOf(leg, plain) && plain.file === sent?.file && plain.phone === sent.phone);
-  if (!sent?.asks || contrast.isOutwardOnly(sent)) return undefined;
-  return sent.asks.count - sum(back, ({ answers }) => answers?.count);
+    .filter((plain) => isOf(leg, plain) && plain.file === sent.file && plain.phone === sent.phone);
+  const lost = sent.asks.count - sum(back, ({ answers }) => answers?.count);
+  return lost * contrast.coverage.shareOf(lifeOf(sent), leg.tunnel);
 }
 
 /** Large segments stall while the other end's small packets pass, in most of the sessions that send any that way. */
@@ -218,12 +236,14 @@ function stallOf(account: Account, direction: 'up' | 'down', contrast: Contrast)
   return { ...spanning(place, [originOf(leg.tunnel, stall)]), start: stall.time, end: stall.until };
 }
 
-/** They come in on N6 again and again, and none is seen on N3. */
+/** They come in on N6 again and again, and none is seen on N3, which was captured as they did. */
 function stallInUpf({ down, upf }: Account, contrast: Contrast): Break | undefined {
   const leg = down.find(({ seen }) => seen.service === 'tcp');
   const plain = leg && contrast.inTo(leg.phone).find(({ data }) => data?.stall);
-  if (!plain?.data?.stall || down.some(({ seen }) => seen.data?.large)) return undefined;
+  if (!leg || !plain?.data?.stall || down.some(({ seen }) => seen.data?.large)) return undefined;
   const { stall } = plain.data;
+  if (!overlap({ start: stall.time, end: stall.until }, contrast.coverage.of(leg.tunnel), TRANSIT_SECONDS))
+    return undefined;
   const place = { stop: 'large-packets', about: 'upf', address: upf } as const;
   return { ...spanning(place, [originOf(plain, stall)]), end: stall.until };
 }

@@ -56,7 +56,7 @@ export function observeAll(
       handed_out: (about === 'dns' && flows.sessions.nameServers.has(address ?? '')) || undefined,
       unplaced: isOneGnbs ? undefined : unplaced,
       crossed: own.every(([, { crossed }]) => crossed) || undefined,
-      one_host: (contrast.answeredUntil === 0 && mayBeOneDeadHost(stop, hit, contrast)) || undefined,
+      one_host: (contrast.answeredUntil === 0 && mayBeOneDeadHost(stop, own, contrast)) || undefined,
       server_cleared: (stop === 'dns' && isServerCleared(address, hit, contrast)) || undefined,
       points: totalsOf(hit.map((account) => points.get(account) ?? [])),
       scope,
@@ -70,10 +70,11 @@ const silentHostsOf = (hit: readonly Account[]): string[] =>
   unique(hit.flatMap((account) => account.up.flatMap((leg) => (account.unanswered(leg).length > 0 ? leg.far : []))));
 
 /** With nothing else tried, a far host that is down looks the same, unless the packets are seen to go wrong on the way. */
-function mayBeOneDeadHost(stop: Stop, hit: readonly Account[], contrast: Contrast): boolean {
+function mayBeOneDeadHost(stop: Stop, breaks: readonly [Account, Break][], contrast: Contrast): boolean {
+  const hit = breaks.map(([account]) => account);
   const [host = '', another] = silentHostsOf(hit);
   if (another !== undefined || hit.some(({ phone }) => isBeside(phone ?? '', host))) return false;
-  if (stop === 'inside-upf') return !hit.some((account) => isEgressSeen(account, contrast));
+  if (stop === 'inside-upf') return !breaks.some(([account, found]) => isEgressSeen(account, found, contrast));
   // No public host can answer a private address (RFC 1918, section 3).
   if (stop === 'untranslated') return isInternal(host) || !hit.every(({ phone }) => isInternal(phone ?? ''));
   return stop === 'n3' || stop === 'translated';

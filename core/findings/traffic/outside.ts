@@ -1,32 +1,72 @@
-// With N6 in view and N3 not, no path can be followed. Traffic that gets no answers there still is no sign of health.
+// While N6 is in view and N3 is not, no path can be followed. Traffic that gets no answers then still is no sign of health.
 import { formatIpv4, isInternal } from '../../capture/address';
 import type { Exchange } from '../../capture/traffic/tally';
 import type { Flows } from '../../flows/flows';
 import { isLinkLocal } from '../../flows/owners';
 import { lastTimeOf } from '../../flows/paths';
+import { type Span, spanOf } from '../spans';
 import { FEWEST_UNANSWERED } from './break';
-import { earliest, latest } from './ledger';
+import type { Contrast } from './contrast';
+import { liesWithin } from './coverage';
+import type { Account } from './ledger';
 
-const isInVain = ({ asks, data, destination }: Exchange): boolean =>
-  (Math.max(asks?.waiting ?? 0, asks?.lapse?.count ?? 0) >= FEWEST_UNANSWERED || data?.stall !== undefined) &&
-  !isLinkLocal(destination);
-
-/** Those that were over before the first tunnelled packet, or began after the last. */
-function besideTunnels(captures: Flows['captures']): Exchange[] {
-  const tunnels = captures.flatMap(({ carried }) => carried.tunnels);
-  const [from, to] = [earliest(tunnels.map(({ first }) => first)), latest(tunnels.map(lastTimeOf))];
-  return captures
-    .flatMap(({ carried }) => carried.plain)
-    .filter(({ first, lastTime }) => lastTime < from || first.time > to);
+/** Its runs of unanswered asks, and its stall. */
+function silencesOf({ asks, data, destination, lastAsks }: Exchange): Span[] {
+  if (isLinkLocal(destination)) return [];
+  const { lapse, waiting = 0, waitingSince } = asks ?? {};
+  const runs = [
+    waitingSince && waiting >= FEWEST_UNANSWERED && { ...waitingSince, until: lastAsks.at(-1)?.time ?? 0 },
+    lapse && lapse.count >= FEWEST_UNANSWERED && lapse,
+    data?.stall,
+  ];
+  return runs.flatMap((run) => (run ? { start: run.time, end: run.until } : []));
 }
 
-/** A session's own address asks in vain outside any tunnel. After NAT, only a ping or an upload to a public host counts. */
-export function isUnansweredOutside({ captures, sessions: { rows } }: Flows): boolean {
-  const silent = besideTunnels(captures).filter(isInVain);
-  if (silent.length === 0 || rows.size <= 1) return false;
-  const askers = new Set(silent.map(({ source }) => source));
-  return (
-    silent.some(({ service, destination, data }) => (service === 'echo' || data?.stall) && !isInternal(destination)) ||
-    rows.columns.address.subarray(1, rows.size).some((each) => askers.has(formatIpv4(each)))
+/** For each file of N3, from its first tunnelled packet to its last. */
+function viewsOfN3(accounts: readonly Account[]): Span[] {
+  const tunnels = accounts.flatMap(({ path }) => [...path.up, ...path.down]);
+  return [...Map.groupBy(tunnels, ({ file }) => file).values()].map((own) =>
+    spanOf(own.map((tunnel) => ({ start: tunnel.first.time, end: lastTimeOf(tunnel) }))),
   );
+}
+
+/** The phones' own, those that NAT is seen to give them, and the far hosts that they talk to. */
+function addressesOfTraffic(
+  { sessions: { rows } }: Flows,
+  accounts: readonly Account[],
+  { translated }: Contrast,
+): Set<string> {
+  const legs = accounts.flatMap(({ up, down }) => [...up, ...down]);
+  return new Set([
+    ...Array.from(rows.columns.address.subarray(1, rows.size), formatIpv4),
+    ...legs.flatMap(({ phone, far }) => [phone, far]),
+    ...translated,
+  ]);
+}
+
+/** Where NAT hides whose it is, only a ping or a stall with a public host counts: the UPF's own host makes calls too. */
+function mayBeOfPhone({ source, destination, service, data }: Exchange, known: ReadonlySet<string>): boolean {
+  if (known.has(source) || known.has(destination)) return true;
+  return data?.stall
+    ? !(isInternal(source) && isInternal(destination))
+    : service === 'echo' && !isInternal(destination);
+}
+
+/** Whether what may be the phones' traffic goes unanswered on N6, at a time that N3 does not cover. */
+export function isUnansweredOutside(flows: Flows, accounts: readonly Account[], contrast: Contrast): boolean {
+  if (flows.sessions.rows.size <= 1 && accounts.length === 0) return false;
+  const views = viewsOfN3(accounts);
+  const isUnseen = (span: Span): boolean => !views.some((view) => liesWithin(span, view));
+  const plain = flows.captures.flatMap(({ carried }) => carried.plain);
+  const silent = plain.filter((each) => silencesOf(each).some(isUnseen));
+  const searches = contrast.searches.filter(({ unanswered: { first, last } }) =>
+    isUnseen({ start: first.time, end: last.time }),
+  );
+  if (silent.length + searches.length === 0) return false;
+  const known = addressesOfTraffic(flows, accounts, contrast);
+  // A host that passes their traffic on has lost its next hop.
+  const senders = new Set(
+    plain.flatMap(({ source, destination, asks }) => (asks && known.has(destination) ? source : [])),
+  );
+  return silent.some((each) => mayBeOfPhone(each, known)) || searches.some(({ by }) => senders.has(by));
 }

@@ -110,7 +110,8 @@ function walkRecording(flows: Flows): Walked {
   const accounts = all.filter(
     (account) => breaks.has(account) || account.path.up.length + account.path.down.length > 0,
   );
-  if (accounts.length === 0) return { followed: [], doubt: isUnansweredOutside(flows) ? DOUBTS.noN3 : undefined };
+  const isSilentOnN6 = isUnansweredOutside(flows, accounts, contrast);
+  if (accounts.length === 0) return { followed: [], doubt: isSilentOnN6 ? DOUBTS.noN3 : undefined };
 
   const routes = accounts.map((account) => {
     const outside = outsideOf(account, contrast);
@@ -128,7 +129,7 @@ function walkRecording(flows: Flows): Walked {
     [isSetAside || mayHideBreak, DOUBTS.oneWay],
     [undecided.length > 0, DOUBTS.oneHost],
     [accounts.some((account) => contrast.drops.mayHideLoss(account)), DOUBTS.leaky],
-    [isUnansweredOutside(flows), DOUBTS.noN3],
+    [isSilentOnN6, DOUBTS.noN3],
   ];
   return { followed, sides, doubt: doubts.find(([isSo]) => isSo)?.[1] };
 }

@@ -5,7 +5,7 @@ import { unique } from '../../wording';
 import { isEgressSeen, isMissingFromEgress, isOf, isRouted, type Reach, reachOf } from './beyond';
 import { isLapseOnN3 } from './both-ends';
 import { FEWEST_UNANSWERED, type Finder, type Place, spanning, UNDECIDED } from './break';
-import type { Contrast } from './contrast';
+import type { Contrast, Plain } from './contrast';
 import { type Account, earliest, type Leg, latest, originOf, PATIENCE_SECONDS, sum } from './ledger';
 
 /** A return from idle mode or a handover takes less. */
@@ -30,8 +30,8 @@ function silenceOf(
 }
 
 /** The UPF itself is seen to stop them, so it does not matter whether the far host is up. */
-function isShownInUpf({ place: { stop } }: Reach, account: Account, contrast: Contrast): boolean {
-  if (stop === 'inside-upf') return isEgressSeen(account, contrast);
+function isShownInUpf({ place: { stop }, during }: Reach, account: Account, contrast: Contrast): boolean {
+  if (stop === 'inside-upf') return isEgressSeen(account, during, contrast);
   return stop === 'returned-to-upf' || stop === 'no-route';
 }
 
@@ -129,7 +129,7 @@ export const namesUnresolved: Finder = (account, contrast) => {
   if (own > 0 && asks.every(({ file }) => contrast.drops.mayExplain(file, asks.length))) return undefined;
   // A server on the UPF's own link is looked for first, and gets no query if it is not found.
   const isAbsent = contrast.searches.some(({ target }) => target === leg.far);
-  const isHeldBack = !isAbsent && !leg.isLocal && isMissingFromEgress(account, lookUps, contrast);
+  const isHeldBack = !isAbsent && !leg.isLocal && isMissingFromEgress(account, lookUps, asks, contrast);
   const isShown = !isAbsent && (isShownInUpf(reach, account, contrast) || reach.place.stop === 'rejected');
   const isFiltered = isShown || isHeldBack;
   const stop = contrast.heardFrom(leg.far, 'dns') > 0 || isFiltered ? 'dns-stopped' : 'dns';
@@ -167,9 +167,9 @@ export const outage: Finder = (account, contrast) => {
   const together = lapses.filter((each) => each.time < until && each.until > time);
   const isPath = together.some((each) => each.leg.far !== leg.far) || contrast.answersThroughout(leg.far, time, until);
   if (!isPath) return contrast.hasOtherAnswers(leg.far, time, until) ? undefined : UNDECIDED;
-  const left = contrast
-    .outFrom(leg.phone)
-    .filter((plain) => isOf(leg, plain) && 2 * (plain.asks?.lapse?.count ?? 0) > count);
+  const isSameLapse = ({ asks }: Plain): boolean =>
+    asks?.lapse !== undefined && 2 * asks.lapse.count > count && asks.lapse.time < until && asks.lapse.until > time;
+  const left = contrast.outFrom(leg.phone).filter((plain) => isOf(leg, plain) && isSameLapse(plain));
   const about = left.some((plain) => isRouted(plain, leg)) ? 'dn' : 'upf';
   const place: Place = isLapseOnN3(account, leg, count, contrast)
     ? { stop: 'outage', about: 'transport', address: leg.tunnel.to }

@@ -15,7 +15,8 @@ export const BEYOND_UPF: Pick<Accounts, 'next-hop' | 'translated' | 'bounced'> =
   }),
   translated: ({ unplaced }) => ({
     ...silentDataNetwork(),
-    doubt: unplaced && 'N6 was captured outwards only, so the answers may come back and stop in the UPF.',
+    doubt:
+      unplaced && 'N6 was captured outwards only or too briefly, so the answers may come back and stop in the UPF.',
   }),
   bounced: () => ({
     ...silentDataNetwork(),
