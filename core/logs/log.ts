@@ -1,5 +1,6 @@
 // One log, taking its lines as they come. Here a line gets what depends on those above it: its time if it has no stamp,
 // and the entry that it goes on from.
+import { SIGNALS } from '../flows/signal';
 import type { LineWriter } from '../trace/line-writer';
 import { TAG } from '../trace/lines';
 import type { Moment } from './clock';
@@ -44,12 +45,18 @@ interface Cast {
   readonly topics: readonly [Topic[], Topic[]];
 }
 
+/** An error in no format is taken for more of the entry above it, unless that is known to be harmless. */
+const mayTellMore = (above: Topic | undefined): boolean =>
+  above !== undefined && above.phrase.signal !== 'benign' && SIGNALS[above.phrase.signal] !== 'context';
+
 export class Log {
   lines = 0;
   /** Its lines that are not blank, how many of them are in a known format, and the number of the last. */
   written = 0;
   understood = 0;
   lastLine = 0;
+  /** The last that has a format or a stamp. Those after it may have been written at any later time. */
+  lastDated = 0;
   /** Its earliest and latest stamps. A log store exports the newest line first. */
   start: Moment | undefined;
   /** That of the last line that had one, as a place in `FORMATS`. */
@@ -141,6 +148,7 @@ export class Log {
     this.written++;
     this.lastLine = this.lines;
     if (pen.hasFormat || cast.isSystemd) this.understood++;
+    if (voice.format !== NO_FORMAT || !Number.isNaN(time)) this.lastDated = this.lines;
     if (!Number.isNaN(time) && !(marks & MARK.looseStamp && pen.hasFormat)) {
       this.time = time;
       this.zoned = marks & MARK.zoned;
@@ -152,7 +160,7 @@ export class Log {
       }
     }
     const isStatement = (batch.gist[at] !== 0 || pen.above !== undefined) && this.hear(batch, at, cast, subscriber);
-    // An alarming word alone does not make an error of a line among known ones.
+    // A line that only goes on from another is no error of its own.
     if (voice.format === NO_FORMAT) return isStatement ? marks & TAG.level : 0;
     this.format = voice.format;
     return marks & TAG.level;
@@ -165,9 +173,11 @@ export class Log {
     const marks = batch.marks[at] as number;
     const offset = batch.offset + (batch.start[at] as number);
     const [isInfo, hasFormat] = [(marks & TAG.level) === 0, cast.voice.format !== NO_FORMAT];
-    const topic = this.topicOf(batch, batch.gist[at] as number, cast);
-    const goesOn = hasFormat ? !isInfo && (marks & MARK.indented) !== 0 : pen.hasFormat;
-    if (pen.above && goesOn && (!topic || topic.phrase.signal === 'error')) {
+    const isIndented = (marks & MARK.indented) !== 0;
+    const topic = this.topicOf(batch, batch.gist[at] as number, cast, isIndented);
+    const goesOn = hasFormat ? !isInfo && isIndented : pen.hasFormat;
+    const mayBePart = !topic || (topic.phrase.signal === 'error' && (isIndented || mayTellMore(pen.above)));
+    if (pen.above && goesOn && mayBePart) {
       // A hex dump may hold a key.
       if (hasFormat || pen.above.phrase.signal === 'crash')
         statements.add(pen.above, GOES_ON, 0, this.time, this.lines, offset);
@@ -178,12 +188,13 @@ export class Log {
     return topic !== undefined;
   }
 
-  private topicOf(batch: Batch, gist: number, cast: Cast): Topic | undefined {
+  private topicOf(batch: Batch, gist: number, cast: Cast, isIndented: boolean): Topic | undefined {
     if (gist === 0) return undefined;
     const topics = cast.topics[this.zoned ? 1 : 0];
     topics[gist] ??= this.sinks.statements.topicOf(this.speakerOf(cast), batch.gists[gist - 1] as Gist);
-    const isStray = cast.voice.format === NO_FORMAT && (cast.pen.hasFormat || cast.isSystemd);
-    return isStray && topics[gist].phrase === UNKNOWN.suspect ? undefined : topics[gist];
+    // An alarming word means nothing in a dump among known lines, or in what systemd says of any unit.
+    const isRoutine = cast.voice.format === NO_FORMAT && ((cast.pen.hasFormat && isIndented) || cast.isSystemd);
+    return isRoutine && topics[gist].phrase === UNKNOWN.suspect ? undefined : topics[gist];
   }
 
   private speakerOf({ pen: { author, writer }, voice: { element, format } }: Cast): Speaker {

@@ -44,7 +44,7 @@ interface Interpreter {
 }
 
 function groupsOf({ phrase, pattern }: Candidate, { text, level }: Entry): Groups | undefined {
-  const match = phrase.onlyAt && level !== phrase.onlyAt ? null : pattern.exec(text);
+  const match = phrase.onlyAt && (level ?? 'none') !== phrase.onlyAt ? null : pattern.exec(text);
   const more = match && (phrase.reads ? phrase.reads(text) : {});
   return more ? { ...more, ...match.groups } : undefined;
 }

@@ -23,8 +23,8 @@ export interface Phrase {
   readonly signal: Signal;
   /** It is printed at info level or below. */
   readonly quiet?: true;
-  /** It means this only at that level, as when it has to be a program's last word. */
-  readonly onlyAt?: 'error' | 'fatal';
+  /** It means this only at that level, as when it has to be a program's last word. A runtime's lines have `none`. */
+  readonly onlyAt?: 'error' | 'fatal' | 'none';
   /** It says that something failed and not how, so the shared vocabulary is asked first. */
   readonly vague?: true;
   /** Fewer than this many in a row are routine. */

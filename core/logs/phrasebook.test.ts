@@ -65,7 +65,7 @@ describe('each phrase', () => {
 
   it("is what its samples mean, as its program's lines, and with a space more", () => {
     const misread = phrases.flatMap(({ id, samples, quiet, onlyAt }) => {
-      const around = LINES[id.split('.')[0]] ?? (onlyAt ? LINES.free5gc : (text) => text);
+      const around = LINES[id.split('.')[0]] ?? (onlyAt && onlyAt !== 'none' ? LINES.free5gc : (text) => text);
       const spaced = samples.map((sample) => sample.replace(/(?<=[a-z]) (?=[a-z])/i, '  '));
       return [...samples, ...spaced]
         .map((sample) => around(sample, onlyAt === 'fatal' ? 2 : quiet ? 0 : 1))

@@ -42,7 +42,14 @@ function mayPrecedeCompletion(sighting: Sighting, around: Surroundings): boolean
   return line === 0 ? sighting.what.reporter !== null : line > lastLineOf(sighting);
 }
 
+/** Its time is only that of the line above it, and its log has no later one. A runtime's last words are like that. */
+function isLastWord(sighting: Sighting): boolean {
+  const { log, end } = sighting;
+  return log !== undefined && end > 0 && log.lastDated < log.lastLine && lastLineOf(sighting) > log.lastDated;
+}
+
 const wentOnToComplete: Rule = (sighting, around) => {
+  if (isLastWord(sighting)) return false;
   if (sighting.end === 0 && !mayPrecedeCompletion(sighting, around)) return false;
   const last = { start: sighting.end, end: sighting.end };
   const completed =
@@ -58,6 +65,7 @@ const ceased: Rule = (sighting, around) =>
   sighting.subscriber === NOBODY &&
   sighting.end > 0 &&
   sighting.end < around.once(lastCompletion, undefined) &&
+  !isLastWord(sighting) &&
   'it had ceased before later procedures completed';
 
 const stops = (around: Surroundings): Timeline =>

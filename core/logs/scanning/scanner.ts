@@ -106,7 +106,7 @@ export class Scanner {
         (moment?.zoned ? MARK.zoned : 0) |
         (stamp === parsed.stamp ? 0 : MARK.looseStamp) |
         (!entry && message.trim() === '' ? MARK.blank : 0) |
-        (message.startsWith(' ') ? MARK.indented : 0) |
+        (message.startsWith(' ') || (!entry && message.startsWith('\t')) ? MARK.indented : 0) |
         (parsed.isHeading ? MARK.heading : 0) |
         (splitWord ? MARK.splitWord : 0),
       time: moment?.time ?? Number.NaN,

@@ -235,7 +235,7 @@ export const PROCESSES: readonly Phrase[] = [
     id: 'process.crash',
     seen: 'Go, Rust, Python, C and C++',
     match:
-      /^panic: |^fatal error: |panicked at|^Traceback \(most recent call|Segmentation fault|\(core dumped\)|^terminate called|AddressSanitizer|Assertion [`'(].* failed|stack smashing detected|double free or corruption/,
+      /^\s*panic: |^\s*fatal error: |panicked at|^Traceback \(most recent call|Segmentation fault|\(core dumped\)|^terminate called|AddressSanitizer|Assertion [`'(].* failed|stack smashing detected|double free or corruption/,
     samples: [
       'panic: runtime error: index out of range',
       'fatal error: concurrent map writes',
@@ -249,6 +249,24 @@ export const PROCESSES: readonly Phrase[] = [
       '*** stack smashing detected ***: terminated',
       'double free or corruption (out)',
     ],
+    signal: 'crash',
+    about: 'self',
+  },
+  {
+    id: 'process.signal',
+    seen: 'Go, glibc, Java and the shell',
+    match:
+      /^SIG(?:SEGV|ABRT|BUS|ILL|FPE): |^unexpected fault address|^runtime: out of memory|^(?:free|malloc|realloc|munmap_chunk)\(\): (?:invalid|corrupted|unaligned|double)|^corrupted (?:size vs|double-linked list)|^Exception in thread "main"|^(?:Aborted|Bus error|Illegal instruction|Floating point exception)$/,
+    samples: [
+      'SIGSEGV: segmentation violation',
+      'unexpected fault address 0x0',
+      'runtime: out of memory',
+      'free(): invalid pointer',
+      'corrupted size vs. prev_size',
+      'Exception in thread "main" java.lang.NullPointerException',
+      'Bus error',
+    ],
+    onlyAt: 'none',
     signal: 'crash',
     about: 'self',
   },
