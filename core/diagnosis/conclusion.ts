@@ -2,6 +2,7 @@
 import { distinct } from '../findings/citation';
 import { describeConcentration } from '../findings/sentences';
 import { endOf, startOf } from '../findings/spans';
+import { EPISODE_GAP_SECONDS } from '../logs/clock';
 import { counted, unique } from '../wording';
 import { affectedBy, notSeenToWork } from './affected';
 import { chainOf } from './chain';
@@ -81,7 +82,7 @@ export function conclude(
     scope: scopeOf(failures),
     rivals: rivals.slice(0, MOST_RIVALS).map(({ refutedBy, ...rest }) => ({ ...rest, evidence: placesOf(refutedBy) })),
     collect: [...(hypothesis.collect ?? [])],
-    remedy: remedyOf(hypothesis, confidence),
+    remedy: remedyOf(hypothesis, confidence, isLongPast(scene, own)),
   };
 }
 
@@ -113,11 +114,25 @@ function asRival({ nf, title, category, grounds }: Hypothesis, winner: Hypothesi
     : rival(nf, title, 'It accounts for some of the same evidence, and nothing rules it out.');
 }
 
+/** Whether a file that shows it goes on for an hour after it was last seen. */
+function isLongPast({ facts }: Scene, items: readonly Item[]): boolean {
+  const files = new Set(
+    items.flatMap(({ citations }) => citations.flatMap((each) => ('file' in each ? each.file : []))),
+  );
+  const sources = facts.sources.filter(({ name, end }) => files.has(name) && end > 0);
+  return endOf(items) > 0 && endOf(sources) > endOf(items) + EPISODE_GAP_SECONDS;
+}
+
 /** A change is offered only for a fault that is still there, and that more than a guess stands behind. */
-function remedyOf({ remedy, over }: Hypothesis, confidence: RootCause['confidence']): Remedy {
+function remedyOf({ remedy, over }: Hypothesis, confidence: RootCause['confidence'], isOld: boolean): Remedy {
   if (remedy.kind === 'manual') return remedy;
   if (over)
     return manual('It has already recovered, so change nothing now. Find out why it happened, before it does again.');
+  // A record is mended with no restart and no line in any log, and writing it again would undo that.
+  if (isOld && remedy.kind === 'reseed')
+    return manual(
+      'This was last seen over an hour before the evidence ends, and the record may have been mended since. Look it up in the database, or let the phone try again.',
+    );
   if (confidence !== 'low') return remedy;
   return manual(
     'Change nothing yet: the evidence only hints at this. Collect what is listed.',

@@ -100,3 +100,8 @@ it('is not sure that a logged SIM is foreign by the PLMN of a capture from anoth
   });
   expect([70, 900].map((from) => causeOf(logged, captured(from)).confidence)).toEqual(['high', 'medium']);
 });
+
+it('provisions only those who have not registered since', () => {
+  const cause = causeOf([...unknown([1, 3]), others, completed('registration', 3, { at: 150 })]);
+  expect(cause.remedy.supis).toEqual([imsi(1)]);
+});

@@ -7,6 +7,7 @@ import { isCause } from '../../protocols/causes';
 import { ground, rival, unseen } from '../grounds';
 import { type Family, type Hypothesis, manual, reseed } from '../hypothesis';
 import { type Item, recovered, type Scene } from '../scene';
+import type { Subscribers } from '../subscribers';
 
 /** Open5GS gives 7 or 11 for an unknown IMSI, by version, and others 3. */
 const UNKNOWN_BY_CODE = [3, 7, 11];
@@ -113,11 +114,20 @@ function missing(scene: Scene, causes: readonly Item[], seenAtUdr: boolean): Hyp
             'If it is, provision these subscribers.',
           )
         : reseed(
-            home,
+            stillUnknown(scene, home, causes),
             { before: 'not in the database', after: 'provisioned' },
             'Find the IMSI on the SIM, and check that the database holds it.',
           ),
   };
+}
+
+/** One who has registered since has a record. */
+function stillUnknown(scene: Scene, subscribers: Subscribers, causes: readonly Item[]): Subscribers {
+  const waiting = causes.map(({ shares }) => ({
+    shares: shares.filter(({ then_completed }) => !then_completed.includes('registration')),
+  }));
+  const back = subscribers.without(scene.supis(waiting));
+  return back.count < subscribers.count ? subscribers.without(back) : subscribers;
 }
 
 function partial(scene: Scene, causes: readonly Item[]): Hypothesis {

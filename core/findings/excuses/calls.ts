@@ -8,6 +8,8 @@ import { isSameSlice } from '../request';
 import { NOBODY, type Sighting } from '../sighting';
 import { endOf, overlap, type Span, startOf, Timeline } from '../spans';
 import { waitedForDatabase } from './database';
+import { idleGateway } from './gateways';
+import { foundSince } from './records';
 import { costlessRestart, strandedOnPurpose } from './restarts';
 import { beingStopped } from './stopping';
 import { countOf, type Rule, type Surroundings } from './surroundings';
@@ -182,6 +184,8 @@ export const CALL_RULES: readonly Rule[] = [
   beingStopped,
   costlessRestart,
   strandedOnPurpose,
+  foundSince,
+  idleGateway,
   powerOnSearch,
   startUpRetry,
   registeredAtSecondTry,

@@ -11,9 +11,12 @@ const LOGFMT = /^time="([^"]+)" level=(\w+) msg=(?:"((?:[^"\\]|\\.)*)"|(\S*))(.*
 const OLDEST =
   /^(TRAC|DEBU|INFO|WARN|ERRO|FATA|PANI)\[(\d{4}-[^\]]+)\](?:\S+ \S+\(\) | )(?:\[AMF\] )?(.*?)(?: +(\w+)=\w+)?\s*$/;
 
+/** Those that bring non-3GPP access to the AMF. */
+export const GATEWAYS: readonly string[] = ['n3iwf', 'tngf'];
+
 export function nfNamed(name: string | undefined): string | undefined {
   const nf = name?.toLowerCase() ?? '';
-  return CORE_NFS.includes(nf) ? nf : undefined;
+  return CORE_NFS.includes(nf) || GATEWAYS.includes(nf) ? nf : undefined;
 }
 
 function parse(line: string): Entry | undefined {

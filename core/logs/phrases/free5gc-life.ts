@@ -163,6 +163,25 @@ export const FREE5GC_LIFE: readonly Phrase[] = [
     signal: 'subscriber-unknown',
   },
   {
+    id: 'free5gc.gin-found',
+    seen: 'the request lines in its logs',
+    match: /^\| 200 \|.*GET +\| \S*\/authentication-subscription/,
+    samples: [
+      '| 200 | 10.0.0.3 | GET | /nudr-dr/v2/subscription-data/imsi-001010000000001/authentication-data/authentication-subscription |',
+    ],
+    quiet: true,
+    signal: 'alive',
+    about: 'udr',
+  },
+  {
+    id: 'free5gc.gateway-no-amf',
+    seen: 'N3IWF v1.3.3',
+    match: /^\[SCTP\] DialSCTP\(\): |failed to connect to AMF\.?$/,
+    samples: ['[SCTP] DialSCTP(): connection refused', 'N3IWF Run Error: Run(): failed to connect to AMF'],
+    signal: 'error',
+    about: 'amf',
+  },
+  {
     id: 'free5gc.gin-discovered',
     seen: 'the request lines in its logs',
     match: /^\| 200 \|.*\/nnrf-disc\/.*target-nf-type=(?<nf>\w+)/,

@@ -1,0 +1,23 @@
+// A subscriber whom the UDR once missed, and has found since.
+import { NOBODY, type Sighting } from '../sighting';
+import { overlap } from '../spans';
+import type { Rule, Surroundings } from './surroundings';
+
+const wasFoundAfter = (miss: Sighting, around: Surroundings): boolean =>
+  around.own(miss, 'alive').some(({ what, end }) => what.about === 'udr' && end > miss.end);
+
+/** free5GC's UDR tells of a miss in two lines, and names the subscriber only in one. */
+function namedMissesOf(miss: Sighting, around: Surroundings): Sighting[] {
+  if (miss.subscriber !== NOBODY) return [miss];
+  return around
+    .of('subscriber-unknown')
+    .filter((each) => each.subscriber !== NOBODY && each.log === miss.log && overlap(each, miss));
+}
+
+export const foundSince: Rule = (sighting, around) => {
+  if (sighting.what.signal !== 'subscriber-unknown' || around.cost(sighting)) return false;
+  const misses = namedMissesOf(sighting, around);
+  return (
+    misses.length > 0 && misses.every((miss) => wasFoundAfter(miss, around)) && 'the UDR found the record afterwards'
+  );
+};
