@@ -1,8 +1,8 @@
 import type { Facts } from '../findings/facts';
 import type { Finding } from '../findings/finding';
 import { is, type Signalling } from '../findings/observation';
-import { endOf, overlap, type Span } from '../findings/spans';
-import type { ProcedureKind } from '../flows/procedure';
+import { endOf, overlap, type Span, stretchesOf } from '../findings/spans';
+import { OVERDUE_SECONDS, type ProcedureKind } from '../flows/procedure';
 import type { Signal } from '../flows/signal';
 import { EPISODE_GAP_SECONDS } from '../logs/clock';
 import { distinctAddresses } from './instances';
@@ -94,6 +94,18 @@ export class Scene {
   /** The findings with one of `signals` that happened while any of `items` did. */
   alongside<Signals extends Signal>(items: readonly Item[], ...signals: readonly Signals[]): Item<Signals>[] {
     return this.of(...signals).filter((other) => !items.includes(other) && items.some((item) => overlap(item, other)));
+  }
+
+  /** The time around the last of some findings in which the captures run with no pause. All time, if none holds it. */
+  capturedAround(items: readonly Item[]): Span {
+    const captures = this.facts.sources.filter(({ kind }) => kind === 'capture');
+    const last = { start: endOf(items), end: endOf(items) };
+    return (
+      stretchesOf(captures, OVERDUE_SECONDS).find((each) => overlap(each, last)) ?? {
+        start: 0,
+        end: Number.POSITIVE_INFINITY,
+      }
+    );
   }
 
   sees(plane: Facts['planes'][number]): boolean {

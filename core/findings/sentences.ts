@@ -66,6 +66,8 @@ export function describe(what: Observation, quote = ''): string {
       return `The ${describeInstance(what)} answered nothing more on N2`;
     case 'alive':
       return `The ${describeInstance(what)} ${describeSignOfLife(what)}`;
+    case 'ready':
+      return `The ${describeInstance(what)} runs anew in a later recording`;
     case 'no-data':
       return describeStop(what);
     case 'carried':

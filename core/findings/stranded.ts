@@ -4,10 +4,11 @@ import type { CaptureSummary } from '../capture/capture-set';
 import { resumedAt } from '../flows/horizon';
 import { type ProcedureKind, SESSION } from '../flows/procedure';
 import { isCause } from '../protocols/causes';
+import { RESTARTS } from './captures/fresh-starts';
 import { distinct } from './citation';
 import type { Observation } from './observation';
 import { NOBODY, type Observations, type Sighting } from './sighting';
-import { startOf } from './spans';
+import { endOf, startOf } from './spans';
 
 const ENDINGS: readonly (ProcedureKind | undefined)[] = ['pdu_session_release', 'deregistration'];
 /** The peers of an element notice one restart within this of each other. */
@@ -32,13 +33,15 @@ export function sightStranded(
   const releases = sightings.filter(
     ({ what }) => what.signal === 'error' && isCause(what.cause, '5GSM', NETWORK_FAILURE),
   );
+  const freshStarts = sightings.filter(({ what }) => what.signal === 'benign' && RESTARTS.includes(what.happening));
   return losses.flatMap((loss) => {
     const { source, about, address } = loss.what;
     const what = observations.of({ source, signal: 'stranded', reporter: null, about, address, procedure: SESSION });
     const lostBefore =
       losses.findLast((earlier) => earlier.start < loss.start && earlier.what === loss.what)?.start ?? 0;
     // The sessions of an earlier recording may have ended in any way during the pause.
-    const since = Math.max(lostBefore, resumedAt(captures, loss.start));
+    const startedAnew = endOf(freshStarts.filter(({ end }) => end < loss.start));
+    const since = Math.max(lostBefore, startedAnew, resumedAt(captures, loss.start));
     const held = heldAt(history, since, loss.start).filter((session) => wasOn(session, loss.what));
     const holders = new Set(held.map(({ subscriber }) => subscriber));
     const older =

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { proceduresIn, Wire } from '../../e2e/support/wire';
-import { horizonOf } from './horizon';
+import { horizonOf, recordingsIn } from './horizon';
 
 const file = (name, start, end, ending = 'end') => ({ name, start, end, ending, traffic: [[name.split('-')[0], 1]] });
 
@@ -37,4 +37,17 @@ it('takes no silence from a capture that was stopped before the others, just as 
   expect([horizon('sbi', 9.9), horizon('sbi', 5), horizon('n2-1', 19.9), horizon('n2-2', 39.9)]).toEqual([
     10, 60, 60, 40,
   ]);
+});
+
+it.each([
+  ['one/n2.pcap', 'two/n2.pcap', 'SCTP', 2],
+  ['before.pcap', 'after.pcap', 'SCTP', 2],
+  ['n2-01.pcap', 'n2-02.pcap', 'SCTP', 1],
+  ['n2.pcap', 'n3.pcap', 'GTP-U', 1],
+])('takes %s and, after a short pause, %s with %s for %d recordings', (first, second, protocol, count) => {
+  const captures = [
+    { ...file(first, 0, 10), traffic: [['SCTP', 1]] },
+    { ...file(second, 30, 40), traffic: [[protocol, 1]] },
+  ];
+  expect(recordingsIn(captures)).toHaveLength(count);
 });

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { CaptureSummary, Predecessor } from '../capture/capture-set';
 import type { Origin } from '../capture/packet';
 import { OVERDUE_SECONDS } from './procedure';
@@ -10,6 +11,9 @@ const PAUSE_SECONDS = 120;
 
 /** Hosts rotate their files with no gap, but a packet can land on either side of the stamp at which they do. */
 const OVERLAP_SECONDS = 0.01;
+
+/** Of N2, SBI, N4 and N3. Any link has ARP and ICMP, so those do not show two files to be of one point. */
+const CARRIERS: readonly string[] = ['SCTP', 'TCP', 'UDP', 'GTP-U'];
 
 /**
  * Until when an answer to something in a file would have been seen. With the time at which it was `asked`, a capture
@@ -28,18 +32,19 @@ interface Series extends Stretch {
   readonly files: Predecessor[];
 }
 
-interface Recording extends Stretch {
+/** The capture points of one recording. */
+interface Points extends Stretch {
   readonly series: Series[];
 }
 
 /** Each file with its recording and its series, in order of their start. */
-function arranged(captures: readonly CaptureSummary[]): [CaptureSummary, Recording, Series][] {
+function arranged(captures: readonly CaptureSummary[]): [CaptureSummary, Points, Series][] {
   const inOrder = captures.toSorted((a, b) => a.start - b.start);
   const isOnePoint = inOrder.every(({ start }, at) => follows(start, inOrder[at - 1]));
   const namesakes = Map.groupBy(inOrder, ({ name }) => stemOf(name));
-  let recording: Recording = { end: Number.NEGATIVE_INFINITY, series: [] };
+  let recording: Points = { end: Number.NEGATIVE_INFINITY, series: [] };
   return inOrder.map((capture) => {
-    if (capture.start - recording.end > PAUSE_SECONDS) recording = { end: capture.end, series: [] };
+    if (beginsAnother(capture, recording, inOrder)) recording = { end: capture.end, series: [] };
     recording.end = Math.max(recording.end, capture.end);
     const hasNamesakes = (stem: string): boolean => (namesakes.get(stem)?.length ?? 0) > 1;
     const mayJoin = (series: Series): boolean =>
@@ -47,6 +52,33 @@ function arranged(captures: readonly CaptureSummary[]): [CaptureSummary, Recordi
     return [capture, recording, joinSeries(recording.series, capture, mayJoin)];
   });
 }
+
+/**
+ * After a shorter pause, a point that is captured again was stopped and started by hand, unless its file is the next of a
+ * rotated set. The pause in such a set is only a quiet time, in which an answer would have been seen.
+ */
+function beginsAnother(capture: CaptureSummary, { end, series }: Points, all: readonly CaptureSummary[]): boolean {
+  const pause = capture.start - end;
+  if (pause > PAUSE_SECONDS) return true;
+  if (pause < OVERDUE_SECONDS) return false;
+  const earlier = series.flatMap(({ files }) => files.map(({ name }) => name));
+  const later = overlapping(capture, all);
+  const isRotated = later.some(({ name }) => earlier.some((other) => areOfOneSet(name, other)));
+  return !isRotated && later.some((each) => series.some((point) => sharesFiveG(each, point)));
+}
+
+/** A file, and those that begin while it runs. */
+const overlapping = ({ start, end }: CaptureSummary, all: readonly CaptureSummary[]): CaptureSummary[] =>
+  all.filter((each) => each.start >= start && each.start <= end);
+
+/** By their names, which differ only in a counter or a stamp. */
+export function areOfOneSet(name: string, other: string): boolean {
+  const [one, another] = [basename(name), basename(other)];
+  return one !== another && stemOf(one) === stemOf(another);
+}
+
+const sharesFiveG = ({ traffic }: CaptureSummary, { protocols }: Series): boolean =>
+  traffic.some(([protocol]) => protocols.has(protocol) && CARRIERS.includes(protocol));
 
 /** The files of each recording, in order of time. */
 export function recordingsIn(captures: readonly CaptureSummary[]): CaptureSummary[][] {
@@ -114,7 +146,7 @@ const stemOf = (name: string): string => name.replace(/(?<=\.p?cap(?:ng)?)\d+|(?
 const sharedBy = ({ traffic }: CaptureSummary, { protocols }: Series): number =>
   traffic.filter(([protocol]) => protocols.has(protocol)).length;
 
-const hasTunnels = (protocols: Iterable<string>): boolean => [...protocols].some((name) => name.includes('GTP-U'));
+const hasTunnels = (protocols: Iterable<string>): boolean => [...protocols].includes('GTP-U');
 
 /** Under another name, a file of N6 does not go on from one of N3, nor the other way round. */
 const isAcrossUpf = ({ name, traffic }: CaptureSummary, { stem, protocols }: Series): boolean =>

@@ -1,5 +1,16 @@
 import { expect, it } from 'vitest';
-import { answerIn, answerTo, call, causeOf, completed, failed, imsi, line, mm } from '../../../e2e/support/scenario';
+import {
+  answerIn,
+  answerTo,
+  call,
+  causeOf,
+  completed,
+  EPOCH,
+  failed,
+  imsi,
+  line,
+  mm,
+} from '../../../e2e/support/scenario';
 
 const unreachable = line('udr', 'database-unreachable', { about: 'mongodb' });
 const before = (who) => completed('registration', who, { at: 50 });
@@ -36,4 +47,17 @@ it.each([
   ['none of them was ever known', [before(9), unknown([1, 2, 3])]],
 ])('takes it for missing records when %s', (_, scenario) => {
   expect(causeOf(scenario)).toMatchObject({ nf: 'udr', category: 'unknown-subscriber' });
+});
+
+it('takes it to be back, and reseeds nobody, when others register only in a later recording', () => {
+  const capture = (start, end) => ({
+    kind: 'capture',
+    name: `${start}`,
+    frames: 9,
+    start: EPOCH + start,
+    end: EPOCH + end,
+  });
+  const scenario = [before([1, 2]), unknown([1, 2]), completed('registration', 3, { at: 150 })];
+  const cause = causeOf(scenario, { sources: [capture(0, 120), capture(140, 160)] });
+  expect(answerIn(cause)).toEqual(['mongodb', 'database', 'medium', 'manual']);
 });

@@ -1,5 +1,5 @@
 // The UDR answers 404 when its database is away, exactly as for a subscriber who does not exist.
-import { endOf, startOf } from '../../findings/spans';
+import { endOf, type Span, startOf } from '../../findings/spans';
 import { nfLabel } from '../../flows/nf';
 import { ground, rival } from '../grounds';
 import { EXITS, type Family, type Hypothesis, manual, needing, OUTAGES } from '../hypothesis';
@@ -65,10 +65,18 @@ function inferred(scene: Scene): Hypothesis[] {
   const registered = scene.completions('registration');
   // A subscriber of another home network is looked up in another database.
   const homes = new Set(supis.cohorts.map(({ home }) => home));
-  const since = registered.map(({ shares }) => ({ shares: shares.filter(({ end }) => end > startOf(unknown) + 1) }));
-  const stillFound = scene.subscribers(since).where(({ named, home }) => !named || homes.has(home));
-  if (supis.count < 2 || stillFound.count > 0) return [];
+  const isAnyFound = (holds: (share: Span) => boolean): boolean => {
+    const since = registered.map(({ shares }) => ({ shares: shares.filter(holds) }));
+    return scene.subscribers(since).where(({ named, home }) => !named || homes.has(home)).count > 0;
+  };
+  // The database may have been started again between two recordings.
+  const pause = scene.capturedAround(unknown).end;
+  const isBack = isAnyFound(({ end }) => end > pause);
+  const isMeanwhile = (time: number): boolean => time > startOf(unknown) + 1 && time <= pause;
+  const isStillFound = isAnyFound(({ start, end }) => isMeanwhile(start) || isMeanwhile(end));
+  if (supis.count < 2 || isStillFound) return [];
   const knownBefore = registered.filter((item) => supis.someIn(item));
+  if (isBack && knownBefore.length === 0) return [];
   if (knownBefore.length === 0 && (registered.length === 0 || supis.count < 3)) return [];
   return [
     {
@@ -78,7 +86,11 @@ function inferred(scene: Scene): Hypothesis[] {
       summary: `The UDR suddenly finds no subscriber at all${knownBefore.length > 0 ? ', not even one who registered just before' : ''}: its database is down or empty.`,
       grounds: [
         ...ground('contrast', 'Subscribers who registered just before are now unknown.', knownBefore),
-        ...ground('fits', 'Several are unknown at once, and nobody has registered since.', unknown),
+        ...ground(
+          'fits',
+          `Several are unknown at once, and nobody ${isBack ? 'registers meanwhile' : 'has registered since'}.`,
+          unknown,
+        ),
       ],
       supersedes: knownBefore.length > 0 ? [...RECORDS, 'suci-key'] : [],
       causes: unknown,
@@ -86,12 +98,15 @@ function inferred(scene: Scene): Hypothesis[] {
       support: knownBefore.length > 0 ? knownBefore : registered,
       breaks: needing('udr'),
       forEveryone: true,
+      over: isBack,
       rivals: [
         rival(
           'udr',
           `The records of ${supis.describe()} are missing`,
-          'Nobody has registered since it began, and records do not vanish together.',
-          knownBefore,
+          isBack
+            ? 'Records do not vanish together, but subscribers register in a later recording.'
+            : 'Nobody has registered since it began, and records do not vanish together.',
+          isBack ? [] : knownBefore,
         ),
       ],
       collect: ["MongoDB's log and process state."],

@@ -4,6 +4,7 @@ import {
   answerTo,
   causeOf,
   completed,
+  EPOCH,
   failed,
   imsi,
   line,
@@ -81,4 +82,24 @@ it('is not sure of the phone where only the AMF says that it lacks the slice, an
   const refused = line('amf', 'slice-refused', { who: 1, requested: [{ sst: 2 }] });
   const cause = causeOf([refused, completed('registration', 2, { slice: { sst: 1 } })]);
   expect([cause.nf, cause.confidence, rivalsIn(cause).amf]).toEqual(['ue', 'medium', 'open']);
+});
+
+it("goes by the slices of the same recording, and not by an earlier one's", () => {
+  const capture = (start, end) => ({
+    kind: 'capture',
+    name: `${start}`,
+    frames: 9,
+    start: EPOCH + start,
+    end: EPOCH + end,
+  });
+  const later = (nf, slice) => packets('offer', nf, { at: 90, plmns: ['999/70'], tacs: [1], slices: [slice] });
+  const scenario = [
+    serves('gnb', B),
+    serves('amf', B),
+    later('gnb', A),
+    later('amf', { sst: 3 }),
+    asks(A),
+    holds(2, B),
+  ];
+  expect(causeOf(scenario, { sources: [capture(0, 20), capture(80, 120)] }).nf).toBe('amf');
 });

@@ -1,6 +1,6 @@
 // No slice is at once requested, subscribed, and served by the gNB and the AMF (TS 23.501, clause 5.15.5.2.1).
 import { describeSlices, isSameSlice } from '../../findings/request';
-import { startOf } from '../../findings/spans';
+import { overlap, startOf } from '../../findings/spans';
 import { nfLabel } from '../../flows/nf';
 import { isCause } from '../../protocols/causes';
 import type { Slice } from '../../protocols/slices';
@@ -36,6 +36,12 @@ function slicesOf(item: Item<'subscription' | 'completed'>): readonly Slice[] | 
   return item.signal === 'subscription' ? item.slices : item.slice && [item.slice];
 }
 
+/** An NG Setup replaces what an earlier one announced (TS 38.413, clause 8.7.1.1), so those of the same recording come first. */
+function offeredBy(scene: Scene, nf: End, causes: readonly Item[]): readonly Slice[] | undefined {
+  const [offers, captured] = [scene.about(nf, 'offer'), scene.capturedAround(causes)];
+  return firstOf([...offers.filter((offer) => overlap(offer, captured)), ...offers], 'slices');
+}
+
 export const registrationSlice: Family = (scene) => {
   const [refusals, rejects] = [
     scene.of('slice-refused'),
@@ -51,8 +57,8 @@ export const registrationSlice: Family = (scene) => {
   const lists: Lists = {
     ue: firstOf([...refusals, ...rejects], 'requested'),
     udr: firstOf(refusals, 'subscribed') ?? firstOf(own, 'slices'),
-    gnb: firstOf(refusals, 'served') ?? firstOf(scene.about('gnb', 'offer'), 'slices'),
-    amf: firstOf(scene.about('amf', 'offer'), 'slices'),
+    gnb: firstOf(refusals, 'served') ?? offeredBy(scene, 'gnb', causes),
+    amf: offeredBy(scene, 'amf', causes),
   };
   const isOnlyTheGnb = causes.every(({ about }) => about === 'gnb');
   const [nf, isSingledOut] = oddEnd(

@@ -71,3 +71,9 @@ it('takes a phone that says nothing of what it asks for, beside others, for no o
 it('reseeds nobody while nothing shows an SMF that serves the DNN, or the subscriptions', () => {
   expect(answerTo([asks('internet', [1, 2])])).toEqual(['udr', 'subscription-mismatch', 'medium', 'manual']);
 });
+
+it('does not blame the DNN for a refusal while the SMF was away, though it is ready again later', () => {
+  const away = [line('smf', 'crash', { at: 90 }), packets('not-discovered', 'smf'), line('smf', 'ready', { at: 150 })];
+  const causes = causesOf([...away, asks('internet'), allows(1, 'internet')]);
+  expect(causes.map(({ category }) => category)).toEqual(['crash']);
+});

@@ -57,7 +57,8 @@ function wasWithoutSmf(scene: Scene, refusal: Item): boolean {
   // The packets show it leave the NRF, and not come back.
   const staysAway =
     gone.some(({ source }) => source === 'log') || scene.alongside([refusal], 'not-discovered').length > 0;
-  return gone.length > 0 && staysAway && !scene.readyAfter('smf', gone);
+  const back = scene.readyAfter('smf', gone);
+  return gone.length > 0 && staysAway && !(back && back.start <= refusal.end);
 }
 
 /** The capture knows both the slice and the DNN. A log's refusal of the same subscriber adds nothing to that. */

@@ -13,6 +13,7 @@ import type { Key } from '../finding';
 import type { Observation } from '../observation';
 import type { Sighter } from '../sighter';
 import type { Proof, Sighting } from '../sighting';
+import { restartsBetweenRecordings } from './fresh-starts';
 import type { Lookout } from './lookout';
 
 /** How long a caller commonly waits, for a call whose end the capture does not show. */
@@ -22,9 +23,11 @@ const ABSENCES: readonly Happening['kind'][] = ['dropped-by-nrf', 'heartbeats-st
 
 export function sightCalls(lookout: Lookout): Sighting[] {
   const { flows, sighter } = lookout;
+  const between = restartsBetweenRecordings(flows);
   return [
     ...Array.from({ length: flows.failedCalls.size }, (_, index) => sightCall(index, lookout)),
-    ...Array.from({ length: flows.happenings.size }, (_, index) => sightHappening(index, lookout)),
+    ...Array.from({ length: flows.happenings.size }, (_, index) => sightHappening(index, lookout, between.has(index))),
+    ...[...between].map((index) => sightNewLife(index, lookout)),
     ...troubledPeers(flows).flatMap((peer) => signsOfLife(peer, flows, sighter)),
     ...allSilent(flows, sighter),
   ];
@@ -145,11 +148,36 @@ const MEANINGS = {
   'limited-session': { signal: 'benign', reason: 'the session was accepted' },
 } as const;
 
-function sightHappening(index: number, { flows, sighter }: Lookout): Sighting {
-  const { kind, origin, nf, address, peer, subscriber = NO_ONE, cause } = flows.happenings.at(index);
-  const about = nf ?? peer?.declared ?? (address === undefined ? undefined : flows.peers.roleAt(address)) ?? null;
+const elementOf = ({ nf, peer, address }: Happening, { peers }: Flows): string | null =>
+  nf ?? peer?.declared ?? (address === undefined ? undefined : peers.roleAt(address)) ?? null;
+
+/** Whatever ailed the element in an earlier recording ended with that run of it. */
+function sightNewLife(index: number, { flows, sighter }: Lookout): Sighting {
+  const happening = flows.happenings.at(index);
+  const { origin, address } = happening;
   return sighter.sight(
-    { source: 'pcap', ...MEANINGS[kind], happening: kind, reporter: null, about, address, cause },
+    { source: 'pcap', signal: 'ready', reporter: null, about: elementOf(happening, flows), address },
+    { start: origin.time },
+    () => ({ citations: citeFrames(origin) }),
+  );
+}
+
+const STARTED_ANEW = { signal: 'benign', reason: 'the network was started anew for a later recording' } as const;
+
+function sightHappening(index: number, { flows, sighter }: Lookout, isBetweenRecordings: boolean): Sighting {
+  const happening = flows.happenings.at(index);
+  const { kind, origin, address, subscriber = NO_ONE, cause } = happening;
+  const about = elementOf(happening, flows);
+  return sighter.sight(
+    {
+      source: 'pcap',
+      ...(isBetweenRecordings ? STARTED_ANEW : MEANINGS[kind]),
+      happening: kind,
+      reporter: null,
+      about,
+      address,
+      cause,
+    },
     { subscriber: flows.subscribers.nameOf(subscriber), start: origin.time },
     () => ({ citations: citeFrames(flows.happenings.at(index).origin) }),
   );
