@@ -1,6 +1,6 @@
 import type { Facts } from '../findings/facts';
 import type { Finding } from '../findings/finding';
-import { is, type Signalling } from '../findings/observation';
+import { is, isLatestAnswer, type Signalling } from '../findings/observation';
 import { endOf, overlap, type Span, stretchesOf } from '../findings/spans';
 import { OVERDUE_SECONDS, type ProcedureKind } from '../flows/procedure';
 import type { Signal } from '../flows/signal';
@@ -33,9 +33,7 @@ export class Scene {
 
   static of(facts: Facts, episode: Span): Scene {
     const items = facts.evidence.map((finding, index) => ({ ...finding, index }));
-    const isLaterLife = (item: Item): boolean =>
-      item.end > episode.end &&
-      (is(item, 'ready') || (is(item, 'alive') && item.source === 'pcap' && item.how === 'answered'));
+    const isLaterLife = (item: Item): boolean => item.end > episode.end && (is(item, 'ready') || isLatestAnswer(item));
     return new Scene(
       facts,
       items.filter(

@@ -261,6 +261,11 @@ export function wasReset(observation: Observation): boolean {
   return observation.signal === 'refused' && observation.call?.operation !== undefined;
 }
 
+/** An element's latest answer in the packets, which shows that it has recovered however much later it comes. */
+export function isLatestAnswer(observation: Observation): boolean {
+  return observation.signal === 'alive' && observation.source === 'pcap' && observation.how === 'answered';
+}
+
 /** Another kind of element says that it listens just where this one could not. */
 export function isOthersEndpoint(bind: Observation, { signal, about, address, port }: Observation): boolean {
   return signal === 'listening' && about !== bind.about && address === bind.address && port === bind.port;

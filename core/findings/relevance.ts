@@ -6,7 +6,7 @@ import { BySubscriber } from './by-subscriber';
 import { episodesOf } from './episodes';
 import { NEAR_SECONDS } from './excuses/errors';
 import type { Judgement } from './excuses/judge';
-import { is, type Observation } from './observation';
+import { is, isLatestAnswer, type Observation } from './observation';
 import type { Roster, Sighting } from './sighting';
 import { overlap, type Span, startOf, Timeline } from './spans';
 
@@ -145,7 +145,7 @@ class Context {
   /** A later capture, however much later, in which an element answers again or a subscriber who failed gets through. */
   showsRecovery({ what, subscriber, start, end }: Sighting): boolean {
     if (what.source !== 'pcap') return false;
-    if (is(what, 'alive')) return what.how !== 'active' && end > (this.troubles.get(what.about)?.since ?? end);
+    if (isLatestAnswer(what)) return end > (this.troubles.get(what.about)?.since ?? end);
     return is(what, 'completed') && this.failing.of(subscriber).some((failure) => failure.end < start);
   }
 

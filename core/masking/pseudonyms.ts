@@ -144,12 +144,17 @@ function sizeOf(digits: number, radix: Radix): number {
   return size;
 }
 
-function numberIn(digits: Uint8Array, start: number, end: number, radix: Radix): number {
-  let value = 0;
+export function numberIn(digits: Uint8Array, start: number, end: number, radix: Radix, leading = 0): number {
+  let value = leading;
   for (let at = start; at < end; at++) value = value * radix + (digits[at] as number);
   return value;
 }
 
-function write(value: number, digits: Uint8Array, start: number, end: number, radix: Radix): void {
-  for (let at = end - 1, rest = value; at >= start; at--, rest = (rest / radix) | 0) digits[at] = rest % radix;
+/** `zero` is added to each digit, as to make it a character. */
+export function write(value: number, digits: Uint8Array, start: number, end: number, radix: Radix, zero = 0): void {
+  for (let at = end - 1, rest = value; at >= start; at--) {
+    const higher = Math.floor(rest / radix);
+    digits[at] = zero + rest - radix * higher;
+    rest = higher;
+  }
 }

@@ -1,5 +1,5 @@
 // SUPIs of fifteen digits, one a line. An outage can hit millions, so none of them becomes a string of its own.
-import type { Pseudonyms } from './pseudonyms';
+import { numberIn, type Pseudonyms, write } from './pseudonyms';
 
 const DIGITS = 15;
 const [FIRST_DIGIT, LINE] = ['imsi-'.length, 'imsi-'.length + DIGITS + 1];
@@ -13,17 +13,18 @@ export const keyOfMsin = (msin: string): number => Number(`1${msin}`);
 
 /** Their keys, in order. */
 export function msinsIn(lines: string, pseudonyms: Pseudonyms): Float64Array {
-  return numbersIn(lines, (digits) => numberOf(digits, pseudonyms.msinStart(digits), 1)).sort();
+  return numbersIn(lines, (digits) => numberIn(digits, pseudonyms.msinStart(digits), DIGITS, 10, 1)).sort();
 }
 
 /** In order. */
 export function maskedList(lines: string, pseudonyms: Pseudonyms): string {
   const imsis = numbersIn(lines, (digits) => {
     pseudonyms.permute(digits, pseudonyms.msinStart(digits), 10);
-    return numberOf(digits, 0, 0);
+    return numberIn(digits, 0, DIGITS, 10);
   }).sort();
   const bytes = Buffer.from(lines, 'latin1');
-  for (let line = 0; line < imsis.length; line++) spell(imsis[line] as number, bytes, line * LINE + FIRST_DIGIT);
+  for (let line = 0, at = FIRST_DIGIT; line < imsis.length; line++, at += LINE)
+    write(imsis[line] as number, bytes, at, at + DIGITS, 10, ZERO);
   return bytes.toString('latin1');
 }
 
@@ -34,20 +35,6 @@ function numbersIn(lines: string, numberFor: (digits: Uint8Array) => number): Fl
     numbers[line] = numberFor(digits);
   }
   return numbers;
-}
-
-function numberOf(digits: Uint8Array, from: number, leading: number): number {
-  let number = leading;
-  for (let at = from; at < DIGITS; at++) number = number * 10 + (digits[at] as number);
-  return number;
-}
-
-function spell(imsi: number, bytes: Buffer, start: number): void {
-  for (let at = start + DIGITS - 1, rest = imsi; at >= start; at--) {
-    const higher = Math.floor(rest / 10);
-    bytes[at] = ZERO + rest - 10 * higher;
-    rest = higher;
-  }
 }
 
 export function isAmong(sorted: Float64Array, key: number): boolean {
