@@ -11,7 +11,10 @@ export const RESTARTS: readonly (Happening['kind'] | undefined)[] = ['restarted'
 
 /** The places among the happenings of the restarts that only tell one recording's network from an earlier one's. */
 export function restartsBetweenRecordings(flows: Flows): Set<number> {
-  return new Set(flows.recordings.slice(1).flatMap(({ captures }) => openingRestarts(flows, spanOfFiles(captures))));
+  const hasRestarts =
+    flows.recordings.length > 1 && [...flows.happenings.values()].some(({ kind }) => RESTARTS.includes(kind));
+  const later = hasRestarts ? flows.recordings.slice(1) : [];
+  return new Set(later.flatMap(({ captures }) => openingRestarts(flows, spanOfFiles(captures))));
 }
 
 /** Each element's first. One that is noticed once phones are at work counts only beside another element's. */
