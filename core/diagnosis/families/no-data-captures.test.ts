@@ -106,6 +106,14 @@ describe('N3 and N6 are captured over different times', () => {
   it.each([
     ['all is answered', { n3: both(late), n6: onN6(NAT, always) }, 'healthy'],
     ['SYNs go unanswered before N3 begins', { n3: both(late), n6: [...syns, ...onN6(NAT, late)] }, 'inconclusive'],
+    [
+      'a phone ignores pings then',
+      {
+        n3: both(late),
+        n6: [...onN6(ONE, late), ...each((time, number) => plain(time, 'ping', WEB, ONE, { number }), early)],
+      },
+      'healthy',
+    ],
     ['a download stalls then', { n3: both(late), n6: [...stall(NAT, 0), ...onN6(NAT, late)] }, 'inconclusive'],
     [
       'it stalls after N3 has ended, which does not show that the UPF keeps it',

@@ -30,26 +30,36 @@ function viewsOfN3(accounts: readonly Account[]): Span[] {
   );
 }
 
-/** The phones' own, those that NAT is seen to give them, and the far hosts that they talk to. */
-function addressesOfTraffic(
-  { sessions: { rows } }: Flows,
-  accounts: readonly Account[],
-  { translated }: Contrast,
-): Set<string> {
-  const legs = accounts.flatMap(({ up, down }) => [...up, ...down]);
-  return new Set([
-    ...Array.from(rows.columns.address.subarray(1, rows.size), formatIpv4),
-    ...legs.flatMap(({ phone, far }) => [phone, far]),
-    ...translated,
-  ]);
+interface Addresses {
+  readonly phones: ReadonlySet<string>;
+  /** Those that NAT is seen to give them. */
+  readonly translated: ReadonlySet<string>;
+  /** The far hosts that they talk to. */
+  readonly far: ReadonlySet<string>;
 }
 
-/** Where NAT hides whose it is, only a ping or a stall with a public host counts: the UPF's own host makes calls too. */
-function mayBeOfPhone({ source, destination, service, data }: Exchange, known: ReadonlySet<string>): boolean {
-  if (known.has(source) || known.has(destination)) return true;
-  return data?.stall
-    ? !(isInternal(source) && isInternal(destination))
-    : service === 'echo' && !isInternal(destination);
+function addressesOf({ sessions: { rows } }: Flows, accounts: readonly Account[], { translated }: Contrast): Addresses {
+  const legs = accounts.flatMap(({ up, down }) => [...up, ...down]);
+  const signalled = Array.from(rows.columns.address.subarray(1, rows.size), formatIpv4);
+  return {
+    phones: new Set([...signalled, ...legs.map(({ phone }) => phone)]),
+    translated,
+    far: new Set(legs.map(({ far }) => far)),
+  };
+}
+
+/**
+ * A phone need not answer what it is asked. Where NAT hides whose it is, only a ping or a stall with a public host counts:
+ * the UPF's own host makes calls too.
+ */
+function mayBeOfPhone(
+  { source, destination, service, data }: Exchange,
+  { phones, translated, far }: Addresses,
+): boolean {
+  const isOwn = (address: string): boolean => phones.has(address) || translated.has(address);
+  if (data?.stall) return [source, destination].some((each) => isOwn(each) || !isInternal(each));
+  if (isOwn(destination)) return false;
+  return isOwn(source) || far.has(destination) || (service === 'echo' && !isInternal(destination));
 }
 
 /** Whether what may be the phones' traffic goes unanswered on N6, at a time that N3 does not cover. */
@@ -63,10 +73,10 @@ export function isUnansweredOutside(flows: Flows, accounts: readonly Account[], 
     isUnseen({ start: first.time, end: last.time }),
   );
   if (silent.length + searches.length === 0) return false;
-  const known = addressesOfTraffic(flows, accounts, contrast);
+  const known = addressesOf(flows, accounts, contrast);
   // A host that passes their traffic on has lost its next hop.
   const senders = new Set(
-    plain.flatMap(({ source, destination, asks }) => (asks && known.has(destination) ? source : [])),
+    plain.flatMap(({ source, destination, asks }) => (asks && known.far.has(destination) ? source : [])),
   );
   return silent.some((each) => mayBeOfPhone(each, known)) || searches.some(({ by }) => senders.has(by));
 }
