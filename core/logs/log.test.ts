@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { triageOfLogs } from '../../e2e/support/log-triage';
 import { amfLine, imsiOf } from '../../e2e/support/logs';
+import { LineParser } from './line-parser';
 
 const registered = (seconds) => amfLine(seconds, 'INFO', `[${imsiOf(1)}] Registration complete`);
 
@@ -29,4 +30,9 @@ it('folds such an error away once procedures complete after it', async () => {
 
 it("takes no program's own message for a runtime's", async () => {
   expect(await answerTo(registered(0), amfLine(1, 'WARNING', 'Aborted'))).toBe('healthy');
+});
+
+it("knows OAI's line behind the letters of the radio's driver", () => {
+  const { entry } = new LineParser().parse('LLU1700000000.500000 [NR_MAC]   UL Failure on PUSCH');
+  expect(entry).toMatchObject({ stamp: '1700000000.500000', text: 'UL Failure on PUSCH' });
 });

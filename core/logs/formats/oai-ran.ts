@@ -4,8 +4,11 @@ import { OAI_RAN } from '../phrases/oai-ran';
 
 const LAYERS =
   'NGAP|SCTP|GTPU|F1AP|E1AP|GNB_APP|ENB_APP|NAS|OIP|HW|(?:LIB)?CONFIG|UTIL|ITTI|OPT|SDAP|PDCP|RLC|(?:NR_)?(?:PHY|MAC|RRC)';
-/** Fewer than ten digits are the seconds since the host started, and no time of day. */
-const LINE = new RegExp(String.raw`^(?:(\d{10}\.\d+) |\d+\.\d+ | )?\[(${LAYERS})\] +(?:([EWAID]) )?`);
+/**
+ * Fewer than ten digits are the seconds since the host started, and no time of day. The radio's driver, UHD, prints a letter
+ * with no line feed for each late packet, underflow or overflow.
+ */
+const LINE = new RegExp(String.raw`^[LUO]*(?:(\d{10}\.\d+) |\d+\.\d+ | )?\[(${LAYERS})\] +(?:([EWAID]) )?`);
 const OF_GNB = /^(?:NGAP|GTPU|F1AP|E1AP|GNB_APP)$/;
 /** Between the parts of a split gNB. Their messages are worded as NGAP's are, so the layer stays in the text. */
 const WITHIN_GNB = /^[EF]1AP$/;
