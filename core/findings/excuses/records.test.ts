@@ -28,3 +28,15 @@ it.each([
 ])("answers the UDR's log alone where a subscriber %s", async (_, lines, answer) => {
   expect(await answerTo(...lines)).toEqual(answer);
 });
+
+const registered = (seconds, who) =>
+  `${new Date((BEGINNING + seconds) * 1000).toISOString()} [INFO][AMF][Gmm][supi:SUPI:${imsiOf(who)}] Handle Registration Complete\n`;
+const madeGood = [miss(0, 1), lookUp(20, 200, 1), registered(21, 1)];
+
+it.each([
+  ['nothing follows', [], 'healthy'],
+  ['is missed again', [miss(600, 1)], [imsiOf(1)]],
+  ['the log ends in a miss that names nobody', [miss(600, 2).replace(/\n.*\n/, '\n')], 'manual'],
+])('answers for a subscriber who was missed and then registered, where %s', async (_, lines, answer) => {
+  expect(await answerTo(...madeGood, ...lines)).toEqual(answer);
+});

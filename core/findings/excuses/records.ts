@@ -17,7 +17,6 @@ function namedMissesOf(miss: Sighting, around: Surroundings): Sighting[] {
 export const foundSince: Rule = (sighting, around) => {
   if (sighting.what.signal !== 'subscriber-unknown' || around.cost(sighting)) return false;
   const misses = namedMissesOf(sighting, around);
-  return (
-    misses.length > 0 && misses.every((miss) => wasFoundAfter(miss, around)) && 'the UDR found the record afterwards'
-  );
+  const isLastNamed = misses.some((miss) => overlap(miss, { start: sighting.end, end: sighting.end }));
+  return isLastNamed && misses.every((miss) => wasFoundAfter(miss, around)) && 'the UDR found the record afterwards';
 };

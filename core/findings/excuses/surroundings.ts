@@ -61,9 +61,11 @@ export class Surroundings {
 
   /** Whether a procedure that it can be part of went on to complete: its subscriber's, or anyone's if it names none. */
   completesAfter(sighting: Sighting): boolean {
+    // What completed within a run of lines says nothing of its last.
+    const trouble = sighting.log ? { start: sighting.end, end: sighting.end } : sighting;
     if (sighting.subscriber === NOBODY)
-      return this.once(lastCompletions, undefined).some((each) => isNoEarlier(each, sighting));
-    return this.own(sighting, 'completed').some((completion) => mayConclude(completion, sighting));
+      return this.once(lastCompletions, undefined).some((each) => isNoEarlier(each, trouble));
+    return this.own(sighting, 'completed').some((completion) => mayConclude(completion, trouble));
   }
 
   private static failures(around: Surroundings, onlyUnnamed: boolean): Timeline {
