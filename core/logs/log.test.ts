@@ -18,6 +18,7 @@ it.each([
   ['  panic: assignment to entry in nil map', 'amf crash'],
   ['Killed', 'inconclusive'],
   ['worker 3: fatal error in the scheduler', 'inconclusive'],
+  ['sudo: unable to resolve host core: Name or service not known', 'healthy'],
   ['  "error": null', 'healthy'],
   ['\tcause: failure', 'healthy'],
 ])('judges a known log that ends in the bare line %j', async (last, answer) => {

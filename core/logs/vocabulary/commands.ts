@@ -3,6 +3,14 @@ import type { Phrase } from '../phrase';
 
 export const COMMANDS: readonly Phrase[] = [
   {
+    id: 'command.sudo-host',
+    seen: 'sudo',
+    match: /^sudo: unable to resolve host /,
+    samples: ['sudo: unable to resolve host core: Name or service not known'],
+    signal: 'benign',
+    values: { reason: "sudo only warns that the host's own name is not known, and runs the command" },
+  },
+  {
     id: 'command.ping',
     seen: 'iputils and BusyBox',
     match: /packets transmitted, 0 (?:packets )?received/,
