@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { proceduresIn, Wire } from '../../e2e/support/wire';
-import { horizonOf, recordingsIn } from './horizon';
+import { horizonOf, predecessorsIn, recordingsIn } from './horizon';
 
 const file = (name, start, end, ending = 'end') => ({ name, start, end, ending, traffic: [[name.split('-')[0], 1]] });
 
@@ -50,4 +50,12 @@ it.each([
     { ...file(second, 30, 40), traffic: [[protocol, 1]] },
   ];
   expect(recordingsIn(captures)).toHaveLength(count);
+});
+
+it.each([
+  ['n3-2', 9.9, 'n3-1'],
+  ['n3-2', 9, undefined],
+  ['n3-gnb', 9.9, undefined],
+])('takes %s, begun at %d s, to go on from %s, which ends at 10 s', (name, start, before) => {
+  expect(predecessorsIn([file('n3-1', 0, 10), file(name, start, 20)]).get(name)?.name).toBe(before);
 });

@@ -12,6 +12,9 @@ const PAUSE_SECONDS = 120;
 /** Hosts rotate their files with no gap, but a packet can land on either side of the stamp at which they do. */
 const OVERLAP_SECONDS = 0.01;
 
+/** dumpcap takes its interfaces' packets in batches of this long, so they are written out of order across a rotation too. */
+const BATCH_SECONDS = 0.25;
+
 /** Of N2, SBI, N4 and N3. Any link has ARP and ICMP, so those do not show two files to be of one point. */
 const CARRIERS: readonly string[] = ['SCTP', 'TCP', 'UDP', 'GTP-U'];
 
@@ -29,7 +32,7 @@ interface Stretch {
 interface Series extends Stretch {
   readonly protocols: Set<string>;
   readonly stem: string;
-  readonly files: Predecessor[];
+  readonly files: (Predecessor & Stretch)[];
 }
 
 /** The capture points of one recording. */
@@ -85,6 +88,23 @@ export function recordingsIn(captures: readonly CaptureSummary[]): CaptureSummar
   const byRecording = Map.groupBy(arranged(captures), ([, recording]) => recording);
   return [...byRecording.values()].map((own) => own.map(([capture]) => capture));
 }
+
+/** The files that are named as one set and follow each other. Their own clock tells that, whatever the others' say. */
+export function rotatedSetsIn(captures: readonly CaptureSummary[]): CaptureSummary[][] {
+  const inOrder = captures.toSorted((a, b) => a.start - b.start);
+  return [...Map.groupBy(inOrder, ({ name }) => stemOf(name)).values()].flatMap((namesakes) => {
+    const sets: CaptureSummary[][] = [];
+    for (const capture of namesakes) {
+      const set = sets.find((each) => isNextOf(capture, each.at(-1) as CaptureSummary));
+      if (set) set.push(capture);
+      else sets.push([capture]);
+    }
+    return sets;
+  });
+}
+
+const isNextOf = ({ name, start }: CaptureSummary, before: Predecessor & Stretch): boolean =>
+  areOfOneSet(name, before.name) && start >= before.end - BATCH_SECONDS && start <= before.end + PAUSE_SECONDS;
 
 /** By file, the one before it at the same capture point. */
 export function predecessorsIn(captures: readonly CaptureSummary[]): Map<string, Predecessor> {
@@ -162,8 +182,9 @@ function isAlike(capture: CaptureSummary, series: Series, hasNamesakes: (stem: s
 /** A file goes on from one that ended before it: the one with the most protocols in common, and of those the latest. */
 function joinSeries(running: Series[], capture: CaptureSummary, mayJoin: (series: Series) => boolean): Series {
   const { name, start, end, traffic } = capture;
+  const isNextIn = ({ files }: Series): boolean => files.slice(-1).some((last) => isNextOf(capture, last));
   const [likest] = running
-    .filter((each) => follows(start, each) && mayJoin(each))
+    .filter((each) => (follows(start, each) || isNextIn(each)) && mayJoin(each))
     .sort((a, b) => sharedBy(capture, b) - sharedBy(capture, a) || b.end - a.end);
   const series = likest ?? { end, stem: stemOf(name), protocols: new Set<string>(), files: [] };
   if (!likest) running.push(series);

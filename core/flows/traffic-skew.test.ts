@@ -18,3 +18,19 @@ it('leaves alone the time that a UPF takes, and another run of the same pings', 
   expect(skewsOf([capture('n3', 0, 'tunnelled'), capture('n6', 0.01, 'plain')])).toEqual({});
   expect(skewsOf([capture('before', 0, 'tunnelled', true), capture('after', 600, 'tunnelled', true)])).toEqual({});
 });
+
+/** The next ten seconds of a rotated set, with these asks. */
+function next(name, start, side, prints) {
+  const asks = prints.map((print) => ({ print, time: start + print, isEcho: true }));
+  return { name, start, end: start + 10, carried: { landmarks: { tunnelled: [], plain: [], [side]: asks } } };
+}
+
+it('moves all of a rotated set, though one file has too few asks to tell', () => {
+  const n6 = [capture('n6-1', 7, 'plain'), next('n6-2', 17, 'plain', [5])];
+  expect(skewsOf([capture('n3', 0, 'tunnelled'), ...n6])).toEqual({ 'n6-1': 7, 'n6-2': 7 });
+});
+
+it('moves no file of a set for the same pings from another phone', () => {
+  const n6 = [capture('n6-1', 0.01, 'plain'), next('n6-2', 10.01, 'plain', [1, 2, 3])];
+  expect(skewsOf([capture('n3', 0, 'tunnelled'), ...n6])).toEqual({});
+});
