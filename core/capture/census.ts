@@ -38,6 +38,8 @@ const TRANSPORTS: Readonly<Record<number, string>> = {
   132: 'SCTP',
 };
 
+export const NON_IP = 'ARP and other non-IP';
+
 const PORTS = 65_536;
 const NAMES = [...new Set(Object.values(SERVICES).flatMap((services) => Object.values(services)))];
 /** For each transport with services: by port, 1 more than the service's place in `NAMES`. */

@@ -1,6 +1,7 @@
 import { AddressBook, type Endpoint, NOWHERE } from './address';
 import type { Budget } from './budget';
 import { u16 } from './bytes';
+import { NON_IP } from './census';
 import { Copies } from './copies';
 import { type ExportedPdu, readExportedPdu } from './exported-pdu';
 import { Fragments } from './fragments';
@@ -54,7 +55,7 @@ export class Network {
   packet(packet: Packet): Readonly<Nature> {
     const at = ipOffset(packet);
     if (at === UNKNOWN_LINK) return this.withoutLink(packet);
-    return at === NOT_IP ? other(packet, 'ARP and other non-IP') : this.ip(packet.bytes, at, packet.end, packet, 0);
+    return at === NOT_IP ? other(packet, NON_IP) : this.ip(packet.bytes, at, packet.end, packet, 0);
   }
 
   private withoutLink(packet: Packet): Readonly<Nature> {
@@ -76,7 +77,7 @@ export class Network {
     const { datagram, fragments } = this;
     if (!datagram.read(bytes, at, end, packet.snapped)) {
       packet.carried.notIp(bytes, at, end, packet);
-      return other(packet, 'ARP and other non-IP');
+      return other(packet, NON_IP);
     }
     if (!datagram.moreFragments && datagram.fragmentOffset === 0) return this.transport(packet, depth);
     const isComplete = fragments.complete(datagram, packet.time);

@@ -1,9 +1,10 @@
 // What the way of capturing does to the answer: one host, one direction, drops, clocks, and two points on N3.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { copied, judged, OPEN5GS, written } from '../../../e2e/support/configuration';
-import { pcap, saved } from '../../../e2e/support/packets';
+import { pcap, recordsOf, saved } from '../../../e2e/support/packets';
 import { ROOT } from '../../../e2e/support/recordings';
 import { scratch } from '../../../e2e/support/scratch';
 import { down, GNB, gtp, plain, UPF, up } from '../../../e2e/support/traffic';
@@ -266,4 +267,19 @@ it.each([
   ['healthy-two-gnbs', 'n6', 'healthy'],
 ])('judges %s by its signalling and %s alone', async (name, point, verdict) => {
   expect((await judged(...recorded(name, 'n2-n4', point))).verdict).toBe(verdict);
+});
+
+it('is not healthy where N6, captured after N3, holds only the search for its next hop', async () => {
+  const [signalling, n3, n6] = recorded('n6-gateway-gone', 'n2-n4', 'n3', 'n6');
+  const recordsIn = (path) => recordsOf(gunzipSync(readFileSync(path)));
+  const start = recordsIn(n3).records[0].readUInt32LE();
+  const partOf = (path, name, keeps) => {
+    const { header, records } = recordsIn(path);
+    const kept = records.filter((record) => keeps(record.readUInt32LE() - start));
+    return saved(scratch(), name, Buffer.concat([header, ...kept]));
+  };
+  const before = [signalling, partOf(n3, 'n3.pcap', (second) => second < 4)];
+  expect((await judged(...before)).verdict).toBe('healthy');
+  const after = partOf(n6, 'n6.pcap', (second) => second >= 7);
+  expect((await judged(...before, after)).verdict).toBe('inconclusive');
 });

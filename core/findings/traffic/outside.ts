@@ -1,5 +1,6 @@
 // While N6 is in view and N3 is not, no path can be followed. Traffic that gets no answers then still is no sign of health.
 import { formatIpv4, isInternal } from '../../capture/address';
+import { NON_IP } from '../../capture/census';
 import type { Exchange } from '../../capture/traffic/tally';
 import type { Flows } from '../../flows/flows';
 import { isLinkLocal } from '../../flows/owners';
@@ -9,6 +10,8 @@ import { FEWEST_UNANSWERED } from './break';
 import type { Contrast } from './contrast';
 import { liesWithin } from './coverage';
 import type { Account } from './ledger';
+
+const LINK_UPKEEP: readonly string[] = [NON_IP, 'ICMPv6', 'IGMP', 'mDNS'];
 
 /** Its runs of unanswered asks, and its stall. */
 function silencesOf({ asks, data, destination, lastAsks }: Exchange): Span[] {
@@ -62,6 +65,12 @@ function mayBeOfPhone(
   return isOwn(source) || far.has(destination) || (service === 'echo' && !isInternal(destination));
 }
 
+/** With its next hop gone, a host can send nothing but the search for it, so nothing shows that it is the UPF. */
+function isDeadLink(file: string, { captures }: Flows): boolean {
+  const own = captures.filter(({ name, countedIn }) => (countedIn ?? name) === file);
+  return own.every(({ traffic }) => traffic.every(([protocol]) => LINK_UPKEEP.includes(protocol)));
+}
+
 /** Whether what may be the phones' traffic goes unanswered on N6, at a time that N3 does not cover. */
 export function isUnansweredOutside(flows: Flows, accounts: readonly Account[], contrast: Contrast): boolean {
   if (flows.sessions.rows.size <= 1 && accounts.length === 0) return false;
@@ -78,5 +87,8 @@ export function isUnansweredOutside(flows: Flows, accounts: readonly Account[], 
   const senders = new Set(
     plain.flatMap(({ source, destination, asks }) => (asks && known.far.has(destination) ? source : [])),
   );
-  return silent.some((each) => mayBeOfPhone(each, known)) || searches.some(({ by }) => senders.has(by));
+  return (
+    silent.some((each) => mayBeOfPhone(each, known)) ||
+    searches.some(({ by, file }) => senders.has(by) || isDeadLink(file, flows))
+  );
 }
