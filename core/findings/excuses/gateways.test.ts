@@ -21,3 +21,18 @@ it('takes its word for an AMF that has served nobody since', async () => {
   const { root_cause } = await triageOfLogs({ 'core.log': served, 'other.log': tries('N3IWF', UNREACHED, 100) });
   expect([root_cause.nf, root_cause.category]).toEqual(['amf', 'unreachable-peer']);
 });
+
+const REFUSED = '[SCTP] DialSCTP(): connection refused';
+const setUp = (seconds) => line(seconds, '[INFO][N3IWF][NGAP]', 'Handle NG Setup Response');
+
+it.each([
+  ['then gets it', [setUp(-30)], 'healthy'],
+  ['gets it, and loses it after the last phone', [setUp(-30), tries('N3IWF', REFUSED, 600)], 'incident'],
+  ['misses it again a day after the last phone', [tries('N3IWF', REFUSED, 86_400)], 'incident'],
+])('judges a gateway that misses the AMF as it starts, and %s', async (_, later, verdict) => {
+  const { facts } = await triageOfLogs({
+    'core.log': served,
+    'other.log': tries('N3IWF', REFUSED, -100) + later.join(''),
+  });
+  expect(facts.verdict).toBe(verdict);
+});

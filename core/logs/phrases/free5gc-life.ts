@@ -182,6 +182,15 @@ export const FREE5GC_LIFE: readonly Phrase[] = [
     about: 'amf',
   },
   {
+    id: 'free5gc.gateway-set-up',
+    seen: "the N3IWF's NGAP handler",
+    match: /Handle NG Setup Response$/,
+    samples: ['Handle NG Setup Response', '[N3IWF] Handle NG Setup Response'],
+    quiet: true,
+    signal: 'alive',
+    about: 'amf',
+  },
+  {
     id: 'free5gc.gin-discovered',
     seen: 'the request lines in its logs',
     match: /^\| 200 \|.*\/nnrf-disc\/.*target-nf-type=(?<nf>\w+)/,
