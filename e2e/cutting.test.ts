@@ -90,3 +90,13 @@ it('finds a dead AMF on N2 in files of five seconds, as editcap -i 5 cuts them, 
   expect(periods.length).toBeGreaterThan(2);
   for (const cuts of [periods, everyPlace]) expect(await answerTo(packets, cuts)).toBe(whole);
 });
+
+it('is not healthy over a dead AMF in files that are cut at quiet times, and not named as a set', async () => {
+  const packets = ipPacketsOf([recording('registration_timeout', 'n2.pcap')]);
+  const starts = [...packets.keys()].filter((at) => at === 0 || packets[at].time - packets[at - 1].time >= 2);
+  const folder = scratch();
+  for (const [at, start] of starts.entries())
+    saved(folder, `part${at}.pcap`, pcap(packets.slice(start, starts[at + 1])));
+  const { verdict, notes } = await triage(testDesk(), { paths: [folder] });
+  expect([verdict, notes[0]]).toEqual(['inconclusive', expect.stringContaining('still waiting for the core')]);
+});

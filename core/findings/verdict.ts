@@ -1,5 +1,6 @@
 // With no alarm, tells "healthy" from "I can't tell" and from "there is nothing of ours here".
 import type { Flows } from '../flows/flows';
+import { spanOfFiles } from '../flows/rotation';
 import { PLANES } from '../protocols/messages';
 import { counted, listed } from '../wording';
 import { describeTraffic } from './captures/notes';
@@ -10,6 +11,8 @@ import type { Sighting } from './sighting';
 const ERROR_LINES_QUOTED = 5;
 const UNEXPLAINED =
   'Procedures complete, but nothing shows these errors to be harmless. Collect the same logs while a phone attaches again.';
+const LEFT_WAITING =
+  'A phone was still waiting for the core when one recording ended, and no later one shows the answer. If the files are one capture, name them as a set, such as n2-01.pcap and n2-02.pcap.';
 
 interface Quiet {
   readonly captured: Flows | undefined;
@@ -36,6 +39,7 @@ export function quietVerdict(quiet: Quiet): { verdict: Verdict; reasons: string[
   const errors = sightings.filter(({ what }) => what.source === 'log' && is(what, 'error', 'ue-protocol'));
   if (isSeenToWork(quiet, errors)) {
     if (unexplained.length > 0) return { verdict: 'inconclusive', reasons: [UNEXPLAINED, ...quoted(unexplained)] };
+    if (flows && isLeftWaiting(flows)) return { verdict: 'inconclusive', reasons: [LEFT_WAITING] };
     return quiet.isComplaintOpen
       ? { verdict: 'inconclusive', reasons: [] }
       : { verdict: 'healthy', reasons: [describeHealthy(quiet)] };
@@ -51,6 +55,18 @@ export function quietVerdict(quiet: Quiet): { verdict: Verdict; reasons: string[
     verdict: 'inconclusive',
     reasons: [`No procedure is seen to complete or to fail. Collect ${collect}.`, ...quoted(errors)],
   };
+}
+
+/** Its answer may have come between two recordings, or never. Only in the last one is a timer still running. */
+function isLeftWaiting({ recordings, procedures }: Flows): boolean {
+  const last = recordings.at(-1);
+  if (!last || recordings.length < 2) return false;
+  const { start } = spanOfFiles(last.captures);
+  return procedures
+    .where(
+      ({ plane, turn, outcome, wasOverdue }) => plane === 'n2' && turn !== 'ue' && (outcome === 'open' || wasOverdue),
+    )
+    .some((row) => procedures.book.startOf(row).time < start);
 }
 
 function describeHealthy({ flows, sightings, userPlane }: Quiet): string {
