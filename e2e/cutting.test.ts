@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import * as fc from 'fast-check';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { triage } from '../core/intake';
 import { answerText } from './support/answer';
 import { testDesk } from './support/desk';
@@ -91,12 +91,31 @@ it('finds a dead AMF on N2 in files of five seconds, as editcap -i 5 cuts them, 
   for (const cuts of [periods, everyPlace]) expect(await answerTo(packets, cuts)).toBe(whole);
 });
 
-it('is not healthy over a dead AMF in files that are cut at quiet times, and not named as a set', async () => {
+describe('a dead AMF in files that are cut at quiet times, and not named as a set', () => {
   const packets = ipPacketsOf([recording('registration_timeout', 'n2.pcap')]);
   const starts = [...packets.keys()].filter((at) => at === 0 || packets[at].time - packets[at - 1].time >= 2);
-  const folder = scratch();
-  for (const [at, start] of starts.entries())
-    saved(folder, `part${at}.pcap`, pcap(packets.slice(start, starts[at + 1])));
-  const { verdict, notes } = await triage(testDesk(), { paths: [folder] });
-  expect([verdict, notes[0]]).toEqual(['inconclusive', expect.stringContaining('still waiting for the core')]);
+  const parts = starts.map((start, at) => packets.slice(start, starts[at + 1]));
+  function answerToParts(files) {
+    const folder = scratch();
+    for (const [at, part] of files.entries()) saved(folder, `part${at}.pcap`, pcap(part));
+    return triage(testDesk(), { paths: [folder] });
+  }
+
+  it("is found, since SCTP's numbers show that nothing lies between them", async () => {
+    const gistOf = (result) => answerText(result).replace(/part\d+\.pcap\S*( frame \d+)?/g, '');
+    const [whole, cut] = [await answerToParts([packets]), await answerToParts(parts)];
+    expect(parts.length).toBeGreaterThan(2);
+    expect(gistOf(cut)).toContain('element: amf');
+    expect(gistOf(cut)).toBe(gistOf(whole));
+  });
+
+  it('is not called healthy where chunks are missing between them', async () => {
+    const { verdict, notes } = await answerToParts([packets.slice(0, 30), packets.slice(42, 44)]);
+    expect([verdict, notes[0]]).toEqual(['inconclusive', expect.stringContaining('still waiting for the core')]);
+  });
+
+  it('is not made of a request whose acknowledgement and answer fell between them', async () => {
+    const { verdict } = await answerToParts([packets.slice(0, 9), packets.slice(32, 38)]);
+    expect(verdict).toBe('inconclusive');
+  });
 });

@@ -40,6 +40,8 @@ export interface CaptureSummary {
   /** The first file of a series has the counts of all. Each later one names that, and has none. */
   readonly carried: Carriage;
   readonly countedIn?: string;
+  /** SCTP goes on in it from the files before, with no chunk missing. Only following all of them tells. */
+  readonly goesOn?: boolean;
   /** The start and the end of each block of secrets in the file. */
   readonly secretBlocks?: readonly number[];
 }

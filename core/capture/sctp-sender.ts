@@ -22,6 +22,7 @@ export class SctpSender {
   /** So many, up to the latest, came one after another, and have no bit yet. Nearly all do, and then `seen` is never touched. */
   private inOrder = 0;
   private hasSent = false;
+  private earliest = 1;
   private latestPrint = 0;
   /** The receiver has acknowledged every TSN up to this one. */
   private acknowledged = 0;
@@ -50,6 +51,11 @@ export class SctpSender {
   /** Whether an acknowledgement can be of this sender's chunks. Initial TSNs are random. */
   isNear(tsn: number): boolean {
     return this.hasSent && Math.abs((tsn - this.latest) | 0) < REMEMBERED_TSNS;
+  }
+
+  /** Every TSN from the first in view to the latest was seen. */
+  get isWhole(): boolean {
+    return this.chunks === ((this.latest - this.earliest + 1) | 0);
   }
 
   get awaitsAcknowledgement(): boolean {
@@ -83,6 +89,7 @@ export class SctpSender {
   private beginAt(tsn: number, latest = tsn): void {
     this.seen.fill(0);
     this.inOrder = 0;
+    if (!this.hasSent) this.earliest = tsn;
     this.hasSent = true;
     this.latest = latest;
     this.acknowledged = (tsn - 1) | 0;

@@ -9,7 +9,7 @@ import { SctpSender } from './sctp-sender';
 import type { OnConnectFailed } from './tcp';
 
 const HEADER = { sourcePort: 0, destinationPort: 2, tag: 4, size: 12 } as const;
-const CHUNK = { data: 0, init: 1, initAck: 2, sack: 3, abort: 6, shutdown: 7 } as const;
+const CHUNK = { data: 0, init: 1, initAck: 2, sack: 3, heartbeat: 4, heartbeatAck: 5, abort: 6, shutdown: 7 } as const;
 const DATA = { flags: 1, length: 2, tsn: 4, protocol: 12, size: 16, first: 0x02, last: 0x01 } as const;
 const AMF_PORT = 38412;
 const SACK_SIZE = 16;
@@ -70,6 +70,8 @@ interface Direction extends SctpFlow {
   /** When it last sent a new chunk, and whether it has sent one again since. */
   lastSent: number;
   hasRepeated: boolean;
+  /** When it last sent a heartbeat, or answered one. */
+  lastBeat: number;
 }
 
 interface Attempt {
@@ -110,6 +112,7 @@ export class Sctp {
       if (type === CHUNK.data && length > DATA.size && at + DATA.size <= end) this.data(datagram, at, length, origin);
       else if (type === CHUNK.sack && at + 8 <= end) this.acknowledge(datagram, i32(bytes, at + 4), origin);
       else if (type === CHUNK.init && at + INIT.size <= end) this.init(datagram, at, origin);
+      else if (type === CHUNK.heartbeat || type === CHUNK.heartbeatAck) this.beat(datagram, origin);
       else if (type === CHUNK.initAck || type === CHUNK.abort) this.answer(datagram, type, origin);
       if (type === CHUNK.abort || type === CHUNK.shutdown) this.end(datagram, origin);
       at += (length + 3) & ~3;
@@ -123,9 +126,17 @@ export class Sctp {
     }
   }
 
+  /** Whether associations were seen before `time` and from then on, and the captures lack none of their chunks. */
+  runsThrough(time: number): boolean {
+    const running = this.directions()
+      .filter(({ first, lastSent, lastBeat }) => first.time < time && Math.max(lastSent, lastBeat) >= time)
+      .toArray();
+    return running.length > 0 && running.every(({ sender, partner }) => sender.isWhole && partner?.sender.isWhole);
+  }
+
   /** `now` is how far the capture has run. */
   audit(auditor: SctpAuditor, now: number): void {
-    for (const direction of this.byPorts.values().flatMap((byTag) => byTag.values())) {
+    for (const direction of this.directions()) {
       const { sender, partner, first, lastSent, hasRepeated } = direction;
       auditor.seen(direction, sender.chunks);
       for (const origin of sender.missed?.values() ?? []) auditor.missed(direction, origin);
@@ -135,6 +146,10 @@ export class Sctp {
       const isOverdue = sender.awaitsAcknowledgement && now - lastSent > RETRANSMISSION_SECONDS.latest;
       if (partner?.acksAlone && isOverdue) auditor.missed(partner, { ...first, time: lastSent });
     }
+  }
+
+  private directions(): IteratorObject<Direction> {
+    return this.byPorts.values().flatMap((byTag) => byTag.values());
   }
 
   private data(datagram: Datagram, at: number, length: number, origin: Origin): void {
@@ -188,6 +203,7 @@ export class Sctp {
       acksAlone: false,
       lastSent: 0,
       hasRepeated: false,
+      lastBeat: 0,
     };
     this.byPorts.set(ports, (this.byPorts.get(ports) ?? new Map<number, Direction>()).set(tag, direction));
     const toSender = this.unpairedAgainst(direction).filter((other) => other.source.address === destination.address);
@@ -233,9 +249,18 @@ export class Sctp {
     }
   }
 
-  private end({ bytes, start }: Datagram, origin: Origin): void {
-    const direction = this.byPorts.get(i32(bytes, start + HEADER.sourcePort))?.get(i32(bytes, start + HEADER.tag));
+  private beat(datagram: Datagram, { time }: Origin): void {
+    const direction = this.known(datagram);
+    if (direction) direction.lastBeat = time;
+  }
+
+  private end(datagram: Datagram, origin: Origin): void {
+    const direction = this.known(datagram);
     if (direction) this.listener.ended(direction, origin);
+  }
+
+  private known({ bytes, start }: Datagram): Direction | undefined {
+    return this.byPorts.get(i32(bytes, start + HEADER.sourcePort))?.get(i32(bytes, start + HEADER.tag));
   }
 
   private endpoints({ header, sourceAt, destinationAt, addressSize, bytes, start }: Datagram): [Endpoint, Endpoint] {

@@ -134,7 +134,9 @@ export class Follower {
 
   /** What would be concluded if nothing more came. Taking one changes nothing. `captures` are the files so far. */
   snapshot(read: readonly CaptureSummary[], skews: Quality['skews'] = new Map()): Flows {
-    const captures = read.map((each) => onCommonClock(each, skews.get(each.name) ?? 0));
+    const captures = read
+      .map((each) => onCommonClock(each, skews.get(each.name) ?? 0))
+      .map((each) => ({ ...each, goesOn: this.decoder.runsThrough(each.start) }));
     const audit = this.decoder.auditN2(this.now);
     const { n2, n4, sbi } = this;
     const { peers, subscribers, sessions } = this.ledger;

@@ -58,7 +58,8 @@ function arranged(captures: readonly CaptureSummary[]): [CaptureSummary, Points,
 
 /**
  * After a shorter pause, a point that is captured again was stopped and started by hand, unless its file is the next of a
- * rotated set. The pause in such a set is only a quiet time, in which an answer would have been seen.
+ * rotated set, by its name or by SCTP's numbers. The pause in such a set is only a quiet time, in which an answer would have
+ * been seen. SCTP does not vouch for subscribers' traffic.
  */
 function beginsAnother(capture: CaptureSummary, { end, series }: Points, all: readonly CaptureSummary[]): boolean {
   const pause = capture.start - end;
@@ -67,7 +68,8 @@ function beginsAnother(capture: CaptureSummary, { end, series }: Points, all: re
   const earlier = series.flatMap(({ files }) => files.map(({ name }) => name));
   const later = overlapping(capture, all);
   const isRotated = later.some(({ name }) => earlier.some((other) => areOfOneSet(name, other)));
-  return !isRotated && later.some((each) => series.some((point) => sharesFiveG(each, point)));
+  const isUnbroken = capture.goesOn && !later.some(({ traffic }) => hasTunnels(traffic.map(([protocol]) => protocol)));
+  return !isRotated && !isUnbroken && later.some((each) => series.some((point) => sharesFiveG(each, point)));
 }
 
 /** A file, and those that begin while it runs. */

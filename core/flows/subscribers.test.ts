@@ -68,3 +68,11 @@ it('never merges two SUPIs, nor anyone with nobody', () => {
   ]).toEqual([true, false, false, true]);
   expect([suci, one, other].map((each) => subscribers.nameOf(each))).toEqual([1, 1, 2].map(imsi));
 });
+
+it('keeps apart two SUPIs that differ only in a leading zero', () => {
+  const subscribers = new Subscribers();
+  const names = ['imsi-001010000000001', 'imsi-01010000000001', 'imsi-1010000000001'];
+  const each = names.map((name) => subscribers.named(name, 0));
+  expect(each.map((one) => subscribers.nameOf(one))).toEqual(names);
+  expect(names.map((name) => subscribers.named(name, 1))).toEqual(each);
+});

@@ -131,6 +131,11 @@ export class Decoder {
     return this.network.copies.count;
   }
 
+  /** Whether SCTP's own numbers show that nothing of it went uncaptured across `time`. */
+  runsThrough(time: number): boolean {
+    return this.network.sctp.runsThrough(time);
+  }
+
   auditN2(now: number): N2Audit {
     return this.n2.audit(this.network.sctp, now);
   }
