@@ -1,6 +1,8 @@
 // Sorts subscribers into cohorts, so that what is stored and reasoned about does not grow with their number.
 import { PROCEDURE_KINDS, type ProcedureKind } from '../flows/procedure';
 import { SIGNALS } from '../flows/signal';
+import { memo } from '../protocols/memo';
+import { Dictionary } from '../trace/dictionary';
 import { unique } from '../wording';
 import type { Cohort, Share } from './finding';
 import type { Observation } from './observation';
@@ -10,6 +12,7 @@ import { countUpTo, endOf, startOf } from './spans';
 /** As many as can each get a proposal of their own. */
 export const SAMPLE_SIZE = 20;
 const HOME_DIGITS = 5;
+const PLMN_DIGITS = 6;
 
 interface Group {
   readonly what: Observation;
@@ -30,17 +33,16 @@ export function cohortsOf(groups: readonly Group[], roster: Roster, plmns: reado
   const marker = new Marker(groups, roster.size);
   const partition = new Partition(roster.size);
   for (const group of groups) partition.split(marker.marksOf(group));
-  const imsiPrefixes = plmns.map((plmn) => `imsi-${plmn.replace('/', '')}`);
+  const homeOf = homesAmong(plmns);
   const troubled = subscribersIn(groups.filter(mayHaveSuffered), roster.size);
 
   const cohortOf = new Int32Array(roster.size);
-  const found = new Map<string, { readonly place: number; readonly cohort: Cohort; readonly names: string[] }>();
+  const found = new Map<number, { readonly place: number; readonly cohort: Cohort; readonly names: string[] }>();
   for (let subscriber = 0; subscriber < roster.size; subscriber++) {
     if (partition.classOf(subscriber) === 0) continue;
     const [name, named] = [roster.nameOf(subscriber), roster.hasSupi(subscriber)];
-    const home = named ? name.slice('imsi-'.length, 'imsi-'.length + HOME_DIGITS) : '';
-    const foreign = named && imsiPrefixes.length > 0 && !imsiPrefixes.some((prefix) => name.startsWith(prefix));
-    const key = `${partition.classOf(subscriber)}${foreign ? '!' : ' '}${home}`;
+    const { code, home, foreign } = homeOf(named ? name.slice('imsi-'.length, 'imsi-'.length + PLMN_DIGITS) : '');
+    const key = partition.classOf(subscriber) * roster.size + code;
     let own = found.get(key);
     if (!own) {
       own = { place: found.size, cohort: { count: 0, sample: [], named, home, foreign }, names: [] };
@@ -60,6 +62,16 @@ export function cohortsOf(groups: readonly Group[], roster: Roster, plmns: reado
     members: all.map(({ names }, place) => (suffering.has(place) ? names.join('\n') : '')),
     shares,
   };
+}
+
+/** By an IMSI's first digits. Those that are alike have one `code`, from 0. */
+function homesAmong(plmns: readonly string[]): (digits: string) => Pick<Cohort, 'home' | 'foreign'> & { code: number } {
+  const [served, codes] = [plmns.map((plmn) => plmn.replace('/', '')), new Dictionary()];
+  return memo((digits: string) => {
+    const home = digits.slice(0, HOME_DIGITS);
+    const foreign = digits !== '' && served.length > 0 && !served.some((plmn) => digits.startsWith(plmn));
+    return { home, foreign, code: codes.codeOf(`${home} ${foreign}`) - 1 };
+  });
 }
 
 const mayHaveSuffered = ({ what: { signal } }: Group): boolean =>

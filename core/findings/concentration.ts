@@ -1,5 +1,6 @@
 // Where a failure concentrates: the same procedure, at the same time, fails here and not there.
 import { nfLabel } from '../flows/nf';
+import { memo } from '../protocols/memo';
 import type { Concentration } from './finding';
 import type { Observation } from './observation';
 import { describeSlices } from './request';
@@ -19,7 +20,7 @@ const AROUND_SECONDS = 5;
 interface Group {
   readonly what: Observation;
   readonly scope: Scope | undefined;
-  readonly count: number;
+  count: number;
 }
 
 interface Dimension {
@@ -61,9 +62,12 @@ export function concentrationsOf(failures: readonly Sighting[], completed: reado
 }
 
 function groupsOf(sightings: readonly Sighting[]): Group[] {
-  return [...Map.groupBy(sightings, ({ what }) => what)].flatMap(([what, own]) =>
-    [...Map.groupBy(own, ({ scope }) => scope)].map(([scope, { length }]) => ({ what, scope, count: length })),
+  const groups: Group[] = [];
+  const groupOf = memo((what: Observation) =>
+    memo((scope: Scope | undefined) => groups[groups.push({ what, scope, count: 0 }) - 1] as Group),
   );
+  for (const { what, scope } of sightings) groupOf(what)(scope).count++;
+  return groups;
 }
 
 function countsBy({ placeOf }: Dimension, groups: readonly Group[]): Map<string, number> {

@@ -182,7 +182,7 @@ function elementsOf(flows: Flows | undefined, fromLogs: readonly Element[]): Ele
         addresses: unique([...(elements.get(nf)?.addresses ?? []), address]).filter(Boolean),
       });
   }
-  return [...elements.values()].sort((a, b) => a.nf.localeCompare(b.nf));
+  return [...elements.values()].sort((a, b) => (a.nf < b.nf ? -1 : 1));
 }
 
 function plmnsOf(flows: Flows | undefined): string[] {

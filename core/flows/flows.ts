@@ -82,6 +82,7 @@ export class Follower {
   private now = 0;
   private nextTick = 0;
   private ticks = 0;
+  private isOver = false;
 
   /** With a `writer`, every message also goes into a trace. */
   constructor(
@@ -178,6 +179,7 @@ export class Follower {
   /** The last snapshot. */
   finish(read: readonly CaptureSummary[], skews: Quality['skews']): Flows {
     this.flush();
+    this.isOver = true;
     const flows = this.snapshot(read, skews);
     this.ledger.close();
     return flows;
@@ -195,7 +197,7 @@ export class Follower {
   }
 
   private settle(horizon: Horizon, seams: Seams, audit: N2Audit): Records & Pick<Quality, 'isSbiWhole'> {
-    const draft = this.ledger.draft();
+    const draft = this.ledger.draft(this.isOver);
     const waiting: HttpAbort[] = [];
     const hellos: TlsEvent<HandshakeFailure>[] = [];
     this.decoder.tellUnanswered({

@@ -38,16 +38,16 @@ export class Ledger implements Records {
     this.log = writer && new MessageLog(writer, this.subscribers);
   }
 
-  /** No more packets will come. It gives up what only following them needs, and its drafts stay whole. */
+  /** No more packets will come. It gives up what only following them needs. */
   close(): void {
     this.subscribers.forgetKeys();
     this.sessions.forgetKeys();
-    this.procedures.release();
   }
 
-  draft(): Records {
+  /** The last one takes over the procedures, which spares a copy of the largest table. */
+  draft(isLast: boolean): Records {
     return {
-      procedures: this.procedures.copy(),
+      procedures: isLast ? this.procedures : this.procedures.copy(),
       failedCalls: this.failedCalls.copy(),
       failedConnections: this.failedConnections.copy(),
       happenings: this.happenings.copy(),

@@ -115,10 +115,6 @@ export class ProcedureBook implements ProcedureKeeper {
     return new ProcedureBook(this.files, this.rows.copy(), this.codes);
   }
 
-  release(): void {
-    this.rows.release();
-  }
-
   private origin(file = 0, frame = 0, time = 0): Origin {
     return { file: wordOf(this.files.words, file) ?? '', frame, time };
   }

@@ -1,5 +1,4 @@
 import { writeFileSync } from 'node:fs';
-import { giveBack } from './numbers';
 import { ARRAYS, type Block, type Columns, type Layout, pathOf } from './table';
 
 const FIRST_ROWS = 256;
@@ -32,11 +31,6 @@ export class Rows<C extends Columns> {
     copy.size = this.size;
     copy.fillFrom(this.columns);
     return copy;
-  }
-
-  /** The table cannot be used again. */
-  release(): void {
-    for (const values of Object.values(this.columns)) giveBack(values);
   }
 
   private blank(): Block<C> {

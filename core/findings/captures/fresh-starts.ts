@@ -2,6 +2,7 @@
 import type { Happening } from '../../flows/calls';
 import type { Flows } from '../../flows/flows';
 import { spanOfFiles } from '../../flows/rotation';
+import { rowsAmong } from '../../trace/rows';
 import type { Span } from '../spans';
 
 /** PFCP nodes show their stamps in each heartbeat, which cores send at least this often. */
@@ -54,5 +55,7 @@ const areSeveral = (restarts: readonly Pick<Happening, 'nf'>[]): boolean =>
 /** When its NG Setups began, or else the phones' procedures. */
 function startsIn({ procedures: { book } }: Flows, { start, end }: Span, isSetUp: boolean): number[] {
   const rows = book.where(({ kind }) => (kind === 'ng_setup') === isSetUp);
-  return Array.from(rows, (row) => book.startOf(row).time).filter((time) => time >= start && time <= end);
+  const { startTime } = book.columns;
+  const isWithin = (row: number): boolean => (startTime[row] as number) >= start && (startTime[row] as number) <= end;
+  return Array.from(rowsAmong(rows, isWithin), (row) => startTime[row] as number);
 }

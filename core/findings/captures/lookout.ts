@@ -31,7 +31,7 @@ export class Lookout {
   /** In the roster. */
   numberOf(subscriber: Subscriber): number {
     const root = this.flows.subscribers.rootOf(subscriber);
-    this.numbers[root] ||= this.sighter.names.numberOf(this.flows.subscribers.nameOf(root)) - NOBODY + 1;
+    this.numbers[root] ||= this.sighter.names.numberOfNext(this.flows.subscribers.nameOf(root)) - NOBODY + 1;
     return (this.numbers[root] as number) + NOBODY - 1;
   }
 }
