@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { _electron } from 'playwright';
+import { _electron, type Page } from 'playwright';
 import { gatherHere } from '../../core/gathering/gather-job';
 import { openDesk } from '../../core/incident/desk';
 import { triage } from '../../core/intake';
@@ -11,12 +11,13 @@ import { environment } from '../support/cli';
 import startDisplay from '../support/display';
 import { capturesIn } from '../support/packets';
 import { ROOT, recording } from '../support/recordings';
-import { scaledLoad } from './inputs';
+import { busyN2, rejectedN2, scaledLoad } from './inputs';
 import { median, type Row } from './measure';
 import { stallsDuring } from './stalls';
 
 const INCIDENTS = 10_000;
 const RUNS = 5;
+const SMALL = ['ausf_down', 'sbi_udm_timeout', 'registration_timeout', 'pcf_down', 'udr_down'];
 
 /** One real incident, and copies of its rows under other ids. */
 async function crowdedFolder(folder: string): Promise<string> {
@@ -50,9 +51,21 @@ async function secondsUntil(folder: string, home: string, selector: string): Pro
   return median(times);
 }
 
+async function secondsToAnswer(page: Page, paths: readonly string[]): Promise<number> {
+  const [before, began] = [await page.textContent('.facts .mono'), performance.now()];
+  await drop(page, ...paths);
+  await page.waitForFunction((id) => (document.querySelector('.facts .mono')?.textContent ?? id) !== id, before);
+  return (performance.now() - began) / 1000;
+}
+
 export async function* window(folder: string): AsyncGenerator<Row> {
   const stopDisplay = await startDisplay();
-  const [home, empty, capture] = [await crowdedFolder(folder), join(folder, 'empty'), scaledLoad(folder, 10)];
+  const [home, empty] = [await crowdedFolder(folder), join(folder, 'empty')];
+  const large = {
+    'load × 10 is triaged': [scaledLoad(folder, 10), ...capturesIn(recording('auth_failure'))],
+    'N2 of 100,000 is triaged': [busyN2(folder, 100_000)],
+    '300,000 failed are triaged': [rejectedN2(folder, 300_000)],
+  };
   mkdirSync(empty);
   writeFileSync(join(empty, 'package.json'), '{}');
   writeFileSync(
@@ -88,10 +101,11 @@ export async function* window(folder: string): AsyncGenerator<Row> {
       slowest < 200,
     ];
 
-    yield await stallsDuring({ app, page }, 'load × 10 is triaged', async () => {
-      await drop(page, capture, ...capturesIn(recording('auth_failure')));
-      await page.waitForFunction(() => document.querySelector('.facts .mono')?.textContent.startsWith('inc-'));
-    });
+    const small: number[] = [];
+    for (const name of SMALL) small.push(await secondsToAnswer(page, [recording(name)]));
+    yield ['a small recording, from the drop to its answer', `median ${median(small).toFixed(2)} s`];
+    for (const [what, paths] of Object.entries(large))
+      yield await stallsDuring({ app, page }, what, () => secondsToAnswer(page, paths));
     await app.close();
   } finally {
     stopDisplay();

@@ -41,7 +41,7 @@ let openPaths = (paths: string[]): unknown => toOpen.push(...paths);
 app.on('open-file', (_, path) => openPaths([path]));
 
 async function start(): Promise<void> {
-  const work = workInWorker(new Threads(import.meta.dirname));
+  const work = workInWorker(new Threads(import.meta.dirname, join(app.getPath('userData'), 'compiled')));
   const desk = connected({ ...openDesk(home, root, 'window', gatherBy(work)), work }, keyOf);
   const problems: string[] = [];
   await Promise.all([app.whenReady(), recover(desk, (error) => problems.push(messageOf(error)))]);
