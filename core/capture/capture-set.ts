@@ -3,7 +3,7 @@ import { FileWindow } from './file-window';
 import { type Framing, Packet, type PacketFormat, type ReadResult } from './packet';
 import { isPcap, Pcap } from './pcap';
 import { isPcapng, type OnSecrets, Pcapng } from './pcapng';
-import type { Carriage, TrafficCounter } from './traffic/counter';
+import { type Carriage, TrafficCounter } from './traffic/counter';
 
 /** `name` is what citations call the file; `path` is where its bytes are. */
 export interface CaptureFile {
@@ -58,8 +58,13 @@ export interface Bookmark {
   readonly framing: Framing;
 }
 
+type Glance = Pick<CaptureSummary, 'frames' | 'start' | 'ending'>;
+
 const PROGRESS_EVERY = 0x3fff;
 const GLANCE_BYTES = 16 * 1024;
+const PEEK_BYTES = 2048;
+/** For readers whose packets are never decoded. */
+const IDLE_COUNTER = new TrafficCounter();
 /** Later than this, a time stamp is damage: dates would no longer print. */
 const LATEST_TIME = 2 ** 32;
 
@@ -84,8 +89,9 @@ class Reader {
     readonly file: Readable,
     bookmark?: Bookmark,
     counter?: TrafficCounter,
+    windowBytes = bookmark && GLANCE_BYTES,
   ) {
-    this.window = bookmark ? new FileWindow(file.path, bookmark.offset, GLANCE_BYTES) : new FileWindow(file.path);
+    this.window = new FileWindow(file.path, bookmark?.offset, windowBytes);
     this.packet = new Packet(file.name, this.window.bytes, counter);
     const isNg = bookmark ? bookmark.framing.format === 'pcapng' : this.window.has(4) && isPcapng(this.window.bytes);
     const onSecrets: OnSecrets = (start, end, keyLog) => {
@@ -117,18 +123,21 @@ class Reader {
     return true;
   }
 
+  glance(): Glance {
+    const { frames, start, end, ending } = this;
+    return this.file.original?.summary ?? { frames, start: Math.min(start, end), ending };
+  }
+
   summary(): CaptureSummary {
-    const { frames, end, ending, snappedFrames } = this;
+    const { end, snappedFrames } = this;
     const { name, original } = this.file;
     const secrets = this.secretBlocks.length > 0 && { secretBlocks: this.secretBlocks };
     if (original) return { name, ...original.summary, ...secrets };
     const traffic = this.packet.census.totals();
     return {
       name,
-      frames,
-      start: Math.min(this.start, end),
+      ...this.glance(),
       end,
-      ending,
       snappedFrames,
       traffic,
       carried: this.packet.carried.endFile(name),
@@ -153,11 +162,11 @@ export function* packetsFrom(file: Readable, bookmark?: Bookmark): Generator<Pac
 }
 
 /** What a file holds as far as its first packet. */
-export function peek(file: CaptureFile): CaptureSummary {
-  const reader = new Reader(file);
+export function peek(file: CaptureFile): Glance {
+  const reader = new Reader(file, undefined, IDLE_COUNTER, PEEK_BYTES);
   try {
     reader.advance();
-    return reader.summary();
+    return reader.glance();
   } finally {
     reader.window.close();
   }

@@ -48,7 +48,7 @@ export function followCaptures(
 /** Until they are read, only their starts are known. */
 function asOneSeries(files: readonly CaptureFile[]): Predecessors {
   const inOrder = files
-    .map((file) => peek(file))
+    .map((file) => ({ ...peek(file), name: file.name }))
     .filter(({ frames }) => frames > 0)
     .sort((a, b) => a.start - b.start);
   return new Map(inOrder.slice(1).map(({ name }, at) => [name, { name: inOrder[at]?.name ?? '' }]));

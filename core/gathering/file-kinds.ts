@@ -44,9 +44,11 @@ export type FileKind =
 /** Whether a file is left out beside other evidence, whatever it holds. */
 export const isAside = (name: string): boolean => ASIDE_NAME.test(name);
 
+const HEAD = Buffer.allocUnsafe(HEAD_BYTES);
+
 /** What a file holds, by its first bytes. Its name matters only where those do not tell. */
 export function kindOf(path: string, name: string): FileKind {
-  const head = readAt(path, 0, Buffer.allocUnsafe(HEAD_BYTES));
+  const head = readAt(path, 0, HEAD);
   const promised = CAPTURE_NAME.test(name);
   const starts = (magic: string, at = 0): boolean => head.toString('latin1', at, at + magic.length) === magic;
   if (head.length === 0) return { kind: 'unreadable', cause: 'the file is empty', lost: promised };

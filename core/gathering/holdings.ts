@@ -4,10 +4,12 @@ import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { readJson } from '../documents';
+import { readAt } from '../logs/lines';
 import type { Aid } from '../work/job';
 
 /** Raise it with any change to what an index holds. A trace of another version is indexed again from its files. */
 export const INDEX_VERSION = 4;
+const COMPARED_BYTES = 1024;
 const LIST = '.holdings.json';
 /** What a trace's folder holds besides its files, in the order of their writing. */
 export const OWN_NAMES = ['.index', LIST] as const;
@@ -27,6 +29,8 @@ export interface InputFile {
 /** A file whose digest may still be in the making. */
 export interface Candidate extends Omit<Holding, 'digest'> {
   readonly digest: Promise<string>;
+  /** Absent where the file is no longer there as it came. */
+  readonly path?: string;
 }
 
 export function readHoldings(trace: string): z.infer<typeof Holdings> | undefined {
@@ -43,14 +47,16 @@ export function candidatesOf(files: readonly InputFile[], onto: string | undefin
   return files.map(({ name, path, origin }) => {
     const known = origin === 'kept' ? held.get(name) : undefined;
     if (known) return { ...known, digest: Promise.resolve(known.digest) };
-    return { name, size: statSync(path).size, digest: aid.digestOf(path), fetched: origin === 'fetched' };
+    return { name, path, size: statSync(path).size, digest: aid.digestOf(path), fetched: origin === 'fetched' };
   });
 }
 
-/** For each file that repeats an earlier one, that one's name. Only files of equal size wait for their digests. */
+/** For each file that repeats an earlier one, that one's name. Only files that look alike wait for their digests. */
 export async function repeatsAmong(candidates: readonly Candidate[]): Promise<Map<string, string>> {
   const repeats = new Map<string, string>();
-  for (const alike of Map.groupBy(candidates, ({ size }) => size).values()) {
+  for (const alike of Map.groupBy(candidates, ({ size }) => size)
+    .values()
+    .flatMap(byFirstBytes)) {
     const firsts = new Map<string, string>();
     for (const { name, digest } of alike.length > 1 ? alike : []) {
       const first = firsts.get(await digest);
@@ -61,8 +67,15 @@ export async function repeatsAmong(candidates: readonly Candidate[]): Promise<Ma
   return repeats;
 }
 
+/** The files of a set that was rotated by size often have the same. */
+function byFirstBytes(ofOneSize: Candidate[]): Iterable<Candidate[]> {
+  if (ofOneSize.length === 1 || ofOneSize.some(({ path }) => path === undefined)) return [ofOneSize];
+  const buffer = Buffer.allocUnsafe(COMPARED_BYTES);
+  return Map.groupBy(ofOneSize, ({ path = '' }) => readAt(path, 0, buffer).toString('latin1')).values();
+}
+
 export function settled(candidates: readonly Candidate[]): Promise<Holding[]> {
-  return Promise.all(candidates.map(async (each) => ({ ...each, digest: await each.digest })));
+  return Promise.all(candidates.map(async ({ path: _, ...each }) => ({ ...each, digest: await each.digest })));
 }
 
 /** The same in any order. `opened` is what keys made of them. */

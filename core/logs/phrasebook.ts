@@ -101,7 +101,9 @@ export class Phrasebook {
 }
 
 function merged(some: number[] | undefined, more: number[]): number[] {
-  return some ? [...new Set([...some, ...more])].sort((a, b) => a - b) : more;
+  if (!some) return more;
+  const added = more.filter((place) => !some.includes(place));
+  return added.length === 0 ? some : some.concat(added).sort((a, b) => a - b);
 }
 
 const books = {

@@ -127,7 +127,11 @@ function* framesOf(
 function messagesIn(index: PacketIndex, places: readonly FramePlace[]): Map<string, Message[]> {
   const wanted = new Uint8Array(places.reduce((last, { frame }) => Math.max(last, frame), 0) + 1);
   for (const { frame } of places) wanted[frame] = 1;
-  const messages = index.table(MESSAGES).read(index.rowsAmong(MESSAGES, 'frame', wanted));
+  const [table, rows] = [index.table(MESSAGES), index.rowsAmong(MESSAGES, 'frame', wanted)];
+  // Every file of a rotated set has a frame of each number.
+  const files = new Set(places.map(({ file }) => index.fileNamed(file)));
+  const fileOf = table.pick('file', rows);
+  const messages = table.read(rows.filter((_, at) => files.has(fileOf[at] as number)));
   return Map.groupBy(messages, ({ file, frame }) => `${file} ${frame}`);
 }
 
