@@ -87,6 +87,8 @@ interface Attempt {
  */
 export class Sctp {
   private readonly byPorts = new Map<number, Map<number, Direction>>();
+  /** The directions that have no partner so far, by their ports. */
+  private readonly unpaired = new Map<number, Set<Direction>>();
   /** A short cut past the maps, which are slow with keys of 32 bits. */
   private readonly lately = new Array<Direction | undefined>(1 << LATELY_BITS).fill(undefined);
   /** INITs without an answer so far, by the tag that the answer will carry. */
@@ -206,8 +208,9 @@ export class Sctp {
       lastBeat: 0,
     };
     this.byPorts.set(ports, (this.byPorts.get(ports) ?? new Map<number, Direction>()).set(tag, direction));
+    this.unpaired.set(ports, (this.unpaired.get(ports) ?? new Set<Direction>()).add(direction));
     const toSender = this.unpairedAgainst(direction).filter((other) => other.source.address === destination.address);
-    pair(
+    this.pair(
       direction,
       toSender.findLast((other) => other.destination.address === source.address) ?? askerOf(direction, toSender),
     );
@@ -219,7 +222,7 @@ export class Sctp {
     const direction = this.direction(datagram, origin);
     direction.acksAlone ||= datagram.end - datagram.start === HEADER.size + SACK_SIZE;
     if (!direction.partner)
-      pair(
+      this.pair(
         direction,
         this.unpairedAgainst(direction).findLast(({ sender }) => sender.isNear(tsn)),
       );
@@ -227,8 +230,16 @@ export class Sctp {
   }
 
   private unpairedAgainst(direction: Direction): Direction[] {
-    const reversed = this.byPorts.get((direction.destination.port << 16) | direction.source.port);
-    return [...(reversed?.values() ?? [])].filter((other) => other !== direction && !other.partner);
+    const reversed = this.unpaired.get((direction.destination.port << 16) | direction.source.port);
+    return [...(reversed ?? [])].filter((other) => other !== direction);
+  }
+
+  private pair(direction: Direction, partner: Direction | undefined): void {
+    if (!partner) return;
+    direction.association = partner.association;
+    direction.partner = partner;
+    partner.partner = direction;
+    for (const each of [direction, partner]) this.unpaired.get(each.ports)?.delete(each);
   }
 
   private init(datagram: Datagram, at: number, origin: Origin): void {
@@ -270,13 +281,6 @@ export class Sctp {
       addresses.endpoint(addresses.id(header, destinationAt, addressSize), u16(bytes, start + HEADER.destinationPort)),
     ];
   }
-}
-
-function pair(direction: Direction, partner: Direction | undefined): void {
-  if (!partner) return;
-  direction.association = partner.association;
-  direction.partner = partner;
-  partner.partner = direction;
 }
 
 /** An answer from behind a translated address still goes to the address and port that asked, just before. */

@@ -173,13 +173,15 @@ function elementsOf(flows: Flows | undefined, fromLogs: readonly Element[]): Ele
     ...(flows?.peers.all() ?? []).map(({ declared, endpoint }) => ({ nf: declared, address: endpoint.address })),
     ...(flows?.offers ?? []),
   ];
-  for (const { nf, address } of found) {
+  for (const [nf, own] of Map.groupBy(found, ({ nf }) => nf)) {
     if (nf)
       elements.set(nf, {
         nf,
         ...(flows?.isFree5gc && nf !== 'gnb' && { config: `${nf}cfg.yaml` }),
         ...elements.get(nf),
-        addresses: unique([...(elements.get(nf)?.addresses ?? []), address]).filter(Boolean),
+        addresses: unique([...(elements.get(nf)?.addresses ?? []), ...own.map(({ address }) => address)]).filter(
+          Boolean,
+        ),
       });
   }
   return [...elements.values()].sort((a, b) => (a.nf < b.nf ? -1 : 1));

@@ -18,8 +18,10 @@ export class Association {
   private readonly byAmfId = new Map<number, UeContext | Resting>();
   /** By cell. */
   private readonly sites = new Map<number, Site>();
-  /** The contexts that are objects. */
+  /** The contexts that are objects, but for those in `waiting`. */
   private awake: UeContext[] = [];
+  /** Those that have gone quiet with something under way. An outage leaves millions, and only a message can change them. */
+  private readonly waiting = new Set<UeContext>();
 
   constructor(
     private readonly ledger: Ledger,
@@ -49,7 +51,7 @@ export class Association {
     let known = ranUeId === undefined ? undefined : this.byRanId.get(ranUeId);
     if (beginsConnection(pdu)) {
       // Whoever held the id before has lost it.
-      if (typeof known === 'object') known.close(time);
+      if (typeof known === 'object') this.stir(known, tick).close(time);
       known = pdu.kind === 'initiating' || amfUeId === undefined ? undefined : this.byAmfId.get(amfUeId);
     } else if (amfUeId !== undefined && typeof known !== 'object') {
       const byAmfId = this.byAmfId.get(amfUeId);
@@ -57,7 +59,7 @@ export class Association {
       const isWoken = typeof byAmfId === 'object' && byAmfId.ranUeId === undefined;
       if (known === undefined || isWoken) known = byAmfId;
     }
-    const ue = typeof known === 'object' ? known : this.wake(known);
+    const ue = typeof known === 'object' ? this.stir(known, tick) : this.wake(known);
     ue.tick = tick;
     if (ranUeId !== undefined && ranUeId !== ue.ranUeId) {
       ue.ranUeId = ranUeId;
@@ -87,13 +89,19 @@ export class Association {
     this.awake = this.awake.filter((ue) => {
       if (ue.tick >= tick) return true;
       const resting = ue.resting();
-      if (resting !== undefined) this.replace(ue, resting);
-      return resting === undefined;
+      if (resting === undefined) this.waiting.add(ue);
+      else this.replace(ue, resting);
+      return false;
     });
   }
 
   contexts(): readonly UeContext[] {
-    return this.awake;
+    return [...this.waiting, ...this.awake];
+  }
+
+  private stir(ue: UeContext, tick: number): UeContext {
+    if (ue.tick < tick && this.waiting.delete(ue)) this.awake.push(ue);
+    return ue;
   }
 
   private wake(resting: Resting | undefined): UeContext {
