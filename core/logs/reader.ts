@@ -11,6 +11,7 @@ import { containedLines } from './containers';
 import type { LogFile } from './files';
 import { Identities } from './identities';
 import { Log, type Sinks } from './log';
+import { release } from './scanning/batch';
 import { type Range, RangeScanner, writeAt } from './scanning/ranges';
 import { ScanThread, scanInOrder } from './scanning/threads';
 import { Statements } from './statements';
@@ -94,6 +95,7 @@ export class Logs implements Sinks {
       for await (const { range, batch } of scanInOrder(this.ranges(), (each) => scanner.scan(each), threads)) {
         const log = this.all[range.log] as Log;
         log.push(log.follows(batch) ? batch : scanner.scan({ ...range, format: log.format }));
+        release(batch);
         done += range.to - range.from;
         onProgress?.(log.name, done);
       }

@@ -50,6 +50,14 @@ export const Batch = z.object({
 });
 export type Batch = z.infer<typeof Batch>;
 
+export const buffersOf = (batch: Batch): ArrayBuffer[] =>
+  Object.values(batch).flatMap((value) => (ArrayBuffer.isView(value) ? [value.buffer] : []));
+
+/** Left to the collector, the columns of every few batches would set off a collection of the whole heap. */
+export function release(batch: Batch): void {
+  for (const buffer of buffersOf(batch)) buffer.transfer(0);
+}
+
 /** A line's row, and the format that it leaves the parser in. */
 export interface Scanned {
   readonly marks: number;

@@ -1,6 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import * as z from 'zod';
 import { toFault } from '../../errors';
+import { buffersOf } from './batch';
 import { Range, RangeScanner } from './ranges';
 import type { Answer } from './threads';
 
@@ -10,11 +11,7 @@ const send = (answer: Answer, transfer: ArrayBuffer[] = []): void => parentPort?
 parentPort?.on('message', (range) => {
   try {
     const batch = scanner.scan(Range.parse(range));
-    const columns = Object.values(batch).filter((value) => ArrayBuffer.isView(value));
-    send(
-      { batch },
-      columns.map(({ buffer }) => buffer),
-    );
+    send({ batch }, buffersOf(batch));
   } catch (error) {
     send({ fault: toFault(error) });
   }
