@@ -83,7 +83,6 @@ class Reader {
   private snappedFrames = 0;
   private shift = 0;
   private nextShift = 0;
-  private readonly secretBlocks: number[] = [];
 
   constructor(
     readonly file: Readable,
@@ -95,7 +94,7 @@ class Reader {
     this.packet = new Packet(file.name, this.window.bytes, counter);
     const isNg = bookmark ? bookmark.framing.format === 'pcapng' : this.window.has(4) && isPcapng(this.window.bytes);
     const onSecrets: OnSecrets = (start, end, keyLog) => {
-      this.secretBlocks.push(start, end);
+      this.packet.secretBlocks.push(start, end);
       file.onKeyLog?.(keyLog);
     };
     this.format = isNg
@@ -131,7 +130,8 @@ class Reader {
   summary(): CaptureSummary {
     const { end, snappedFrames } = this;
     const { name, original } = this.file;
-    const secrets = this.secretBlocks.length > 0 && { secretBlocks: this.secretBlocks };
+    const { secretBlocks } = this.packet;
+    const secrets = secretBlocks.length > 0 && { secretBlocks };
     if (original) return { name, ...original.summary, ...secrets };
     const traffic = this.packet.census.totals();
     return {

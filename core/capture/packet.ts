@@ -40,6 +40,8 @@ export class Packet implements Origin {
   framing: Framing = { format: 'pcap', littleEndian: true, interfaces: [] };
   /** Of its file. */
   readonly census = new Census();
+  /** The start and the end of each block of secrets in its file so far. */
+  readonly secretBlocks: number[] = [];
 
   constructor(
     readonly file: string,

@@ -26,11 +26,12 @@ export function readCapturesInto(
 ): ReadCaptures {
   let [flows, kept]: [Flows | undefined, Promise<void>] = [undefined, Promise.resolve()];
   try {
-    const newWriter = (): CaptureWriter | undefined => (trace === undefined ? undefined : new CaptureWriter(trace));
+    const newWriter = (): CaptureWriter | undefined =>
+      trace === undefined ? undefined : new CaptureWriter(trace, files, copy);
     const followed = files.length > 0 ? followCaptures(files, newWriter, onProgress, keys) : undefined;
     flows = followed?.flows;
     if (followed?.writer) {
-      kept = followed.writer.keep(files, followed.read, copy).catch((error) => Promise.reject(explained(error)));
+      kept = followed.writer.keep(followed.read).catch((error) => Promise.reject(explained(error)));
       kept.catch(() => {});
       finishIndex(followed.flows, followed.writer);
     }

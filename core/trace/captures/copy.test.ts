@@ -10,7 +10,7 @@ const MEGABYTE = 1 << 20;
 async function copied(bytes, holes, hasSbi, signal) {
   const [from, to] = ['from', 'to'].map((name) => join(scratch(), name));
   writeFileSync(from, bytes);
-  await copyCapture({ from, to, holes, hasSbi, cutKeys: [] }, signal);
+  await copyCapture({ from, to, start: 0, holes, hasSbi, cutKeys: [] }, signal);
   return readFileSync(to);
 }
 

@@ -10,6 +10,9 @@ const CHUNK_BYTES = 2 << 20;
 export const Copy = z.object({
   from: z.string(),
   to: z.string(),
+  /** A large file is copied in parts, in order, each from one packet's start to another's. The last has no `end`. */
+  start: z.int(),
+  end: z.int().optional(),
   /** The start and the end of each range to leave out, in order. */
   holes: z.array(z.int()),
   /** SBI in the clear carries subscribers' own keys and their anchor keys, which are not to be kept. */
@@ -21,12 +24,13 @@ export type Copy = z.infer<typeof Copy>;
 export type Copier = (copy: Copy) => Promise<void>;
 
 export async function copyCapture(copy: Copy, signal?: AbortSignal): Promise<void> {
-  const { from, to, holes, hasSbi, cutKeys } = copy;
+  const { from, to, start, end, holes, hasSbi, cutKeys } = copy;
   try {
     mkdirSync(dirname(to), { recursive: true, mode: 0o700 });
     const { atime, mtime, size } = statSync(from);
-    if (holes.length + cutKeys.length === 0 && !hasSbi) await copyFile(from, to, constants.COPYFILE_FICLONE);
-    else await copyBetween(copy, [0, ...holes, size], signal);
+    const isWhole = start === 0 && end === undefined && holes.length === 0;
+    if (isWhole && cutKeys.length === 0 && !hasSbi) await copyFile(from, to, constants.COPYFILE_FICLONE);
+    else await copyBetween(copy, [start, ...holes, end ?? size], signal);
     await utimes(to, atime, mtime);
   } catch (error) {
     throw notKept(error);
@@ -42,12 +46,12 @@ export function notKept(error: unknown): DispatchError {
 
 /** `edges` has the start and the end of each range to copy. Small ones that lie close together share a read. */
 async function copyBetween(
-  { from, to, hasSbi, cutKeys }: Copy,
+  { from, to, start: first, cutKeys }: Copy,
   edges: readonly number[],
   signal?: AbortSignal,
 ): Promise<void> {
   await using source = await open(from, 'r');
-  await using target = await open(to, 'w', 0o600);
+  await using target = await open(to, first === 0 ? 'w' : 'a', 0o600);
   const buffer = Buffer.allocUnsafeSlow(LONGEST_MEMBER + CHUNK_BYTES);
   const chunk = buffer.subarray(LONGEST_MEMBER);
   /** At the buffer's start. A key may begin in the last bytes of a chunk, so those wait for the next. */
@@ -63,13 +67,15 @@ async function copyBetween(
       held += chunk.copy(buffer, held, start, Math.min(end, bytesRead));
       if (end > bytesRead) break;
     }
-    if (hasSbi) blankWholeKeysAmong(buffer.subarray(0, held));
+    blankWholeKeysAmong(buffer.subarray(0, held));
     const ready = Math.max(0, held - LONGEST_MEMBER);
     await target.writeFile(buffer.subarray(0, ready));
     held = buffer.copy(buffer, 0, ready, held);
     offset += bytesRead;
   }
   await target.writeFile(buffer.subarray(0, held));
+  // Left to the collector, the buffers of many parts would pile up.
+  buffer.buffer.transfer(0);
 }
 
 /** `chunk` begins at `offset` in the file. */

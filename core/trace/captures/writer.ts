@@ -9,6 +9,7 @@ import { HeapWriter } from '../heap';
 import { indexFolder } from '../lines';
 import { type Columns, type Layout, TableWriter } from '../table';
 import type { Copier } from './copy';
+import { KeptCapture } from './kept-capture';
 import {
   FILE_SPAN,
   HEADER_ENTRIES,
@@ -28,6 +29,8 @@ import { Stretches } from './stretches';
 /** The part of the manifest that is known only once the flows are settled. */
 export type Settled = Omit<PacketsManifest, 'version' | 'files' | 'framings' | 'names' | 'causes' | 'headerNames'>;
 
+const PART_BYTES = 8 << 20;
+
 /** Writes the part of a trace's index that grows with every packet, so that none of it stays in memory. */
 export class CaptureWriter implements HeaderJournal {
   readonly folder: string;
@@ -42,13 +45,22 @@ export class CaptureWriter implements HeaderJournal {
   private readonly reassembled: HeapWriter;
   private readonly headerNames = new Dictionary();
   private readonly framings = new Dictionary<Framing>();
-  private readonly stretchesByFile = new Map<string, Stretches>();
+  private readonly captures = new Map<string, KeptCapture>();
   private kept: Pick<PacketsManifest, 'files' | 'rows'> = { files: [], rows: {} };
   private packet: Packet | undefined;
   private file = 0;
-  private stretches: Stretches | undefined;
+  private capture: KeptCapture | undefined;
 
-  constructor(private readonly trace: string) {
+  constructor(
+    private readonly trace: string,
+    files: readonly CaptureFile[],
+    copy: Copier,
+    partBytes: number = PART_BYTES,
+  ) {
+    for (const file of files) {
+      const destination = { to: join(trace, file.name), copy, partBytes };
+      this.captures.set(file.name, new KeptCapture(file, new Stretches(this.framings), destination));
+    }
     this.folder = indexFolder(trace);
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     this.messages = this.begin(MESSAGES);
@@ -65,11 +77,11 @@ export class CaptureWriter implements HeaderJournal {
     if (packet === this.packet) return;
     this.packet = packet;
     this.file = this.files.codeOf(packet.file);
-    this.stretches = this.stretchesOf(packet.file);
+    this.capture = this.captures.get(packet.file);
   }
 
   after(packet: Packet, nature: Readonly<Nature>): void {
-    this.stretches?.add(packet, nature);
+    this.capture?.add(packet, nature);
   }
 
   fileOf(name: string): number {
@@ -100,23 +112,21 @@ export class CaptureWriter implements HeaderJournal {
     block.time[at] = time;
   }
 
-  /** Copies the signalling of the files into the trace. The caller may `finish` while that goes on. */
-  async keep(files: readonly CaptureFile[], summaries: readonly CaptureSummary[], copy: Copier): Promise<void> {
+  /** Completes the copies of the files' signalling. The caller may `finish` while that goes on. */
+  async keep(summaries: readonly CaptureSummary[]): Promise<void> {
     const table = this.begin(STRETCHES);
     const summaryOf = new Map(summaries.map((summary) => [summary.name, summary]));
-    for (const { name } of files) this.files.codeOf(name);
-    const inOrder = files.toSorted((a, b) => this.files.codeOf(a.name) - this.files.codeOf(b.name));
-    const copies: ReturnType<Stretches['keep']>[] = [];
-    const kept = inOrder.map((file) => {
+    for (const name of this.captures.keys()) this.files.codeOf(name);
+    const inOrder = [...this.captures].sort(([a], [b]) => this.files.codeOf(a) - this.files.codeOf(b));
+    const copies: ReturnType<KeptCapture['finish']>[] = [];
+    const kept = inOrder.map(([name, capture]) => {
       const from = table.rows;
-      copies.push(
-        this.stretchesOf(file.name).keep(file, summaryOf.get(file.name) as CaptureSummary, this.trace, table),
-      );
-      return { name: file.name, from, to: table.rows };
+      copies.push(capture.finish(summaryOf.get(name) as CaptureSummary, table));
+      return { name, from, to: table.rows };
     });
     table.flush();
     this.kept = { files: kept, rows: { [STRETCHES.name]: table.rows } };
-    await Promise.all(copies.map((each) => each(this.http.rows > 1, copy)));
+    await Promise.all(copies.map((each) => each(this.http.rows > 1)));
   }
 
   finish(settled: Settled): void {
@@ -146,11 +156,5 @@ export class CaptureWriter implements HeaderJournal {
     const table = new TableWriter(this.folder, layout);
     table.add();
     return table;
-  }
-
-  private stretchesOf(file: string): Stretches {
-    const stretches = this.stretchesByFile.get(file) ?? new Stretches(this.framings);
-    this.stretchesByFile.set(file, stretches);
-    return stretches;
   }
 }
