@@ -23,6 +23,8 @@ export interface Predecessor {
   readonly name: string;
   /** Where that is known, the next file waits for it, since a packet can be stamped a little before the one that it follows. */
   readonly end?: number;
+  /** Only their order links the two. If that file had nothing to count, as one of N2, it is taken for another point's. */
+  readonly isGuess?: boolean;
 }
 
 /** The same, or one that is open already. */
@@ -241,7 +243,9 @@ class Ended {
   }
 
   counterFor({ follows, original }: CaptureFile): TrafficCounter | undefined {
-    return follows === undefined || original ? undefined : this.byLastFile.get(follows.name);
+    if (follows === undefined || original) return undefined;
+    const counter = this.byLastFile.get(follows.name);
+    return follows.isGuess && counter?.isIdle ? undefined : counter;
   }
 
   summaries(): CaptureSummary[] {

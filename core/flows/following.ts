@@ -5,7 +5,7 @@ import { givingKeys } from '../protocols/decoder';
 import { withOriginal } from '../trace/captures/originals';
 import type { CaptureWriter } from '../trace/captures/writer';
 import { type Flows, Follower, onCommonClock, type Quality } from './flows';
-import { predecessorsIn } from './horizon';
+import { areOfOneSet, predecessorsIn } from './horizon';
 import { skewsOf } from './skew';
 
 type Predecessors = ReadonlyMap<string, Predecessor>;
@@ -18,7 +18,7 @@ interface Followed {
 
 /**
  * They are read again, with a new writer, if their clocks disagree, if they give a key only after a message that needs it,
- * or if they hold subscribers' traffic and were rotated at several capture points.
+ * or if they hold subscribers' traffic and files that follow each other are of several capture points.
  */
 export function followCaptures(
   files: readonly CaptureFile[],
@@ -51,7 +51,12 @@ function asOneSeries(files: readonly CaptureFile[]): Predecessors {
     .map((file) => ({ ...peek(file), name: file.name }))
     .filter(({ frames }) => frames > 0)
     .sort((a, b) => a.start - b.start);
-  return new Map(inOrder.slice(1).map(({ name }, at) => [name, { name: inOrder[at]?.name ?? '' }]));
+  return new Map(
+    inOrder.slice(1).map(({ name }, at) => {
+      const before = inOrder[at]?.name ?? '';
+      return [name, { name: before, isGuess: !areOfOneSet(name, before) }];
+    }),
+  );
 }
 
 function wasCountedBy(predecessors: Predecessors, read: readonly CaptureSummary[]): boolean {

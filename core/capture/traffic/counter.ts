@@ -57,6 +57,10 @@ export class TrafficCounter {
   private addresses = new AddressBook();
   private isPartial = false;
 
+  get isIdle(): boolean {
+    return this.here.frame === 0;
+  }
+
   /** `outer` is GTP-U. */
   tunnelled(outer: Datagram, packet: Packet, shared: Shared): void {
     const { gtp } = this;
