@@ -17,19 +17,35 @@ export class Copies {
 
   /** Compares the addresses, the length, and the payload from `start` to `end`, which must leave out any checksum. */
   isCopy(datagram: Datagram, start: number, end: number, time: number): boolean {
-    const { header, sourceAt, addressSize, bytes } = datagram;
-    const length = datagram.end + datagram.missing - datagram.start;
-    const print = fingerprint(bytes, start, end, fingerprint(header, sourceAt, sourceAt + 2 * addressSize, length));
     const { slots } = this;
-    const at = 2 * (print >>> (32 - SLOT_BITS));
+    const print = printOf(datagram, start, end);
+    const at = slotOf(print);
     if (slots[at] === print && Math.abs(time - (slots[at + 1] as number)) < SOONEST_REPEAT_SECONDS) {
       this.count++;
       return true;
     }
-    slots[at] = print;
-    slots[at + 1] = time;
+    this.keep(print, time);
     return false;
   }
+
+  /** For a packet that is known to be no copy. Not looking at its slot spares a wait for memory. */
+  remember(datagram: Datagram, start: number, end: number, time: number): void {
+    this.keep(printOf(datagram, start, end), time);
+  }
+
+  private keep(print: number, time: number): void {
+    const at = slotOf(print);
+    this.slots[at] = print;
+    this.slots[at + 1] = time;
+  }
+}
+
+const slotOf = (print: number): number => 2 * (print >>> (32 - SLOT_BITS));
+
+function printOf(datagram: Datagram, start: number, end: number): number {
+  const { header, sourceAt, addressSize, bytes } = datagram;
+  const length = datagram.end + datagram.missing - datagram.start;
+  return fingerprint(bytes, start, end, fingerprint(header, sourceAt, sourceAt + 2 * addressSize, length));
 }
 
 const mixed = (print: number, value: number): number => Math.imul(print ^ (print >>> 15) ^ value, 0x9e3779b1);

@@ -184,8 +184,10 @@ export class Tcp {
       const captured = Math.min(payload, end);
       const first = flags & FLAG.syn ? (sequence + 1) | 0 : sequence;
       if (stream.sink) {
+        const isNext = first === stream.next;
         const isRepeat = stream.segment(first, bytes, captured, end, missing - (payload - captured), origin);
-        if (!this.isCopy(datagram, origin) && isRepeat) stream.retransmissions++;
+        if (isNext) this.copies.remember(datagram, start, start + HEADER.acknowledgement, origin.time);
+        else if (!this.isCopy(datagram, origin) && isRepeat) stream.retransmissions++;
       }
     }
     if (flags & FLAG.fin) {

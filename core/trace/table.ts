@@ -69,12 +69,18 @@ export class Table<C extends Columns> {
     return values;
   }
 
-  /** A whole column, a block at a time. Each block is overwritten by the next. */
-  scan<Name extends keyof C & string>(name: Name, visit: (values: Block<C>[Name], firstRow: number) => void): void {
-    const block = this.arrayFor(name, Math.min(BLOCK_ROWS, this.rows));
+  /** The same a block at a time. Each block is overwritten by the next: fresh memory takes four times as long to fill. */
+  scan<Name extends keyof C & string>(
+    name: Name,
+    visit: (values: Block<C>[Name], firstRow: number) => void,
+    from = 0,
+    to: number = this.rows,
+  ): void {
+    const end = Math.min(to, this.rows);
+    const block = this.arrayFor(name, Math.max(0, Math.min(BLOCK_ROWS, end - from)));
     this.reading(name, (read) => {
-      for (let first = 0; first < this.rows; first += BLOCK_ROWS) {
-        const values = block.subarray(0, this.rows - first) as Block<C>[Name];
+      for (let first = from; first < end; first += BLOCK_ROWS) {
+        const values = block.subarray(0, end - first) as Block<C>[Name];
         read(values, first);
         visit(values, first);
       }

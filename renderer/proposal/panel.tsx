@@ -125,9 +125,9 @@ export function ProposalPanel({ incident }: ViewProps): JSX.Element {
   ];
   const isReplay = useIncident((view) => view.replay !== null);
   const body = useRef<HTMLElement>(null);
-  // What has just happened is at the top.
+  // What has just happened is at the top. It scrolls as a phase ends: as the first begins, that would force a whole layout.
   const phase = `${status} ${position} ${is_checking} ${isReplay && journal.length}`;
-  useEffect(() => (phase ? body.current?.scrollTo(0, 0) : undefined), [phase]);
+  useEffect(() => (phase ? () => body.current?.scrollTo(0, 0) : undefined), [phase]);
   return (
     <aside className="proposal" aria-label="Proposal">
       {status === 'investigating' && !proposal ? (

@@ -1,6 +1,6 @@
 import './shell.css';
 import { CircleAlert, CircleCheck, X } from 'lucide-react';
-import type { JSX } from 'react';
+import { type JSX, useDeferredValue } from 'react';
 import { HandoverDialog } from '../handover/handover-dialog';
 import { CorrectDialog, DismissDialog } from '../handover/judgements';
 import { DeleteDialog, ExportDialog, FollowUpDialog } from '../incident/dialogs';
@@ -42,7 +42,8 @@ const DIALOGS: Readonly<Record<DialogName, () => JSX.Element | null>> = {
 };
 
 function CurrentPage(): JSX.Element | null {
-  const page = useShell((shell) => shell.page);
+  // A page's first rendering is long. Deferred, it is done in slices, between which the window answers.
+  const page = useDeferredValue(useShell((shell) => shell.page));
   switch (page.kind) {
     case 'loading':
       return null;

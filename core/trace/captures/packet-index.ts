@@ -16,7 +16,6 @@ import {
 } from './layout';
 
 const PAGE_BYTES = 16 * 1024;
-const SCAN_ROWS = 1 << 16;
 
 /** The index of a trace's captures, opened for one request. It keeps what it has read, and holds no file open. */
 export class PacketIndex {
@@ -63,10 +62,8 @@ export class PacketIndex {
     from = 1,
     to?: number,
   ): number[] {
-    const [table, rows] = [this.table(layout), [] as number[]];
-    const end = to ?? table.rows;
-    for (let first = from; first < end; first += SCAN_ROWS)
-      collect(table.range(name, first, Math.min(end, first + SCAN_ROWS)), wanted, first, rows);
+    const rows: number[] = [];
+    this.table(layout).scan(name, (values, first) => collect(values, wanted, first, rows), from, to);
     return rows;
   }
 
