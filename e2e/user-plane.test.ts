@@ -67,6 +67,20 @@ it('proposes no change to the SMF for silent DNS that is not seen to leave the U
   expect(root_cause.rivals.map(({ nf }) => nf)).toContain('upf');
 });
 
+it.each([
+  // Only TCP shows this loss, which lies between the capture point and the phones, so the pings clear nothing.
+  [0.5, 1, 'incident', 'transport'],
+  // Six segments of 44 are sent again.
+  [0, 0.5, 'inconclusive', expect.stringContaining('too few were captured')],
+])('is not healthy on the part of a lossy N3 from %d to %d', async (from, to, ...expected) => {
+  const { header, records } = recordsOf(gunzipSync(readFileSync(join(FOLDER, 'n3-lossy/n3.pcap.gz'))));
+  const part = records.slice(from * records.length, to * records.length);
+  const paths = [saved(scratch(), 'n3.pcap', Buffer.concat([header, ...part]))];
+  const { facts } = await gatherHere({ paths, baseline: null });
+  const gist = facts.verdict === 'incident' ? investigate(facts).root_cause.nf : facts.notes[0];
+  expect([facts.verdict, gist]).toEqual(expected);
+});
+
 it("prints a session's path, with the packets at each point and the break", async () => {
   const cli = cliAt(scratch());
   const { trace_id } = JSON.parse((await cli('triage', ...filesOf('pool-routed-away'), '--json')).stdout);

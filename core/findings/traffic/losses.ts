@@ -9,9 +9,17 @@ import { lifeOf, TRANSIT_SECONDS } from './coverage';
 import type { Drops } from './drops';
 import { type Account, type Leg, lastHeardOn, originOf, sum } from './ledger';
 
-const ASKS = { fewest: 5, share: 0.05 } as const;
+/** So many losses, at such a share of what was sent, are a fault. */
+interface Bar {
+  readonly fewest: number;
+  readonly share: number;
+}
+
+const ASKS: Bar = { fewest: 5, share: 0.05 };
 /** TCP finds a rate limit by losing some, so it takes more. */
-const SEGMENTS = { fewest: 8, share: 0.15 } as const;
+const SEGMENTS: Bar = { fewest: 8, share: 0.15 };
+/** Half as many losses as it takes, at this share, may be a fault or chance. */
+const SUSPECT_SHARE = 0.1;
 /** Where this many losses were to be expected, having almost none tells something. */
 const TELLING = 4;
 /** A capture that is seen to drop this share may have dropped a ping together with its reply. */
@@ -74,6 +82,8 @@ class Way {
   readonly all: Sample[];
   /** Of its packets that are lost, or 0 if that is no fault of the way. */
   readonly share: number;
+  private readonly asks: Sample[];
+  private readonly segments: Sample[];
 
   constructor(
     readonly accounts: readonly Account[],
@@ -83,17 +93,27 @@ class Way {
       accounts.map((account) => [account, [...askSamples(account, drops), ...segmentSamples(account)]]),
     );
     this.all = [...this.samples.values()].flat();
-    const asks = this.all.filter((each) => !isTcp(each));
+    [this.asks, this.segments] = [this.all.filter((each) => !isTcp(each)), this.all.filter(isTcp)];
     // A second capture point that loses nothing must not thin out the first.
-    const byFile = [asks, ...Map.groupBy(asks, fileOf).values()];
-    const share =
-      Math.max(...byFile.map((own) => excessOfAsks(own, drops))) || excessIn(this.all.filter(isTcp), SEGMENTS);
-    this.share = share > 0 && this.isGeneral(share) ? share : 0;
+    const byFile = [this.asks, ...Map.groupBy(this.asks, fileOf).values()];
+    const share = Math.max(...byFile.map((own) => excessOfAsks(own, drops))) || excessIn(this.segments, SEGMENTS);
+    // An answer that is lost on its way down from the capture point still counts as one, so asks cannot clear that stretch.
+    const isNearPhones = 2 * sum(this.segments, ({ nearPhone }) => nearPhone) > lostIn(this.all);
+    this.share = share > 0 && this.isGeneral(share, isNearPhones ? this.segments : this.all) ? share : 0;
   }
 
-  /** It is not one far host's doing, nor a few phones'. */
-  private isGeneral(share: number): boolean {
-    const byHost = [...Map.groupBy(this.all, ({ leg }) => `${leg.far} ${leg.seen.service}`).values()];
+  /** It loses a large share of too few packets to tell. */
+  get isSuspect(): boolean {
+    const hasFewLosses = (own: readonly Sample[], { fewest }: Bar): boolean => {
+      const share = lostIn(own) < fewest ? excessIn(own, { fewest: fewest / 2, share: SUSPECT_SHARE }) : 0;
+      return share > 0 && this.isGeneral(share, own);
+    };
+    return hasFewLosses(this.asks, ASKS) || hasFewLosses(this.segments, SEGMENTS);
+  }
+
+  /** It is not one far host's doing, nor a few phones'. `witnesses` are those that would show it of another host. */
+  private isGeneral(share: number, witnesses: readonly Sample[]): boolean {
+    const byHost = [...Map.groupBy(witnesses, ({ leg }) => `${leg.far} ${leg.seen.service}`).values()];
     const others = byHost.sort((a, b) => lostIn(b) - lostIn(a)).slice(1);
     const telling = [...this.samples.values()].filter((own) => sentIn(own) * share >= TELLING || lostIn(own) > 0);
     return (
@@ -102,7 +122,7 @@ class Way {
   }
 }
 
-function excessIn(samples: readonly Sample[], { fewest, share }: typeof ASKS | typeof SEGMENTS): number {
+function excessIn(samples: readonly Sample[], { fewest, share }: Bar): number {
   const [lost, sent] = [lostIn(samples), sentIn(samples)];
   return lost >= fewest && lost >= share * sent ? lost / sent : 0;
 }
@@ -136,6 +156,10 @@ export function lossesAmong(accounts: readonly Account[], contrast: Contrast): M
       }
   }
   return found;
+}
+
+export function mayBeLossy(accounts: readonly Account[], { drops }: Contrast): boolean {
+  return accounts.some(mayLose) && waysOf(accounts).some((own) => new Way(own, drops).isSuspect);
 }
 
 function placeOfLoss(lossy: readonly Way[], ways: readonly Way[], contrast: Contrast): Place {

@@ -16,6 +16,7 @@ import { Contrast } from './contrast';
 import { directionsSeen, isAnsweredUnseen, isAnyQuiet, needsBothDirections } from './directions';
 import { holdersIn } from './holders';
 import { Account } from './ledger';
+import { mayBeLossy } from './losses';
 import { measureTraffic } from './measures';
 import { type Observed, observeAll } from './observing';
 import { isUnansweredOutside } from './outside';
@@ -58,6 +59,8 @@ const DOUBTS = {
     "N3 is seen in one direction only: either nothing is answered, or the capture lacks the downlink. If the phones get no answers, check the UPF's forwarding and NAT first: sysctl net.ipv4.ip_forward, iptables -t nat -L POSTROUTING -nv. To tell, capture on the UPF: tcpdump -i any 'udp port 2152 or icmp or arp'.",
   leaky:
     'The capture dropped packets, so it cannot show why TCP segments are sent again. Capture N3 again, with tcpdump -s 160 -B 65536.',
+  lossy:
+    'Some sessions lose a large share of their packets, but too few were captured to tell a fault from chance. Capture N3 for longer, while a phone downloads.',
   noN3: "Traffic that may be the phones' goes unanswered, while N3 is not in view. Capture both on the UPF: tcpdump -i any.",
   oneHost:
     "Some traffic goes unanswered, and nothing shows whether a far host, the path or the capture is at fault. Ping two hosts from a phone, and capture on the UPF: tcpdump -i any 'udp port 2152 or icmp or arp'.",
@@ -129,6 +132,7 @@ function walkRecording(flows: Flows): Walked {
     [isSetAside || mayHideBreak, DOUBTS.oneWay],
     [undecided.length > 0, DOUBTS.oneHost],
     [accounts.some((account) => contrast.drops.mayHideLoss(account)), DOUBTS.leaky],
+    [breaks.size === 0 && mayBeLossy(accounts, contrast), DOUBTS.lossy],
     [isSilentOnN6, DOUBTS.noN3],
   ];
   return { followed, sides, doubt: doubts.find(([isSo]) => isSo)?.[1] };
