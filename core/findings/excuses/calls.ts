@@ -8,6 +8,7 @@ import { isSameSlice } from '../request';
 import { NOBODY, type Sighting } from '../sighting';
 import { endOf, overlap, type Span, startOf, Timeline } from '../spans';
 import { waitedForDatabase } from './database';
+import { deviceWasThere } from './devices';
 import { idleGateway } from './gateways';
 import { foundSince } from './records';
 import { costlessRestart, strandedOnPurpose } from './restarts';
@@ -190,6 +191,7 @@ export const CALL_RULES: readonly Rule[] = [
   startUpRetry,
   registeredAtSecondTry,
   waitedForDatabase,
+  deviceWasThere,
   lostRace,
   strayAttempt,
   optionalLookUp,
