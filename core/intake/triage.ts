@@ -76,7 +76,7 @@ export function triage(desk: Desk, request: TriageRequest, watch?: Watch, lookou
     const whole = known() ? gathered : await survey(desk, target, files, gathered, event.time_window, watch);
     await nextTurn();
     // Another process may have raised it while the target was being asked.
-    const [file, reopened] = desk.store.atomically((): [CaseFile, boolean] => {
+    const [file, reopened] = desk.store.inBulk((): [CaseFile, boolean] => {
       const earlier = known();
       if (earlier) return [earlier, true];
       const raised = commit(desk, staging, whole, watch, () => raise(desk, event, whole, target.name));

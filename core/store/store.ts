@@ -52,6 +52,17 @@ export class Store {
     }
   }
 
+  /** The same, for what may be megabytes. Moving them out of the log takes half as long again, and is left to the next commit. */
+  inBulk<Result>(work: () => Result): Result {
+    const usual = this.database.pragma('wal_autocheckpoint', { simple: true });
+    this.database.pragma('wal_autocheckpoint = 0');
+    try {
+      return this.atomically(work);
+    } finally {
+      this.database.pragma(`wal_autocheckpoint = ${usual}`);
+    }
+  }
+
   /** `work` sees the database as it was at one moment. */
   consistently<Result>(work: () => Result): Result {
     return this.database.transaction(work).deferred();
