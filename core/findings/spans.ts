@@ -24,6 +24,11 @@ export function endOf(spans: readonly Span[]): number {
   return spans.reduce((latest, { end }) => Math.max(latest, end), 0);
 }
 
+/** A run of repeats is known only by its first and its last. */
+export function momentsOf(spans: readonly Span[]): number[] {
+  return spans.flatMap(({ start, end }) => [start, end]);
+}
+
 /** The stretches that the dated spans make, in order of time, when any within `gap` seconds of each other are one. */
 export function stretchesOf(spans: readonly Span[], gap: number): Span[] {
   const stretches: { start: number; end: number }[] = [];

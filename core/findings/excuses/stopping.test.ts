@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { call, completed, failed, fateOf, line, packets } from '../../../e2e/support/scenario';
 
 const told = (nf, at) => line(nf, 'left', { at });
@@ -49,4 +49,38 @@ it.each([
   ['a call after several left, for which a subscriber fails', [refused, ...twoLeft, failed('registration', 1)]],
 ])('does not excuse %s', (_, scenario) => {
   expect(fateOf(...scenario)).toBe('alarm');
+});
+
+describe('NFs that the NRF misses one after another, as Compose kills them', () => {
+  const dropped = (nf, at) => line('nrf', 'dropped', { about: nf, at });
+  const wave = [dropped('nssf', 100), dropped('amf', 131), dropped('ausf', 150)];
+  const restart = [line('nrf', 'started', { at: 160 }), completed('registration', 1, { at: 170 })];
+  const gaveUp = (at) => line('amf', 'unanswered', { about: 'nrf', at });
+
+  it.each([
+    ['as the logs end', wave, 'excused'],
+    ['before the whole core is started again', [...wave, ...restart], 'excused'],
+    ['before a run in which a call times out', [...wave, ...restart, gaveUp(165)], 'excused'],
+    ['after a run in which a phone failed', [...wave, ...restart, failed('registration', 1, { at: 20 })], 'excused'],
+    ['in a core that goes on working', [...wave, restart[1]], 'alarm'],
+    ['while a phone fails', [...wave, ...restart, failed('registration', 1, { at: 155 })], 'alarm'],
+    ['while one of them still calls it', [...wave, ...restart, gaveUp(130)], 'alarm'],
+    ['where they are only two', [...wave.slice(0, 2), ...restart], 'alarm'],
+    ['where the first went long before', [dropped('udm', 40), ...wave, ...restart], 'alarm'],
+  ])('%s', (_, scenario, fate) => {
+    expect(fateOf(...scenario)).toBe(fate);
+  });
+});
+
+describe('a phone that was served, and loses its cell', () => {
+  const lost = (until) => [line('ue', 'no-cell', { about: null, until }), completed('registration', 1, { at: 50 })];
+
+  it.each([
+    ['as its log ends', lost(101.5), 'excused'],
+    ['as its log ends, after an earlier run failed', [...lost(101), failed('registration', 1, { at: 10 })], 'excused'],
+    ['after a failure', [...lost(101), failed('registration', 2, { at: 90 })], 'alarm'],
+    ['and goes on searching', lost(102.2), 'alarm'],
+  ])('%s', (_, scenario, fate) => {
+    expect(fateOf(...scenario)).toBe(fate);
+  });
 });

@@ -1,7 +1,7 @@
 // What goes wrong while elements are being stopped on purpose is no fault.
 import type { Signal } from '../../flows/signal';
 import type { Sighting } from '../sighting';
-import { endOf } from '../spans';
+import { countUpTo, endOf, momentsOf, type Span, stretchesOf } from '../spans';
 import type { Rule, Surroundings } from './surroundings';
 
 /** How long a core takes to be stopped, one NF after another. */
@@ -26,25 +26,27 @@ function isDyingWord({ what, start }: Sighting, around: Surroundings): boolean {
   return what.signal === 'crash' && around.of('left').some(told);
 }
 
-/** A log of several runs repeats it at each stop, and a run of lines is known only by its first and its last. */
+/** A log of several runs repeats it at each stop. */
 function isPartingCall({ what, start, end }: Sighting, around: Surroundings): boolean {
   if (!LEFT_BEHIND.includes(what.signal) || what.reporter === null || start === 0) return false;
-  const stops = around
-    .of('left')
-    .filter((left) => left.what.about === what.reporter && left.what.source === what.source)
-    .flatMap((left) => [left.start, left.end]);
+  const stops = momentsOf(
+    around.of('left').filter((left) => left.what.about === what.reporter && left.what.source === what.source),
+  );
   return [start, end].every((time) => stops.some((stop) => time >= stop - 1 && time - stop < EXITING_SECONDS));
 }
 
 const lastWord = (around: Surroundings): number =>
   endOf((['requested', 'failed', 'completed', 'no-cell'] as const).flatMap((signal) => around.of(signal)));
 
-/** A phone that is left running goes on saying that it has no cell. */
+/** A phone that is left running says every 2.2 s that it has no cell. */
+const GLIMPSE_SECONDS = 2;
+
+/** What went wrong before the phones were last served, as in an earlier run, does not count. */
 function isLastGlimpse({ what, start }: Sighting, around: Surroundings): boolean {
-  if (what.signal !== 'no-cell' || around.of('failed').length > 0 || around.of('association-ended').length > 0)
-    return false;
+  if (what.signal !== 'no-cell') return false;
   const lastServed = endOf(around.of('completed').filter(({ what: { procedure } }) => procedure !== 'ng_setup'));
-  return lastServed > 0 && lastServed < start && around.once(lastWord, undefined) - start < 1;
+  const lastTrouble = endOf([...around.of('failed'), ...around.of('association-ended')]);
+  return lastTrouble < lastServed && lastServed < start && around.once(lastWord, undefined) - start < GLIMPSE_SECONDS;
 }
 
 const lastFailure = (around: Surroundings): number =>
@@ -61,30 +63,50 @@ function allFellSilent({ what, start }: Sighting, around: Surroundings): boolean
 const lastStart = (around: Surroundings): number =>
   around.of('completed').reduce((last, { start }) => Math.max(last, start), 0);
 
-const TROUBLES: readonly Signal[] = [
-  'failed',
-  'requested',
-  'completed',
-  'not-registered',
-  'unanswered',
-  'refused',
-  'undelivered',
-];
+const ATTEMPTS: readonly Signal[] = ['failed', 'requested', 'completed'];
+const TROUBLES: readonly Signal[] = [...ATTEMPTS, 'not-registered', 'unanswered', 'refused', 'undelivered'];
 const lastActivity = (around: Surroundings): number => endOf(TROUBLES.flatMap((signal) => around.of(signal)));
 
 /** Less than the time that an NRF takes to miss an NF. */
 const STILL_RUNNING_SECONDS = 5;
+/** Compose stops its services in the order of their dependencies, and gives each 10 s before it kills it. */
+const WAVE_GAP_SECONDS = 45;
 
-/** NFs that are killed say nothing. The NRF misses several at once, and none of them is heard to miss the NRF. */
-function allWereDropped({ what, start }: Sighting, around: Surroundings): boolean {
-  if (what.signal !== 'dropped' || around.once(lastActivity, undefined) > start) return false;
-  const together = around.of('dropped').filter((each) => Math.abs(each.start - start) < STOPPING_SECONDS);
-  const dropped = new Set(together.flatMap((each) => each.what.about ?? []));
-  // One that still gave up on a call so shortly before was running, and cut off.
-  const wasRunning = ({ what: { reporter }, end }: Sighting): boolean =>
-    dropped.has(reporter ?? '') && end > start - STILL_RUNNING_SECONDS;
-  return dropped.size >= 3 && !around.of('unanswered').some(wasRunning);
+/** The times in which the NRF misses one NF after another. */
+const wavesOfDrops = (around: Surroundings): Span[] =>
+  stretchesOf(
+    momentsOf(around.of('dropped')).map((time) => ({ start: time, end: time })),
+    WAVE_GAP_SECONDS,
+  );
+
+/** NFs that are killed say nothing. The NRF misses several, and none of them is heard to miss the NRF. */
+function allWereDropped({ what, start, end }: Sighting, around: Surroundings): boolean {
+  if (what.signal !== 'dropped') return false;
+  const waves = around.once(wavesOfDrops, undefined);
+  return [start, end].every((time) => waves.some((wave) => isWithin(time, wave) && around.once(wasStop, wave)));
 }
+
+const isWithin = (time: number, { start, end }: Span): boolean => time >= start && time <= end;
+
+/** Nothing more happens after it, or nothing until the NRF is started anew too. */
+function wasStop(around: Surroundings, wave: Span): boolean {
+  const drops = around.of('dropped').filter((each) => momentsOf([each]).some((time) => isWithin(time, wave)));
+  const starts = momentsOf(around.of('started').filter(({ what }) => what.about === 'nrf'));
+  const restart = Math.min(...starts.filter((time) => time > wave.end));
+  const wasRunning = (drop: Sighting): boolean => {
+    // One that still gave up on a call so shortly before was running, and cut off.
+    const calls = around.of('unanswered').filter(({ what }) => what.reporter === drop.what.about);
+    const since = Math.max(drop.start, wave.start) - STILL_RUNNING_SECONDS;
+    return momentsOf(calls).some((time) => time > since && time < restart);
+  };
+  if (new Set(drops.flatMap(({ what }) => what.about ?? [])).size < 3 || drops.some(wasRunning)) return false;
+  if (!Number.isFinite(restart)) return around.once(lastActivity, undefined) <= wave.start;
+  const attempts = around.once(timesOfAttempts, undefined);
+  return countUpTo(attempts, restart) === countUpTo(attempts, wave.start);
+}
+
+const timesOfAttempts = (around: Surroundings): Float64Array =>
+  Float64Array.from(momentsOf(ATTEMPTS.flatMap((signal) => around.of(signal)))).sort();
 
 /** The NFs that leave last find the others gone. */
 function severalLeft(sighting: Sighting, around: Surroundings): boolean {
