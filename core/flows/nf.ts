@@ -64,7 +64,12 @@ export function depthOf(nf: string | null): number {
   return PLUMBING.includes(nf) ? 8 : Math.max(-1, ...callers.map(depthOf)) + 1;
 }
 
-const LABELS: Readonly<Record<string, string>> = { gnb: 'gNB', mongodb: 'MongoDB server', mysql: 'MySQL server' };
+const LABELS: Readonly<Record<string, string>> = {
+  gnb: 'gNB',
+  n3iwf: 'N3IWF',
+  mongodb: 'MongoDB server',
+  mysql: 'MySQL server',
+};
 
 /** The name as engineers write it. A router's host name stays as it is. */
 export function nfLabel(nf: string | null | undefined): string {

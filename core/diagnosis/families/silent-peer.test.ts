@@ -147,3 +147,10 @@ it('keeps apart two addresses that fail, of which only one is known', () => {
   const causes = causesOf([calls('refused'), call('smf', 'refused', null, { address: '10.0.0.99' })]);
   expect(causes.map(({ nf }) => nf)).toEqual(['ausf', null]);
 });
+
+it.each([
+  ['smf', 'The UPF does not answer PFCP from the SMF.'],
+  ['n3iwf', 'The UPF does not answer the N3IWF.'],
+])('speaks of PFCP only where the caller of a UPF is an SMF: %s', (caller, summary) => {
+  expect(causeOf([line(caller, 'unanswered', { about: 'upf' })]).summary).toBe(summary);
+});

@@ -94,7 +94,9 @@ function kindOf(instance: Instance<Direct>, isBack: boolean): [category: string,
       : ['dead-peer', 'is down', 'is not running: it refuses connections from'];
   if (only(own, 'undelivered').length > 0) return ['unreachable-peer', 'unreachable', 'cannot be reached by'];
   const stopped = presenceBefore(instance).length > 0 ? 'stopped answering' : 'does not answer';
-  return ['silent-peer', 'silent', nf === 'upf' ? `${stopped} PFCP from` : stopped];
+  // Only an SMF speaks PFCP to a UPF.
+  const isOnN4 = nf === 'upf' && own.some(({ reporter }) => reporter === 'smf' || reporter === null);
+  return ['silent-peer', 'silent', isOnN4 ? `${stopped} PFCP from` : stopped];
 }
 
 interface Doubts {

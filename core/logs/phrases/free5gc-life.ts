@@ -216,6 +216,16 @@ export const FREE5GC_LIFE: readonly Phrase[] = [
     signal: 'benign',
     values: { reason: 'it only marks a UE as gone, and no procedure waits on it' },
   },
+  // TS 29.502, clause 5.2.2.5: the SMF tells of a released context, which the AMF has often let go of already.
+  {
+    id: 'free5gc.status-notice-late',
+    seen: 'the request lines in its logs',
+    match: /^\| 404 \|.*\| \/namf-callback\/v1\/smContextStatus\//,
+    samples: ['| 404 | 10.0.0.9 | POST    | /namf-callback/v1/smContextStatus/00101cafe0000000001/1 |'],
+    quiet: true,
+    signal: 'benign',
+    values: { reason: 'it only tidies up or notifies, and no procedure waits on it' },
+  },
   {
     id: 'free5gc.gin-error',
     seen: 'the request lines in its logs',

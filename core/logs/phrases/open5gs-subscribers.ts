@@ -259,8 +259,8 @@ export const OPEN5GS_SUBSCRIBERS: readonly Phrase[] = [
   {
     id: 'open5gs.unsupported-slice',
     seen: 'v2.8.0',
-    match: /^Cannot find Requested NSSAI/,
-    samples: ['Cannot find Requested NSSAI [1]'],
+    match: /^(?:CHECK CONFIGURATION: )?Cannot find Requested NSSAI/,
+    samples: ['Cannot find Requested NSSAI [1]', 'CHECK CONFIGURATION: Cannot find Requested NSSAI'],
     signal: 'slice-refused',
     about: 'amf',
     more: readSliceLists,

@@ -14,6 +14,9 @@ const ENDPOINTS: readonly RegExp[] = [
   String.raw`(?<![\w.])(?<address>${IP})\b`,
 ].map((source) => new RegExp(source, 'i'));
 
+/** Of a socket that is connected to nobody, Go gives only its own end. */
+const OWN_END = /\bread udp[46]? [^\s>]+: /;
+
 const NFS = CORE_NFS.join('|');
 /** `/nausf-auth/` in a path, and `Nausf_UEAU` as TS 23.502 names it. */
 const SERVICE = new RegExp(`/n(${NFS})-[a-z-]+/`, 'i');
@@ -25,8 +28,9 @@ const PORTS: Readonly<Record<string, string>> = { 38412: 'amf', 8805: 'pfcp-peer
 const OTHER_SCTP: readonly string[] = ['2905', '3868', '29118', '36412', '36422', '38422', '38462', '38472'];
 
 export function endpointIn(text: string): Groups | undefined {
+  const others = text.replace(OWN_END, '');
   return ENDPOINTS.values()
-    .map((pattern) => pattern.exec(text)?.groups)
+    .map((pattern) => pattern.exec(others)?.groups)
     .find(Boolean);
 }
 

@@ -20,6 +20,7 @@ it.each([
   ['Failed to connect to 10.0.0.9:7777 after 0 ms: Could not connect to server', { signal: 'refused', port: '7777' }],
   ['Failed to connect to 10.0.0.9 port 7777 after 3071 ms: Could not connect to server', { signal: 'undelivered' }],
   ['dial tcp: lookup nrf.core on 127.0.0.11:53: no such host', { unresolved: 'yes', address: 'nrf.core' }],
+  ['ERROR read udp 10.0.0.5:2152->10.0.0.8:2152: i/o timeout', { signal: 'unanswered', address: '10.0.0.8' }],
   ['connection refused', { signal: 'error' }],
   ['dial tcp 10.0.0.9:80: connect: cannot assign requested address', { signal: undefined }],
   ['level=warning GET /nudm-sdm/v2/x: status code 404', { signal: 'error-response', about: 'udm', code: 404 }],
@@ -160,4 +161,9 @@ it('excuses an error with no time only if its own log goes on to a completion', 
   const [done, error] = ['PDU Session Establishment successful. IP: 10.45.0.2\n', 'Scheduling request failed\n'];
   const verdictOf = async (text) => (await triageOfLogs({ 'amf.log': works, 'srsue.txt': text })).facts.verdict;
   expect([await verdictOf(error + done), await verdictOf(done + error)]).toEqual(['healthy', 'inconclusive']);
+});
+
+it("does not take a socket's own end for its peer", () => {
+  const { signal, about, address } = meaningOf('ERROR Dial to UPF failed: read udp 10.0.0.5:2152: i/o timeout');
+  expect([signal, about, address]).toEqual(['unanswered', 'upf', undefined]);
 });
