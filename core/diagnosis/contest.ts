@@ -72,7 +72,7 @@ function tieOf(scene: Scene, symptom: Item, hypothesis: Hypothesis): Claim['tie'
   if (symptom.signal === 'ping-lost')
     return breaks.includes(SESSION) || hypothesis.nf === 'upf' ? 'dependency' : undefined;
   const findsNoAmf = symptom.signal === 'no-cell' || (symptom.signal === 'slice-unserved' && symptom.about === 'gnb');
-  if (findsNoAmf) return breaks.includes('ng_setup') ? 'dependency' : undefined;
+  if (findsNoAmf) return breaks.includes('ng_setup') && !wasOverBefore(symptom, hypothesis) ? 'dependency' : undefined;
   // An AMF that finds no SMF may refuse the DNN.
   const isFailure = symptom.signal === 'failed' || (symptom.signal === 'dnn-refused' && hypothesis.nf === 'smf');
   if (!isFailure || !symptom.procedure || !breaks.includes(symptom.procedure)) return undefined;
@@ -113,9 +113,12 @@ function outlasts(scene: Scene, silence: Item<'no-data'>, time: number): boolean
   return scene.completions(SESSION).some(({ shares }) => hit.someIn({ shares: shares.filter(isSince) }));
 }
 
-function lastedUntil(symptom: Item, { causes, explains = [], over, lingers = LAG_SECONDS }: Hypothesis): boolean {
-  const until = endOf([...causes, ...explains]) + (symptom.source === 'log' ? lingers : 1);
-  return symptom.end >= startOf(causes) - LAG_SECONDS && (!over || symptom.start <= until);
+function lastedUntil(symptom: Item, hypothesis: Hypothesis): boolean {
+  return symptom.end >= startOf(hypothesis.causes) - LAG_SECONDS && !wasOverBefore(symptom, hypothesis);
+}
+
+function wasOverBefore(symptom: Item, { causes, explains = [], over, lingers = LAG_SECONDS }: Hypothesis): boolean {
+  return over === true && symptom.start > endOf([...causes, ...explains]) + (symptom.source === 'log' ? lingers : 1);
 }
 
 /** Where either side lacks a SUPI, nothing says that they are different subscribers. */

@@ -82,7 +82,10 @@ export type SuciKey = z.infer<typeof SuciKey>;
 /** The numbers of NIA and NEA. */
 const algorithms = { integrity: z.int().optional(), ciphering: z.int().optional() };
 /** In the system's words, and as the error number that they stand for where that decides the fix. */
-const systemError = { reason: text, errno: z.enum(['EADDRINUSE', 'EBUSY', 'EEXIST']).optional() };
+const systemError = {
+  reason: text,
+  errno: z.enum(['EADDRINUSE', 'EADDRNOTAVAIL', 'EBUSY', 'EEXIST', 'ENETUNREACH']).optional(),
+};
 const workload = { workload: z.string(), kind: z.string() };
 const container = { ...workload, container: z.string() };
 
@@ -184,7 +187,7 @@ export const Observation = z.discriminatedUnion('signal', [
   variant(['device-failed'], { ...systemError, device: text, file: text }),
   variant(['module-missing'], { module: text }),
   /** `unexplained`: a fatal line that no phrase knows. `caught`: only one request died of it. */
-  variant(['crash'], { reason: text, unexplained: flag, caught: flag, unit: text }),
+  variant(['crash'], { ...systemError, unexplained: flag, caught: flag, unit: text }),
   /** `unit` is the service or container that a manager's line is about. */
   variant(['startup-failed'], { unit: text }),
 

@@ -65,6 +65,8 @@ interface Troubles {
   readonly observations: readonly Observation[];
 }
 
+const keyOf = ({ subscriber, what }: Sighting): string => `${subscriber} ${what.procedure}`;
+
 class Context {
   /** By the element that they are about. */
   private readonly troubles: ReadonlyMap<string | null, Troubles>;
@@ -77,6 +79,8 @@ class Context {
   private readonly capturesComplete: boolean;
   /** By DNN, the subscribers who got a session on it. */
   private readonly served = new Map<string | undefined, Set<number>>();
+  /** When the logs last show each procedure completed by each subscriber who had trouble. */
+  private readonly lastLogged = new Map<string, number>();
 
   constructor(sightings: readonly Sighting[], alarms: readonly Sighting[], roster: Roster) {
     const byElement = Map.groupBy(
@@ -100,9 +104,11 @@ class Context {
     this.capturesComplete = sightings.some(({ what }) => what.source === 'pcap' && what.signal === 'completed');
     if (this.capturesComplete) return;
     for (const sighting of sightings) {
-      const { signal, dnn } = sighting.what;
-      if (signal === 'completed' && dnn && !this.mayHaveFailed(sighting))
-        this.served.set(dnn, (this.served.get(dnn) ?? new Set<number>()).add(sighting.subscriber));
+      const { what, subscriber, end } = sighting;
+      if (what.signal !== 'completed' || this.mayHaveFailed(sighting)) continue;
+      if (what.dnn) this.served.set(what.dnn, (this.served.get(what.dnn) ?? new Set<number>()).add(subscriber));
+      if (this.failing.of(subscriber).length > 0)
+        this.lastLogged.set(keyOf(sighting), Math.max(end, this.lastLogged.get(keyOf(sighting)) ?? 0));
     }
   }
 
@@ -142,11 +148,13 @@ class Context {
     return troubles.observations.some(({ reporter, about }) => reporter === about);
   }
 
-  /** A later capture, however much later, in which an element answers again or a subscriber who failed gets through. */
-  showsRecovery({ what, subscriber, start, end }: Sighting): boolean {
-    if (what.source !== 'pcap') return false;
+  /** However much later, an element answers again in a capture, or a subscriber who failed gets through. */
+  showsRecovery(sighting: Sighting): boolean {
+    const { what, subscriber, start, end } = sighting;
     if (isLatestAnswer(what)) return end > (this.troubles.get(what.about)?.since ?? end);
-    return is(what, 'completed') && this.failing.of(subscriber).some((failure) => failure.end < start);
+    if (!is(what, 'completed') || !this.failing.of(subscriber).some((failure) => failure.end < start)) return false;
+    // A log can hold months of them, and the last says enough.
+    return what.source === 'pcap' || (this.lastLogged.get(keyOf(sighting)) === end && this.matters(sighting));
   }
 
   private mayHaveFailed({ what, subscriber, end }: Sighting): boolean {

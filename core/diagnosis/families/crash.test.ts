@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { triageOfLogs } from '../../../e2e/support/log-triage';
 import { answerIn, answerTo, call, causeOf, causesOf, failed, line, mm, range } from '../../../e2e/support/scenario';
 
 const crashed = (details) => line('amf', 'crash', { reason: 'Assertion failed', ...details });
@@ -55,4 +56,22 @@ it('puts first the outage that set the crash off', () => {
     ['udm', undefined],
     ['amf', 'udm'],
   ]);
+});
+
+it('looks to the host, and not to a restart or a release, for one that died for want of a route', async () => {
+  const { root_cause } = await triageOfLogs({
+    'gnb.log': [
+      '[2026-03-04 09:00:00.000] [ngap] [info] NG Setup procedure is successful',
+      '[2026-03-04 09:40:00.000] [ngap] [info] PDU session resource(s) setup for UE[1] count[1]',
+      "terminate called after throwing an instance of 'LibError'",
+      '  what():  sendto failed:  Network is unreachable\n',
+    ].join('\n'),
+  });
+  expect(answerIn(root_cause)).toEqual(['gnb', 'crash', 'high', 'manual']);
+  expect(root_cause.remedy.steps[0]).toContain('ip route');
+});
+
+it('knows a crash at the first of two starts for one at start-up', () => {
+  const scenario = [line('amf', 'started', { at: 98, until: 700 }), crashed(), line('amf', 'ready', { at: 701 })];
+  expect(causeOf(scenario).summary).toBe('The AMF crashed as it started: Assertion failed. It is running again.');
 });

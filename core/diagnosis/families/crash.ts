@@ -1,5 +1,5 @@
 import { is } from '../../findings/observation';
-import { endOf, startOf } from '../../findings/spans';
+import { endOf, momentsOf, startOf } from '../../findings/spans';
 import { nfLabel } from '../../flows/nf';
 import { ground, ownWord, unseen } from '../grounds';
 import { type Family, manual, needing, OUTAGES } from '../hypothesis';
@@ -12,9 +12,12 @@ const STARTING_SECONDS = 5;
 /** Within this, a lab or a core has met its everyday messages. */
 const STEADY_SECONDS = 300;
 
-function diedStarting(scene: Scene, { about, end }: Item, crashes: readonly Item[]): boolean {
-  const died = endOf(crashes);
-  return died >= end && died - end < STARTING_SECONDS && !scene.about(about, 'ready').some((ready) => ready.end >= end);
+function diedStarting(scene: Scene, started: Item, crashes: readonly Item[]): boolean {
+  const [died, readiness] = [endOf(crashes), momentsOf(scene.about(started.about, 'ready'))];
+  return momentsOf([started]).some(
+    (time) =>
+      died >= time && died - time < STARTING_SECONDS && !readiness.some((ready) => ready >= time && ready <= died),
+  );
 }
 
 const describeExit = (isKnown: boolean): string => (isKnown ? 'crashed' : 'stopped on a fatal error');
@@ -48,6 +51,11 @@ function isUnlikelyAgain(
   return wasKilled || trigger !== undefined || secondsUp(scene, nf, own) >= STEADY_SECONDS;
 }
 
+const ROUTE_STEPS = [
+  "Its host has lost the interface or the route that it sends on, as when a lab's network is taken down. Check with ip address and ip route.",
+  'Bring that back first, and then start it.',
+];
+
 function stepsAfter(isStarting: boolean, isDown: boolean): string[] {
   return [
     isStarting
@@ -75,8 +83,15 @@ export const crash: Family = (scene) =>
     const trigger = setOffBy(scene, nf, startOf(own));
     const start = scene.about(nf, 'started').find((each) => nf !== null && diedStarting(scene, each, own));
     const isDown = !back && !repeats && !start && !survived && known.length > 0;
+    const lostRoute = firstOf(own, 'errno') === 'ENETUNREACH';
     const mayRestart =
-      nf && nf !== 'ue' && isDown && hadBeenUp(scene, nf, own) && isUnlikelyAgain(scene, nf, own, trigger);
+      nf &&
+      nf !== 'ue' &&
+      isDown &&
+      !lostRoute &&
+      hadBeenUp(scene, nf, own) &&
+      isUnlikelyAgain(scene, nf, own, trigger);
+    const steps = lostRoute ? ROUTE_STEPS : stepsAfter(start !== undefined, isDown);
     return {
       nf,
       category: 'crash',
@@ -102,6 +117,6 @@ export const crash: Family = (scene) =>
       follows: trigger,
       over: back !== undefined,
       collect: ['What it was handling at that moment: a capture, or its log at debug level.'],
-      remedy: mayRestart ? { kind: 'restart', nf } : manual(...stepsAfter(start !== undefined, isDown)),
+      remedy: mayRestart ? { kind: 'restart', nf } : manual(...steps),
     };
   });

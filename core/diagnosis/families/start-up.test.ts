@@ -56,3 +56,25 @@ it('changes nothing once a later start has succeeded', () => {
 it('only hints where nothing tells who wrote the line', () => {
   expect(answerTo([line(null, 'config-invalid')])).toEqual([null, 'invalid-config', 'low', 'manual']);
 });
+
+it.each([
+  ['alone', [], 'config'],
+  ['beside one whose port is taken', [line('smf', 'bind-failed', { errno: 'EADDRINUSE' })], 'config'],
+  ['beside another', [line('smf', 'bind-failed', { errno: 'EADDRNOTAVAIL' })], 'manual'],
+])('mends an NF whose address the host lacks, %s', (_, others, kind) => {
+  const lacking = line('amf', 'bind-failed', { errno: 'EADDRNOTAVAIL', address: '10.0.0.5', port: 38412 });
+  const { remedy } = causesOf([lacking, ...others]).find(({ nf }) => nf === 'amf');
+  expect(remedy).toMatchObject({ kind, steps: expect.arrayContaining([expect.stringMatching(/ 10\.0\.0\.5[.,]/)]) });
+});
+
+it.each([
+  [110, ['bind-failure']],
+  [1000, ['no-cell', 'bind-failure']],
+])('lays a search for a cell at %d s to a failed start only while that lasted', (at, categories) => {
+  const scenario = [
+    line('amf', 'bind-failed'),
+    line('amf', 'ready', { at: 115 }),
+    line('ue', 'no-cell', { about: null, at, until: at + 30 }),
+  ];
+  expect(causesOf(scenario).map(({ category }) => category)).toEqual(categories);
+});

@@ -144,9 +144,21 @@ function failedBind(scene: Scene, nf: string | null, causes: readonly Item<'bind
     const step = `Find the process that listens on ${endpoint}, often a second ${nf ? nfLabel(nf) : 'copy of it'}, and stop the one that should not run.`;
     return ['address-in-use', `another process already listens on ${endpoint}`, manual(step, thenStart(nf))];
   }
+  const address = firstOf(causes, 'address') ?? 'its address';
   return [
     'bind-failure',
     `it cannot listen on ${endpoint}${inBrackets(firstOf(causes, 'reason'))}`,
-    reconfigure(nf, `Give it an address that this host has, or give the host ${endpoint}.`),
+    othersLackAddresses(scene, nf, causes)
+      ? manual(
+          `Others lack their addresses too, so look at the host before any file: give it ${address}, or bring up its interface.`,
+          thenStart(nf),
+        )
+      : reconfigure(nf, `Give it an address that this host has, or give the host ${address}.`),
   ];
+}
+
+/** Several files are seldom wrong in the same way at once. */
+function othersLackAddresses(scene: Scene, nf: string | null, causes: readonly Item<'bind-failed'>[]): boolean {
+  const lacks = ({ errno }: Item<'bind-failed'>): boolean => errno === 'EADDRNOTAVAIL';
+  return causes.some(lacks) && scene.alongside(causes, 'bind-failed').some((each) => each.about !== nf && lacks(each));
 }

@@ -105,3 +105,15 @@ it('provisions only those who have not registered since', () => {
   const cause = causeOf([...unknown([1, 3]), others, completed('registration', 3, { at: 150 })]);
   expect(cause.remedy.supis).toEqual([imsi(1)]);
 });
+
+it.each([
+  [1, { title: 'Subscriber not provisioned, since recovered', healed: true }],
+  [2, { title: 'Subscriber not provisioned', healed: false }],
+])('takes a logged registration of subscriber %d, hours later, for a recovery only if it is the same', (who, cause) => {
+  const scenario = [
+    line('udr', 'subscriber-unknown', { who: 1 }),
+    line('amf', 'failed', { procedure: 'registration', who: 1, cause: mm(11) }),
+    line('amf', 'completed', { procedure: 'registration', who, at: 10_000 }),
+  ];
+  expect(causeOf(scenario)).toMatchObject(cause);
+});

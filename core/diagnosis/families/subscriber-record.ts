@@ -71,14 +71,16 @@ function missing(scene: Scene, causes: readonly Item[], seenAtUdr: boolean): Hyp
   // TS 24.501, annex A.1: an illegal UE is also one that fails authentication.
   const mayBeKey = !seenAtUdr && !isEarly && causes.some(({ cause }) => isCause(cause, '5GMM', 3));
   const concealed = supis.othersIn(causes);
+  const { over } = common;
+  const summary = seenAtUdr
+    ? `The UDR ${over ? 'had' : 'has'} no record of ${who}${othersWork ? ', while others register' : ''}.`
+    : `The core ${over ? 'refused' : 'refuses'} ${who}${isEarly ? ' before authentication' : ''}, as it does for an IMSI that is not provisioned.`;
   return {
     ...common,
     nf: 'udr',
     category: 'unknown-subscriber',
-    title: 'Subscriber not provisioned',
-    summary: seenAtUdr
-      ? `The UDR has no record of ${who}${othersWork ? ', while others register' : ''}.`
-      : `The core refuses ${who}${isEarly ? ' before authentication' : ''}, as it does for an IMSI that is not provisioned.`,
+    title: `Subscriber not provisioned${over ? ', since recovered' : ''}`,
+    summary: over ? `${summary} Registration has worked since.` : summary,
     grounds: seenAtUdr
       ? ground('shown', 'The UDR finds no record.', causes)
       : [

@@ -5,7 +5,13 @@ import { type Groups, numberIn } from '../../logs/groups';
 const flagIn = (group: string | undefined): true | undefined => group !== undefined || undefined;
 
 /** `strerror`'s texts, which Go writes in lower case. */
-const ERRNOS = { EADDRINUSE: /in ?use/i, EBUSY: /busy/i, EEXIST: /file exists/i } as const;
+const ERRNOS = {
+  EADDRINUSE: /in ?use/i,
+  EADDRNOTAVAIL: /cannot assign requested address/i,
+  EBUSY: /busy/i,
+  EEXIST: /file exists/i,
+  ENETUNREACH: /network is unreachable/i,
+} as const;
 const errnoIn = (reason = ''): string | undefined => Object.entries(ERRNOS).find(([, text]) => text.test(reason))?.[0];
 
 const DETAILS: Readonly<Partial<Record<Signal, (groups: Groups) => object>>> = {
@@ -36,6 +42,7 @@ const DETAILS: Readonly<Partial<Record<Signal, (groups: Groups) => object>>> = {
   'module-missing': ({ module }) => ({ module }),
   crash: ({ reason, unexplained, caught, unit }) => ({
     reason,
+    errno: errnoIn(reason),
     unexplained: flagIn(unexplained),
     caught: flagIn(caught),
     unit,
