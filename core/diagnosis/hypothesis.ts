@@ -78,11 +78,14 @@ export function reconfigure(nf: string | null, ...steps: readonly string[]): Rem
   return nf === null || nf === 'ue' ? manual(...steps) : { kind: 'config', nf, steps: [...steps] };
 }
 
-/** With nobody known by SUPI there is no record to write, and `otherwise` is left to a person. */
+const WHOLE_SUPI = /^imsi-\d{14,15}$/;
+
+/** With nobody known by a whole SUPI there is no record to write, and `otherwise` is left to a person. */
 export function reseed(
   { count, sample }: Subscribers,
   record: { before: string; after: string },
   otherwise: string,
 ): Remedy {
-  return count > 0 ? { kind: 'reseed', count, supis: sample, ...record } : manual(otherwise);
+  const isKnown = sample.some((supi) => WHOLE_SUPI.test(supi));
+  return isKnown ? { kind: 'reseed', count, supis: sample, ...record } : manual(otherwise);
 }

@@ -183,7 +183,7 @@ export const Observation = z.discriminatedUnion('signal', [
   variant(['started', 'suci-key-invalid'], { file: text }),
   /** `outdated`: the file lacks what this release demands. */
   variant(['config-invalid'], { file: text, line: z.int().optional(), key: text, outdated: flag }),
-  variant(['bind-failed'], { ...systemError, link: text }),
+  variant(['bind-failed'], { ...systemError, link: text, caught: flag }),
   variant(['device-failed'], { ...systemError, device: text, file: text }),
   variant(['module-missing'], { module: text }),
   /** `unexplained`: a fatal line that no phrase knows. `caught`: only one request died of it. */

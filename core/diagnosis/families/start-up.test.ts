@@ -78,3 +78,17 @@ it.each([
   ];
   expect(causesOf(scenario).map(({ category }) => category)).toEqual(categories);
 });
+
+it("does not lay a phone's search for a cell to UERANSIM's N3 socket, which the radio link does not use", async () => {
+  const { root_cause, other_causes } = await triageOfLogs({
+    'gnb.log':
+      '[2026-03-04 09:00:00.000] [gtp] [error] GTP/UDP task could not be created. Socket bind failed: Address already in use\n',
+    'ue.log': [5, 7, 9]
+      .map((second) => `[2026-03-04 09:00:0${second}.000] [nas] [error] PLMN selection failure, no cells in coverage\n`)
+      .join(''),
+  });
+  expect([root_cause, ...other_causes].map(({ title }) => title)).toEqual([
+    'gNB has no N3',
+    'Phones find no usable cell',
+  ]);
+});

@@ -57,7 +57,7 @@ function whileRunning(
   const [binds, who] = [only(causes, 'bind-failed'), nfLabel(nf)];
   if (binds.length === 0) return undefined;
   const isSetUp = scene.completions('ng_setup').some(({ reporter, end }) => reporter === nf && end >= endOf(binds));
-  if (nf === 'gnb' && isSetUp && binds.every(({ link }) => link === 'n3'))
+  if (nf === 'gnb' && binds.every(({ link, caught }) => link === 'n3' && (caught || isSetUp)))
     return { title: 'gNB has no N3', summary: `The gNB runs without N3: ${why}.`, breaks: needing('upf') };
   // With no start that succeeded since, what it writes later is the first copy's.
   const goesOn = scene.facts.sources.some(

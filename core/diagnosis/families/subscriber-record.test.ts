@@ -117,3 +117,10 @@ it.each([
   ];
   expect(causeOf(scenario)).toMatchObject(cause);
 });
+
+it.each([
+  ['imsi-999700000000003', 'reseed'],
+  ['imsi-9997000000003', 'manual'],
+])('offers to write the record of %s only if the action takes that IMSI', (who, kind) => {
+  expect(causeOf([line('udr', 'subscriber-unknown', { who })]).remedy.kind).toBe(kind);
+});

@@ -37,7 +37,7 @@ const DETAILS: Readonly<Partial<Record<Signal, (groups: Groups) => object>>> = {
     key,
     outdated: flagIn(outdated),
   }),
-  'bind-failed': ({ reason, link }) => ({ reason, errno: errnoIn(reason), link }),
+  'bind-failed': ({ reason, link, caught }) => ({ reason, errno: errnoIn(reason), link, caught: flagIn(caught) }),
   'device-failed': ({ reason, device, file }) => ({ reason, errno: errnoIn(reason), device, file }),
   'module-missing': ({ module }) => ({ module }),
   crash: ({ reason, unexplained, caught, unit }) => ({

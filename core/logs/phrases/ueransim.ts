@@ -284,7 +284,8 @@ export const UERANSIM: readonly Phrase[] = [
     samples: ['GTP/UDP task could not be created. Socket bind failed: Address already in use'],
     signal: 'bind-failed',
     about: 'self',
-    values: { link: 'n3' },
+    // GtpTask::onStart catches it, and the gNB runs on.
+    values: { link: 'n3', caught: 'yes' },
   },
   {
     id: 'ueransim.tun',
