@@ -137,6 +137,7 @@ function describeHappening(what: Observation, happening: Happening['kind']): str
   const [who, because] = [describeInstance(what), what.cause ? ` with ${describeCause(what.cause)}` : ''];
   const sentences: Record<typeof happening, string> = {
     restarted: `The ${who} restarted: its PFCP Recovery Time Stamp changed`,
+    'stamp-runs': `The ${who} gives the time of day as its PFCP Recovery Time Stamp, so each heartbeat announces a restart`,
     'registered-anew': `The ${who} restarted: it registered with the NRF as a new instance`,
     'dropped-by-nrf': `The NRF gave up the ${who}, which had not deregistered`,
     'heartbeats-stopped': `The ${who} stopped its NRF heartbeats while the others went on`,

@@ -64,6 +64,7 @@ export const FAILED_CALL: Fields<FailedCall> = {
 
 export const HAPPENINGS = [
   'restarted',
+  'stamp-runs',
   'registered-anew',
   'dropped-by-nrf',
   'left-nrf',

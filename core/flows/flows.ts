@@ -101,7 +101,7 @@ export class Follower {
         request: (request) => sbi.request(request),
         response: (response) => sbi.response(response),
         abort: (abort) => sbi.abort(abort),
-        connectFailed: (failure) => ledger.failedConnections.add(failedConnection(failure)),
+        connectFailed: (failure) => n4.isRefuted(failure) || ledger.failedConnections.add(failedConnection(failure)),
         connecting: (client, server, origin) => ledger.peers.connecting(client.address, server.address, origin),
         tls: (event) => this.tls.event(event),
         isPhone: (address) => ledger.sessions.hasAddress(address),

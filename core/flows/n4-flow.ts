@@ -1,7 +1,7 @@
 // Follows PFCP (TS 29.244, clause 6): requests and their answers, sessions, and each node's restarts.
 import { type Origin, originOf } from '../capture/packet';
 import { type Cause, codedCause } from '../protocols/causes';
-import type { PfcpMessage } from '../protocols/messages';
+import type { ConnectFailure, PfcpMessage } from '../protocols/messages';
 import { FIRST_REJECTION, PFCP } from '../protocols/pfcp/names';
 import type { PfcpPdu } from '../protocols/pfcp/pfcp';
 import type { CallFailure } from './calls';
@@ -44,6 +44,8 @@ export class N4Flow {
   private readonly waiting = new Map<string, Request>();
   /** By the node and SEID of either end. */
   private readonly contexts = new Map<string, Context>();
+  /** When each node was last sent a request, whether or not it answered. */
+  private readonly lastCalled = new Map<Peer, number>();
   private readonly restarts = new Restarts();
   /** An answer came to a request that the capture should have shown. */
   private lacksRequests = false;
@@ -71,6 +73,15 @@ export class N4Flow {
     if (request) request.message ||= row ?? 0;
   }
 
+  /**
+   * On a bridge, a third host that gets a copy of each packet can report the peer as unreachable, seconds after that has
+   * answered. So it counts only while the peer, if it was ever heard, owes an answer.
+   */
+  isRefuted({ plane, server, reason }: ConnectFailure): boolean {
+    const peer = plane === 'n4' && reason === 'host' ? this.ledger.peers.find(plane, server) : undefined;
+    return peer !== undefined && peer.lastHeard > 0 && (this.lastCalled.get(peer) ?? 0) <= peer.lastAsked;
+  }
+
   /** `isWhole`: nothing shows that the capture drops packets. */
   settle(draft: Records, horizon: Horizon, isWhole: boolean): void {
     for (const restart of this.restarts.found()) draft.happenings.add(restart);
@@ -92,6 +103,7 @@ export class N4Flow {
 
   private request(pdu: PfcpPdu, client: Peer, server: Peer, origin: Origin): Request {
     client.lastRequest = origin;
+    this.lastCalled.set(server, origin.time);
     const key = keyOf(client, server, pdu);
     const earlier = this.waiting.get(key);
     if (earlier?.pdu.type === pdu.type && origin.time - earlier.lastSent.time < TOO_LATE_SECONDS) {

@@ -173,6 +173,12 @@ export class Procedure implements Traits {
     this.step(origin, 'gnb');
   }
 
+  /** What seemed to be its end is still waiting for an answer. */
+  reopen(turn: string): void {
+    this.outcome = 'open';
+    this.step(this.last, turn);
+  }
+
   complete(origin: Origin): void {
     if (this.outcome !== 'open') return;
     this.last = origin;

@@ -1,4 +1,5 @@
 import type { Origin } from '../capture/packet';
+import { PFCP } from '../protocols/pfcp/names';
 import type { PfcpPdu } from '../protocols/pfcp/pfcp';
 import type { Happening } from './calls';
 import { areOfOneSet } from './horizon';
@@ -13,6 +14,8 @@ interface History {
   readonly changes: Origin[];
   /** Those of the changes that come with another recording, and so do not show the stamp to be a running clock. */
   across: number;
+  /** The latest heartbeat that changed it to the time at which it was sent. */
+  ticked?: Origin;
 }
 
 const NTP_TO_EPOCH = 2_208_988_800;
@@ -22,13 +25,13 @@ const showsRestarts = ({ changes, across, stood }: History): boolean =>
 
 /**
  * TS 23.007, clause 19A: a later PFCP Recovery Time Stamp means that the node has restarted. Some nodes put the current
- * time in every request instead, so requests and responses are followed apart, and a stamp that never stands still is ignored.
+ * time in every request instead, so requests and responses are followed apart, and a stamp that never stands still is no restart.
  */
 export class Restarts {
   private readonly histories = new Map<Peer, [inResponses?: History, inRequests?: History]>();
 
   /** To be called before `peer` is told that it was heard. */
-  note(peer: Peer, { isRequest: inRequest, sequence }: PfcpPdu, stamp: number, origin: Origin): void {
+  note(peer: Peer, { isRequest: inRequest, sequence, type }: PfcpPdu, stamp: number, origin: Origin): void {
     const both = this.histories.get(peer) ?? [];
     this.histories.set(peer, both);
     const history = both[inRequest ? 1 : 0];
@@ -45,6 +48,7 @@ export class Restarts {
     const { file, time } = history.lastSeen;
     if (stamp > history.stamp) {
       history.changes.push(origin);
+      if (type === PFCP.heartbeatRequest && Math.abs(origin.time + NTP_TO_EPOCH - stamp) < 2) history.ticked = origin;
       if (file !== origin.file && !areOfOneSet(file, origin.file)) history.across++;
     } else if (origin.time - time >= 1) history.stood++;
     history.stamp = stamp;
@@ -57,9 +61,11 @@ export class Restarts {
       const [changes = []] = both
         .flatMap((history) => (history && showsRestarts(history) ? [history.changes] : []))
         .sort((a, b) => (a[0]?.time ?? 0) - (b[0]?.time ?? 0));
-      return changes.map(
-        (origin) => ({ kind: 'restarted', origin, nf: undefined, peer, address: peer.endpoint.address }) as const,
-      );
+      const seen = { nf: undefined, peer, address: peer.endpoint.address };
+      const ticked = changes.length === 0 ? both[1]?.ticked : undefined;
+      return ticked
+        ? [{ ...seen, kind: 'stamp-runs', origin: ticked } as const]
+        : changes.map((origin): Happening => ({ ...seen, kind: 'restarted', origin }));
     });
   }
 }

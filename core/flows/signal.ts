@@ -26,6 +26,8 @@ export const SIGNALS = {
   'error-response': 'clue',
   left: 'clue',
   'association-ended': 'clue',
+  /** Its heartbeats give the time of day as its PFCP Recovery Time Stamp. Many peers overlook that. */
+  'running-stamp': 'context',
   alive: 'context',
   discovered: 'context',
   // Subscribers and what they may use

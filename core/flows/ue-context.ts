@@ -11,6 +11,8 @@ import type { ProcedureBook } from './procedure-book';
 import type { Subscriber } from './subscribers';
 
 const SYNCH_FAILURE = 21;
+/** T3550: an accept that the UE does not complete is sent again every 6 s. One repeat may be a lost message. */
+const ACCEPTS_IN_VAIN = 3;
 /** A ciphered uplink message this long is no Registration complete or Deregistration request. */
 const SHORTEST_SESSION_REQUEST = 30;
 
@@ -48,6 +50,8 @@ export class UeContext {
   private hasSession = false;
   /** The last message of `mobility` from the AMF was ciphered, so it may have been the answer. */
   private answerCiphered = false;
+  /** The Registration accepts that it has been sent since it last asked or answered. */
+  private accepts = 0;
   private unreadRequest: Origin | undefined;
   /** A 5GMM status names no session. With several open, it waits to see which one gets no other answer. */
   private refusals = NO_REFUSALS;
@@ -198,6 +202,13 @@ export class UeContext {
         return;
       }
       case MM.registrationAccept:
+        if (++this.accepts < ACCEPTS_IN_VAIN) this.accepted(origin);
+        else if (this.mobility?.outcome === 'completed') this.mobility.reopen('ue');
+        return;
+      case MM.registrationComplete:
+        if (this.accepts >= ACCEPTS_IN_VAIN) current?.complete(origin);
+        this.accepts = 0;
+        return;
       case MM.serviceAccept:
         this.accepted(origin);
         return;
@@ -265,6 +276,7 @@ export class UeContext {
       this.mobility.giveUp(origin.time);
     }
     this.answerCiphered = false;
+    this.accepts = 0;
     this.mobility = this.begin(kind, origin);
     return this.mobility;
   }

@@ -29,6 +29,8 @@ const ALIASES: Readonly<Record<string, string>> = {
 /** The element in the name of a file, container, pod or unit: `amf.log.1`, `open5gs-smfd`, `v-sepp`, `upf2`. */
 export function elementNamed(name: string): string | undefined {
   const words = (name.toLowerCase().match(/[a-z]+/g) ?? []).map((word) => word.replace(/logs?$/, ''));
+  // free5GC's NFs write their own database calls to `mongodb_library.log`.
+  if (words.includes('library')) return undefined;
   const found = new Set(
     words.flatMap((word) =>
       Object.hasOwn(ALIASES, word) ? ALIASES[word] : (CORE_NFS.find((nf) => word === nf || word === `${nf}d`) ?? []),

@@ -21,3 +21,8 @@ it('changes nothing once a session is set up again', () => {
 it('takes no other refusal for it', () => {
   expect(answerTo([refusal(73), reject])).toEqual(['upf', 'refused-request', 'low', 'manual']);
 });
+
+it('does not restart an SMF whose next heartbeat would lose the association again', () => {
+  const stamp = packets('running-stamp', 'smf', { at: 90, happening: 'stamp-runs' });
+  expect(answerTo([stamp, refusal(72), reject])).toEqual(['smf', 'lost-association', 'medium', 'manual']);
+});

@@ -137,6 +137,7 @@ function proofOf(call: FailedCall): Proof {
 
 const MEANINGS = {
   restarted: { signal: 'restarted' },
+  'stamp-runs': { signal: 'running-stamp' },
   'registered-anew': { signal: 'restarted' },
   'dropped-by-nrf': { signal: 'dropped' },
   'heartbeats-stopped': { signal: 'dropped' },

@@ -3,7 +3,7 @@ import { imsi } from '../../../e2e/support/scenario';
 import { Wire } from '../../../e2e/support/wire';
 import { NGAP } from '../../protocols/ngap/procedures';
 import { Secrecy } from '../../protocols/secrecy';
-import { captureNotes, describeHidden, isFourG } from './notes';
+import { captureNotes, describeHidden, describeTraffic, isFourG } from './notes';
 import { tlsNotes } from './secrecy';
 
 const tally = { count: 37, first: { file: 'a.pcap', frame: 9 } };
@@ -64,6 +64,12 @@ it('says for whom an outcome is hidden, and by what', () => {
 it("takes PFCP beside S1AP for a 4G core's, unless N2 or SBI is there too", () => {
   const of = (n2, name) => isFourG({ messages: { n2, n4: 5, sbi: 0 }, captures: [{ traffic: [[name, 1]] }] });
   expect([of(0, 'S1AP'), of(0, 'GTP-C'), of(1, 'S1AP'), of(0, 'DNS')]).toEqual([true, true, false, false]);
+});
+
+it("does not say that a 4G core's capture has no PFCP", () => {
+  const of = (n4) => describeTraffic({ messages: { n2: 0, n4, sbi: 0 }, captures: [{ traffic: [['GTP-C', 8]] }] });
+  expect(of(18)).toMatch(/^The 18 PFCP messages .* 4G core/);
+  expect(of(0)).toMatch(/^There is no 5G signalling .* GTP-C \(8 packets\)/);
 });
 
 it('counts the failed handshakes that it does not list, and names no command', () => {

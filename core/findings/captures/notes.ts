@@ -108,7 +108,10 @@ function withoutFinished({ procedures, subscribers }: Flows, rows: Uint32Array):
   return rows.filter((row) => !((finished[rootAt(row)] as number) & bitAt(row)));
 }
 
-export function describeTraffic({ captures }: Flows): string {
+export function describeTraffic(flows: Flows): string {
+  const { captures, messages } = flows;
+  if (messages.n4 > 0 && isFourG(flows))
+    return `The ${counted(messages.n4, 'PFCP message')} here belong with S1AP or GTP-C, and so to a 4G core, which Dispatch does not judge.`;
   const kinds = trafficOf(captures).map(([name, packets]) => `${name} (${counted(packets, 'packet')})`);
   return `There is no 5G signalling (NGAP, PFCP or SBI) here. The capture holds ${listed(kinds, 6) || 'no packets'}.`;
 }

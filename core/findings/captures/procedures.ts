@@ -8,7 +8,7 @@ import { wordOf } from '../../trace/dictionary';
 import { unique } from '../../wording';
 import { citeFrames } from '../citation';
 import type { Observation } from '../observation';
-import type { Proof, Scope, Sighting } from '../sighting';
+import { NOBODY, type Proof, type Scope, type Sighting } from '../sighting';
 import { abandonedTogether } from './abandoned';
 import type { Lookout } from './lookout';
 
@@ -160,9 +160,11 @@ function silentAmf(lookout: Lookout): Sighting[] {
       plane: 'n2',
     }),
   );
+  const refusedAt = refusalsToAmf(lookout);
   const sightings: Sighting[] = [];
   for (const { row, subscriber, site, servers, last, until: end } of waiting) {
     if (!site || last.time <= (lastAnswers.get(instances.of(site.amf)) ?? 0)) continue;
+    if ((refusedAt.get(lookout.numberOf(subscriber)) ?? 0) >= last.time) continue;
     sightings.push({
       what: observe(site.amf.address),
       subscriber: lookout.numberOf(subscriber),
@@ -175,6 +177,15 @@ function silentAmf(lookout: Lookout): Sighting[] {
     });
   }
   return sightings;
+}
+
+/** By subscriber, when the AMF last passed a request on and was refused. Some AMFs then tell the phone nothing. */
+function refusalsToAmf(lookout: Lookout): Map<number, number> {
+  const refusals = lookout.flows.failedCalls
+    .values()
+    .filter(({ failure, caller }) => failure === 'error' && caller === 'amf')
+    .map(({ subscriber, request }) => [lookout.numberOf(subscriber), request.time] as const);
+  return new Map(refusals.filter(([subscriber]) => subscriber !== NOBODY));
 }
 
 function offers({ flows, sighter }: Lookout): Sighting[] {

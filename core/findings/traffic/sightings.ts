@@ -89,7 +89,7 @@ export function sightTraffic(lookout: Lookout, logs: readonly LogFile[]): Traffi
     followed,
     kpis: { traffic: kpi },
     summary: [
-      `On the user plane (${[...new Set(seenOn)].join(', ')}), ${counted(kpi.sessions, 'session carries', 'sessions carry')} traffic, and ${counted(kpi.answered, 'gets', 'get')} answers.`,
+      `On the user plane (${[...new Set(seenOn)].join(', ')}), ${counted(kpi.sessions, 'session carries', 'sessions carry')} traffic, and ${kpi.asking === 0 ? 'no phone asks for an answer' : `${counted(kpi.answered, 'gets', 'get')} answers`}.`,
       ...(oneSide ? [`Only the ${oneSide} is in view, so a fault in the other direction would not show.`] : []),
       ...(flows.traffic.isPartial ? ['Only the first tunnels were followed.'] : []),
     ].join(' '),
