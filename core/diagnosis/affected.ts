@@ -10,7 +10,8 @@ import { distinctAddresses } from './instances';
 import { DIRECT, INDIRECT, type Item, only, type Scene } from './scene';
 import type { Subscribers } from './subscribers';
 
-const REPEATED = ['registration', SESSION] as const;
+/** Nobody repeats a release or a handover for its own sake. */
+export const REPEATED = ['registration', SESSION] as const;
 
 type Affected = Pick<RootCause, 'affected_cohorts' | 'affected_count' | 'affected_sample' | 'affected_concealed'>;
 
@@ -38,7 +39,6 @@ export function affectedBy(scene: Scene, hypothesis: Hypothesis, won: readonly I
 export function notSeenToWork(scene: Scene, won: readonly Item[]): Subscribers {
   return scene.supis(
     only(won, 'failed', 'stranded').map(({ shares, procedure }) => ({
-      // Nobody repeats a release or a handover for its own sake.
       shares: shares.filter(({ then_completed }) =>
         REPEATED.some((kind) => kind === procedure && !then_completed.includes(kind)),
       ),

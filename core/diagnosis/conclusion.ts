@@ -8,7 +8,7 @@ import { affectedBy, notSeenToWork } from './affected';
 import { chainOf } from './chain';
 import type { Remedy, RootCause } from './diagnosis';
 import { confidenceOf, firmnessOf, type Rival, rival } from './grounds';
-import { type Hypothesis, manual } from './hypothesis';
+import { type Hypothesis, manual, RECOVERED } from './hypothesis';
 import { type Item, only, type Scene } from './scene';
 
 const MOST_RIVALS = 4;
@@ -126,8 +126,7 @@ function isLongPast({ facts }: Scene, items: readonly Item[]): boolean {
 /** A change is offered only for a fault that is still there, and that more than a guess stands behind. */
 function remedyOf({ remedy, over }: Hypothesis, confidence: RootCause['confidence'], isOld: boolean): Remedy {
   if (remedy.kind === 'manual') return remedy;
-  if (over)
-    return manual('It has already recovered, so change nothing now. Find out why it happened, before it does again.');
+  if (over) return RECOVERED;
   // A record is mended with no restart and no line in any log, and writing it again would undo that.
   if (isOld && remedy.kind === 'reseed')
     return manual(

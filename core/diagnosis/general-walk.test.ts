@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { answerTo, call, causeOf, failed, http, mm, rivalsIn, sm } from '../../e2e/support/scenario';
+import { answerTo, call, causeOf, failed, http, line, mm, rivalsIn, sm } from '../../e2e/support/scenario';
 import { SESSION } from '../flows/procedure';
 
 const answers = (nf, status, details) => call(null, 'error-response', nf, { who: 1, cause: http(status), ...details });
@@ -50,4 +50,15 @@ it('asks for the planes that were not captured, and leaves each suspect open', (
   expect(cause.collect[0]).toMatch(/N4 and SBI/);
   expect(Object.keys(rivalsIn(cause))).toEqual(['ausf', 'udm', 'udr', 'amf']);
   expect(Object.keys(rivalsIn(causeOf([failed(SESSION, 1)])))).toEqual(['smf', 'upf', 'amf']);
+});
+
+it.each([
+  [{ at: 99 }, 'nrf'],
+  [{ at: 10, until: 500 }, null],
+])('does not point to an error that is logged long before a failure and long after: %j', (when, nf) => {
+  const scenario = [
+    line('amf', 'failed', { about: null, procedure: 'registration' }),
+    line('nrf', 'error', { about: null, ...when }),
+  ];
+  expect(causeOf(scenario).nf).toBe(nf);
 });

@@ -11,6 +11,9 @@ import { ground, rival, unseen } from './grounds';
 import { type Family, type Hypothesis, manual, needing } from './hypothesis';
 import { type Item, only, type Scene } from './scene';
 
+/** An error that is logged this long before a failure, and as long after it, is none of its doing. */
+const BACKGROUND_SECONDS = 30;
+
 type Answer = Item<'error-response'>;
 type Account = Omit<Hypothesis, 'causes' | 'breaks'>;
 
@@ -105,8 +108,11 @@ function errorBefore(scene: Scene, symptom: Item): Item | undefined {
   const subscribers = scene.subscribers([symptom]);
   const mayBeTheirs = (error: Item): boolean =>
     error.shares.length === 0 || subscribers.count === 0 || subscribers.someIn(error);
+  const isBackground = ({ start, end }: Item): boolean =>
+    start < symptom.start - BACKGROUND_SECONDS && end > symptom.end + BACKGROUND_SECONDS;
   return scene
     .alongside([symptom], 'error')
+    .filter((error) => !isBackground(error))
     .filter((error) => CORE_NFS.includes(error.reporter ?? '') && error.start <= symptom.end && mayBeTheirs(error))
     .sort((a, b) => depthOf(b.about ?? b.reporter) - depthOf(a.about ?? a.reporter) || a.index - b.index)[0];
 }

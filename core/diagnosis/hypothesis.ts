@@ -89,3 +89,7 @@ export function reseed(
   const isKnown = sample.some((supi) => WHOLE_SUPI.test(supi));
   return isKnown ? { kind: 'reseed', count, supis: sample, ...record } : manual(otherwise);
 }
+
+export const RECOVERED: Remedy = manual(
+  'It has already recovered, so change nothing now. Find out why it happened, before it does again.',
+);

@@ -10,6 +10,7 @@ import { FAMILIES } from './families';
 import { generalWalk, nothingWrong } from './general-walk';
 import { firmnessOf } from './grounds';
 import type { Hypothesis } from './hypothesis';
+import { withRecovery } from './recovery';
 import { type Item, Scene } from './scene';
 import { misconfigured, withSetting } from './settings';
 import { Subscribers } from './subscribers';
@@ -40,7 +41,7 @@ function explain(scene: Scene): RootCause[] {
       hypothesis,
       cause: conclude(
         scene,
-        allowingFor(scene.facts.defect, withSetting(scene, hypothesis, symptoms)),
+        withRecovery(scene, allowingFor(scene.facts.defect, withSetting(scene, hypothesis, symptoms)), symptoms),
         symptoms,
         losers,
       ),
@@ -54,7 +55,10 @@ function explain(scene: Scene): RootCause[] {
     .map(({ cause }) => cause);
   // A crash that another element's outage set off hurts most, and is not the first cause.
   const trigger = ranked.find(({ nf, confidence, over }) => nf === ranked[0]?.follows && confidence !== 'low' && !over);
-  return unique([...(trigger ? [trigger] : []), ...ranked]);
+  // Those whom a past fault hit cannot get back while the same NF has a present one.
+  const sequel = ranked.find(({ nf, confidence, over }) => nf === ranked[0]?.nf && confidence !== 'low' && !over);
+  const first = trigger ?? (ranked[0]?.over ? sequel : undefined);
+  return unique([...(first ? [first] : []), ...ranked]);
 }
 
 const harmOf = ({ affected_count, affected_concealed }: RootCause): number => affected_count + affected_concealed;

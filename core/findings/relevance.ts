@@ -7,7 +7,7 @@ import { episodesOf } from './episodes';
 import { NEAR_SECONDS } from './excuses/errors';
 import type { Judgement } from './excuses/judge';
 import { is, isLatestAnswer, type Observation } from './observation';
-import type { Roster, Sighting } from './sighting';
+import { NOBODY, type Roster, type Sighting } from './sighting';
 import { overlap, type Span, startOf, Timeline } from './spans';
 
 const MOST_EPISODES = 12;
@@ -65,7 +65,7 @@ interface Troubles {
   readonly observations: readonly Observation[];
 }
 
-const keyOf = ({ subscriber, what }: Sighting): string => `${subscriber} ${what.procedure}`;
+const keyOf = (subscriber: number, { procedure }: Observation): string => `${subscriber} ${procedure}`;
 
 class Context {
   /** By the element that they are about. */
@@ -79,7 +79,7 @@ class Context {
   private readonly capturesComplete: boolean;
   /** By DNN, the subscribers who got a session on it. */
   private readonly served = new Map<string | undefined, Set<number>>();
-  /** When the logs last show each procedure completed by each subscriber who had trouble. */
+  /** When the logs last show each procedure completed by each subscriber who had trouble, and under `NOBODY` by anyone. */
   private readonly lastLogged = new Map<string, number>();
 
   constructor(sightings: readonly Sighting[], alarms: readonly Sighting[], roster: Roster) {
@@ -107,8 +107,8 @@ class Context {
       const { what, subscriber, end } = sighting;
       if (what.signal !== 'completed' || this.mayHaveFailed(sighting)) continue;
       if (what.dnn) this.served.set(what.dnn, (this.served.get(what.dnn) ?? new Set<number>()).add(subscriber));
-      if (this.failing.of(subscriber).length > 0)
-        this.lastLogged.set(keyOf(sighting), Math.max(end, this.lastLogged.get(keyOf(sighting)) ?? 0));
+      for (const who of this.failing.of(subscriber).length > 0 ? [NOBODY, subscriber] : [NOBODY])
+        this.lastLogged.set(keyOf(who, what), Math.max(end, this.lastLogged.get(keyOf(who, what)) ?? 0));
     }
   }
 
@@ -152,9 +152,12 @@ class Context {
   showsRecovery(sighting: Sighting): boolean {
     const { what, subscriber, start, end } = sighting;
     if (isLatestAnswer(what)) return end > (this.troubles.get(what.about)?.since ?? end);
-    if (!is(what, 'completed') || !this.failing.of(subscriber).some((failure) => failure.end < start)) return false;
+    if (!is(what, 'completed')) return false;
+    const hadFailed = this.failing.of(subscriber).some((failure) => failure.end < start);
+    if (what.source === 'pcap') return hadFailed;
     // A log can hold months of them, and the last says enough.
-    return what.source === 'pcap' || (this.lastLogged.get(keyOf(sighting)) === end && this.matters(sighting));
+    const isLast = (who: number): boolean => this.lastLogged.get(keyOf(who, what)) === end;
+    return (isLast(NOBODY) || (hadFailed && isLast(subscriber))) && this.matters(sighting);
   }
 
   private mayHaveFailed({ what, subscriber, end }: Sighting): boolean {

@@ -1,5 +1,16 @@
 import { expect, it } from 'vitest';
-import { answerIn, answerTo, call, causeOf, failed, line, mm, packets, rivalsIn } from '../../../e2e/support/scenario';
+import {
+  answerIn,
+  answerTo,
+  call,
+  causeOf,
+  causesOf,
+  failed,
+  line,
+  mm,
+  packets,
+  rivalsIn,
+} from '../../../e2e/support/scenario';
 
 const [AUSF, UPF] = [{ address: '10.0.0.11' }, { address: '10.0.0.7' }];
 const lost = call('amf', 'undelivered', 'ausf', { ...AUSF, until: 110 });
@@ -34,4 +45,16 @@ it('names the inner end when that is the caller', () => {
     nf: 'smf',
     category: 'blocked-path',
   });
+});
+
+it.each([
+  ['as the silence began', 100, 'blocked-path'],
+  ['lately', 9000, 'blocked-path'],
+  ['midway, hours ago', 3000, 'silent-peer'],
+])("takes a UPF's logged complaint for a sign of life if it came %s", (_, at, category) => {
+  const scenario = [
+    line('smf', 'unanswered', { about: 'upf', until: 10_000 }),
+    line('upf', 'unanswered', { about: 'smf', at }),
+  ];
+  expect(causesOf(scenario).find(({ nf }) => nf === 'upf').category).toBe(category);
 });

@@ -1,6 +1,8 @@
 // Both ends are running, and what one sends does not reach the other.
-import { overlap, startOf } from '../../findings/spans';
+
+import { endOf, overlap, startOf } from '../../findings/spans';
 import { depthOf, nfLabel, PLUMBING } from '../../flows/nf';
+import { EPISODE_GAP_SECONDS } from '../../logs/clock';
 import { ground, rival } from '../grounds';
 import { type Hypothesis, manual, needing } from '../hypothesis';
 import { DIRECT, type Direct, type Item, type Scene } from '../scene';
@@ -27,10 +29,15 @@ function proofOfLife(scene: Scene, { nf, own, signs, isBack }: Outage): Item | u
   const onWire = own.filter(({ source }) => source === 'pcap');
   if (active?.plane === 'n4' && onWire.length > 0 && onWire.every(({ plane }) => plane === 'n4')) return active;
   return nf === 'upf'
-    ? scene
-        .about('smf', ...DIRECT)
-        .find((theirs) => theirs.reporter === nf && own.some((ours) => overlap(ours, theirs, WAIT_SECONDS)))
+    ? scene.about('smf', ...DIRECT).find((theirs) => theirs.reporter === nf && isOfSameSilence(theirs, own))
     : undefined;
+}
+
+/** A UPF may say it only once. One that said it midway, hours ago, may have been stopped since. */
+function isOfSameSilence(theirs: Item, own: readonly Item[]): boolean {
+  const beganTogether = Math.abs(theirs.start - startOf(own)) < 2 * WAIT_SECONDS;
+  const isRecent = endOf(own) - theirs.end < EPISODE_GAP_SECONDS;
+  return own.some((ours) => overlap(ours, theirs, WAIT_SECONDS)) && (beganTogether || isRecent);
 }
 
 export function blockedPath(scene: Scene, outage: Outage): Omit<Hypothesis, 'causes'> | undefined {

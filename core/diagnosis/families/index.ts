@@ -1,4 +1,5 @@
 import type { Family } from '../hypothesis';
+import { sayingIfOver } from '../recovery';
 import { accessTokens } from './access-tokens';
 import { addressPool } from './address-pool';
 import { amfSelection } from './amf-selection';
@@ -46,7 +47,7 @@ export const FAMILIES: readonly Family[] = [
   startUp,
   crash,
   foreignPlmn,
-  lostAssociation,
+  sayingIfOver(lostAssociation),
   lostN2,
   lostPing,
   wrongAddress,
@@ -60,13 +61,13 @@ export const FAMILIES: readonly Family[] = [
   missingNf,
   restartedPeer,
   subscriberRecord,
-  subscriberKeys,
+  sayingIfOver(subscriberKeys),
   suciKeys,
   sessionSubscription,
   registrationSlice,
   amfSelection,
-  ngSetup,
-  securityAlgorithms,
+  sayingIfOver(ngSetup),
+  sayingIfOver(securityAlgorithms),
   capacity,
   realTime,
   userPlane,

@@ -8,6 +8,7 @@ import { type Family, manual, needing, OUTAGES } from '../hypothesis';
 
 /** PFCP's "Session context not found". */
 const NO_SESSION = 65;
+const LINGERS_SECONDS = 60;
 
 export const restartedPeer: Family = (whole) =>
   whole.instances(whole.of('restarted')).map(({ scene, nf, own }) => {
@@ -15,6 +16,10 @@ export const restartedPeer: Family = (whole) =>
     const later = troubles.filter(({ signal, start }) => start > endOf(own) + 1 && signal !== 'dropped');
     // Each peer learns that its old connection is gone only when it next uses it. A dead element refuses new ones too.
     const stale = later.every(wasReset) ? later : [];
+    // What goes on long after it is another instance's, or another fault.
+    const untilThen = troubles.filter(
+      ({ start, end }) => start <= endOf(own) + 1 && end <= endOf(own) + LINGERS_SECONDS,
+    );
     const stranded = scene.about(nf, 'stranded');
     const forgotten = [...scene.about(nf, 'dropped'), ...scene.about(null, 'dropped')].filter(
       ({ start }) => start > startOf(own) - OVERDUE_SECONDS && start < endOf(own) + OVERDUE_SECONDS,
@@ -30,7 +35,7 @@ export const restartedPeer: Family = (whole) =>
         own,
       ),
       supersedes: [...OUTAGES, 'blocked-path'],
-      causes: [...own, ...troubles.filter(({ start }) => start <= endOf(own) + 1), ...stale],
+      causes: [...own, ...untilThen, ...stale],
       explains: [
         ...stranded,
         ...forgotten,
@@ -41,7 +46,7 @@ export const restartedPeer: Family = (whole) =>
       breaks: needing(nf),
       forEveryone: true,
       over: true,
-      lingers: 60,
+      lingers: LINGERS_SECONDS,
       collect: [`The ${nfLabel(nf)}'s log from just before, to learn why.`],
       remedy: manual(
         `Find out why the ${nfLabel(nf)} restarted. Another restart would not help.`,

@@ -2,7 +2,7 @@
 import { isCause } from '../../protocols/causes';
 import { ground, rival } from '../grounds';
 import { type Family, manual, reconfigure } from '../hypothesis';
-import { firstOf } from '../scene';
+import { firstOf, recovered } from '../scene';
 
 export const securityAlgorithms: Family = (scene) => {
   const rejects = scene
@@ -38,6 +38,7 @@ export const securityAlgorithms: Family = (scene) => {
       causes,
       support: registered,
       breaks: ['registration'],
+      over: recovered(causes, 'registration'),
       rivals: [
         onlyThisUe
           ? rival(

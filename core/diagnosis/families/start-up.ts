@@ -4,7 +4,7 @@ import { endOf } from '../../findings/spans';
 import { nfLabel } from '../../flows/nf';
 import type { Remedy } from '../diagnosis';
 import { ownWord } from '../grounds';
-import { EXITS, type Family, type Hypothesis, manual, needing, OUTAGES, reconfigure } from '../hypothesis';
+import { EXITS, type Family, type Hypothesis, manual, needing, OUTAGES, RECOVERED, reconfigure } from '../hypothesis';
 import { DIRECT, firstOf, type Item, only, type Scene } from '../scene';
 import { addressesLostWith } from '../waiting';
 
@@ -42,7 +42,7 @@ function failedStart(scene: Scene, nf: string | null, own: readonly Reason[]): H
     breaks: needing(nf),
     forEveryone: true,
     over: back !== undefined,
-    remedy,
+    remedy: back && remedy.kind === 'manual' ? RECOVERED : remedy,
     ...(back ? undefined : whileRunning(scene, nf, causes, why)),
   };
 }
