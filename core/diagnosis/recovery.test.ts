@@ -48,3 +48,15 @@ it('leads with a UPF that is silent now, over its restart before', () => {
     ['restarted-peer', true],
   ]);
 });
+
+it.each([
+  [
+    'starts again the next day, and a session works',
+    [logged('smf', 'completed', { procedure: SESSION, at: 90_100 })],
+    true,
+  ],
+  ['starts again the next day, and nobody tries', [], false],
+])("of a UPF that an SMF's log found silent, and that %s", (_, after, over) => {
+  const scenario = [line('smf', 'unanswered', { about: 'upf' }), line('upf', 'ready', NEXT_DAY), ...after];
+  expect(causeOf(scenario).over).toBe(over);
+});

@@ -1,4 +1,5 @@
 // Which alarms are examined, and which of the other sightings bear on them.
+import { SESSION } from '../flows/procedure';
 import { SIGNALS } from '../flows/signal';
 import { EPISODE_GAP_SECONDS } from '../logs/clock';
 import { counted } from '../wording';
@@ -65,7 +66,8 @@ interface Troubles {
   readonly observations: readonly Observation[];
 }
 
-const keyOf = (subscriber: number, { procedure }: Observation): string => `${subscriber} ${procedure}`;
+const keyOf = (subscriber: number, { procedure }: Pick<Observation, 'procedure'>): string =>
+  `${subscriber} ${procedure}`;
 
 class Context {
   /** By the element that they are about. */
@@ -132,8 +134,9 @@ class Context {
         );
       case 'ready':
         return this.databaseClients.has(what.about) || this.tellsOfTrouble(sighting);
-      case 'started':
       case 'alive':
+        return this.isRegisteringAgain(sighting) || this.tellsOfTrouble(sighting);
+      case 'started':
       case 'discovered':
         return this.tellsOfTrouble(sighting);
       default:
@@ -141,11 +144,13 @@ class Context {
     }
   }
 
-  /** An element that said why it could not run, and is up again, however much later. */
+  /** An element is up again, however much later. If only others had found it away, a phone has to be served after that. */
   endsOwnTrouble({ what, end }: Sighting): boolean {
     const troubles = what.signal === 'ready' ? this.troubles.get(what.about) : undefined;
     if (!troubles || end <= troubles.since) return false;
-    return troubles.observations.some(({ reporter, about }) => reporter === about);
+    const procedure = what.about === 'smf' || what.about === 'upf' ? SESSION : 'registration';
+    const isServedSince = (this.lastLogged.get(keyOf(NOBODY, { procedure })) ?? 0) > end;
+    return isServedSince || troubles.observations.some(({ reporter, about }) => reporter === about);
   }
 
   /** However much later, an element answers again in a capture, or a subscriber who failed gets through. */
@@ -158,6 +163,12 @@ class Context {
     // A log can hold months of them, and the last says enough.
     const isLast = (who: number): boolean => this.lastLogged.get(keyOf(who, what)) === end;
     return (isLast(NOBODY) || (hadFailed && isLast(subscriber))) && this.matters(sighting);
+  }
+
+  private isRegisteringAgain({ what: { reporter, about }, end }: Sighting): boolean {
+    const troubles = about === 'nrf' && reporter !== null ? this.troubles.get(reporter) : undefined;
+    if (!troubles || end <= troubles.since) return false;
+    return troubles.observations.some(({ signal }) => signal === 'dropped');
   }
 
   private mayHaveFailed({ what, subscriber, end }: Sighting): boolean {

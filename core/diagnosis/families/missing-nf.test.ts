@@ -13,6 +13,7 @@ import {
   logsOf,
   mm,
   packets,
+  rivalsIn,
 } from '../../../e2e/support/scenario';
 import { SESSION } from '../../flows/procedure';
 
@@ -93,4 +94,23 @@ it('restarts no AMF with which a gNB has set N2 up again, when the NRF drops the
   const setUp = (at) => line('gnb', 'completed', { procedure: 'ng_setup', at });
   expect(answerTo([setUp(90), ...lost])[3]).toBe('restart amf');
   expect(causeOf([...lost, setUp(98)])).toMatchObject({ over: true, remedy: { kind: 'manual' } });
+});
+
+const logsDrop = (nf, at = 100) => line('nrf', 'dropped', { about: nf, at });
+
+it('has a registration that lapsed, and was made again, for recovered', () => {
+  const again = line('smf', 'alive', { about: 'nrf', how: 'answered', at: 130 });
+  expect(causeOf([logsDrop('smf'), again])).toMatchObject({ category: 'lapsed-registration', over: true });
+});
+
+it.each([
+  [110, 'open'],
+  [200, 'refuted'],
+])('does not rule the NRF out where it drops another NF at %d s', (at, standing) => {
+  const cause = causesOf([logsDrop('smf'), logsDrop('pcf', at)]).find(({ nf }) => nf === 'smf');
+  expect(rivalsIn(cause)).toEqual({ nrf: standing });
+});
+
+it('lays the NFs that are dropped with the SCP to the SCP', () => {
+  expect(causeOf([logsDrop('scp'), logsDrop('pcf', 101)]).nf).toBe('scp');
 });

@@ -4,13 +4,13 @@ import { OVERDUE_SECONDS } from '../../findings/excuses/restarts';
 import { is } from '../../findings/observation';
 import { describeRequest } from '../../findings/request';
 import { describeInstance } from '../../findings/sentences';
-import { endOf, startOf } from '../../findings/spans';
+import { endOf, overlap, startOf } from '../../findings/spans';
 import { nfLabel } from '../../flows/nf';
 import { SESSION } from '../../flows/procedure';
 import { unique } from '../../wording';
 import type { Remedy } from '../diagnosis';
 import { type Ground, ground, type Rival, rival, unseen } from '../grounds';
-import { type Family, type Hypothesis, manual, needing, reconfigure } from '../hypothesis';
+import { type Family, type Hypothesis, manual, needing, RECOVERED, reconfigure } from '../hypothesis';
 import { hasSiblings, lifeDuring, restartIfGone } from '../life';
 import { DIRECT, firstOf, INDIRECT, type Instance, type Item, only, type Scene } from '../scene';
 import { queuedBehind } from '../waiting';
@@ -33,6 +33,7 @@ export const missingNf: Family = (whole) =>
       collect: [`The ${nfLabel(nf)}'s own log and process state.`],
       ...(refusedByNrf(absence) ??
         profileMismatch(absence) ??
+        registeredAgain(absence) ??
         unregistered(absence) ??
         notBackYet(absence) ??
         missing(absence)),
@@ -76,6 +77,22 @@ function profileMismatch({ scene, nf, own, gone }: Absence): Account | undefined
     grounds: ground('fits', 'The NRF finds none for this request, and other sessions work.', [...own, ...sessions]),
     support: [...signs, ...unserved],
     remedy: reconfigure(nf, `Add the slice and DNN to what the ${nfLabel(nf)} announces.`),
+  };
+}
+
+function registeredAgain({ scene, nf, own }: Absence): Account | undefined {
+  const again = scene.about('nrf', 'alive').find(({ reporter, end }) => reporter === nf && end > endOf(own));
+  if (!again || own.some((item) => !is(item, 'dropped')) || scene.readyAfter(nf, own)) return undefined;
+  if (nf === null || hasSiblings(scene, nf)) return undefined;
+  const label = nfLabel(nf);
+  return {
+    category: 'lapsed-registration',
+    title: `${label} lost its NRF registration, since recovered`,
+    summary: `The ${label} ran on while the NRF missed its heartbeats. It has since registered again.`,
+    grounds: ground('fits', 'The NRF drops it, and it registers again with no restart.', [...own, again]),
+    support: [again],
+    over: true,
+    remedy: RECOVERED,
   };
 }
 
@@ -147,6 +164,10 @@ function missing(absence: Absence): Account {
       ...queuedBehind(scene, nf),
       ...scene.lossesOf(nf),
       ...(nf === 'upf' ? scene.alongside(own, 'pool-exhausted') : []),
+      // Their heartbeats go through it.
+      ...(nf === 'scp'
+        ? scene.of('dropped').filter((item) => own.some((ours) => overlap(item, ours, OVERDUE_SECONDS)))
+        : []),
     ],
     support: back ? [back] : [],
     over: back !== undefined,
@@ -197,9 +218,14 @@ function groundsOf({ scene, nf, own, gone }: Absence): Ground[] {
   ];
 }
 
-function rivalOf({ nf, gone }: Absence): Rival {
+function rivalOf({ scene, nf, own, gone }: Absence): Rival {
   if (nf === 'nrf')
     return rival('scp', 'A dead SCP in front of the NRF', 'No failed connection to an SCP is in view.', gone);
+  const drops = only(own, 'dropped');
+  const isAlongside = (other: Item): boolean =>
+    ![nf, null].includes(other.about) && drops.some((drop) => overlap(other, drop, OVERDUE_SECONDS));
+  if (nf !== 'scp' && scene.of('dropped').some(isAlongside))
+    return rival('nrf', 'The NRF, or the way to it, loses the heartbeats', 'It drops other NFs at the same time.');
   const because = `Only the ${nfLabel(nf)} is affected.`;
   return nf === 'upf'
     ? rival('smf', 'The SMF has a wrong address for it', because, gone)

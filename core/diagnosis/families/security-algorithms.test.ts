@@ -31,3 +31,12 @@ it('goes by the stage where the phone gives no known cause, unless it only fell 
   expect(causeOf([refused({ cause: undefined, unanswered: true })]).category).toBe('misbehaving-ue');
   expect(causeOf([refused({ cause: mm(90), about: 'amf' })]).category).toBe('unknown');
 });
+
+it.each([
+  ['the phone refuses NIA2 and NEA3', 'ue', 2, /ciphering algorithm first/],
+  ['the phone ignores NIA0', 'amf', 0, /^Put NIA2 first/],
+  ['the AMF gives up a command with NIA2', 'amf', 2, /^Change nothing yet/],
+])('never asks for what is selected already, where %s', (_, about, integrity, step) => {
+  const reject = failed('registration', 1, { about, cause: mm(24), stage: 'security', integrity, ciphering: 3 });
+  expect(causeOf([reject]).remedy.steps[0]).toMatch(step);
+});

@@ -2,7 +2,17 @@
 import { isCause } from '../../protocols/causes';
 import { ground, rival } from '../grounds';
 import { type Family, manual, reconfigure } from '../hypothesis';
-import { firstOf, recovered } from '../scene';
+import { firstOf, type Item, recovered } from '../scene';
+
+/** The phone refused nothing: the AMF gave its command up when T3560 had run out. Only one with NIA0 is ignored on purpose. */
+const isTimeOut = ({ source, about, cause, integrity }: Item<'failed'>): boolean =>
+  source === 'pcap' && about === 'amf' && isCause(cause, '5GMM', 24) && Boolean(integrity);
+
+function stepFor(integrity: number | undefined): string {
+  return integrity === 2
+    ? 'It selects NIA2 already, so put a ciphering algorithm first that the phone has, such as NEA2.'
+    : 'Put NIA2 first in its integrity list, and take NIA0 out.';
+}
 
 export const securityAlgorithms: Family = (scene) => {
   const rejects = scene
@@ -10,7 +20,8 @@ export const securityAlgorithms: Family = (scene) => {
     .filter(
       ({ stage, cause, unanswered, about }) =>
         isCause(cause, '5GMM', 23, 24) || (stage === 'security' && !unanswered && about !== 'amf'),
-    );
+    )
+    .filter((reject) => !isTimeOut(reject));
   const causes = [...scene.of('algorithm-refused'), ...rejects];
   if (causes.length === 0) return [];
   const [integrity, ciphering] = [firstOf(causes, 'integrity'), firstOf(causes, 'ciphering')];
@@ -55,7 +66,7 @@ export const securityAlgorithms: Family = (scene) => {
       ],
       remedy: onlyThisUe
         ? manual("Enable NIA2 and NEA2 in the phone, or add an algorithm that it supports to the AMF's lists.")
-        : reconfigure('amf', 'Put NIA2 first in its integrity list, and take NIA0 out.'),
+        : reconfigure('amf', stepFor(integrity)),
     },
   ];
 };

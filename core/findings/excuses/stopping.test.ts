@@ -55,6 +55,7 @@ describe('NFs that the NRF misses one after another, as Compose kills them', () 
   const dropped = (nf, at) => line('nrf', 'dropped', { about: nf, at });
   const wave = [dropped('nssf', 100), dropped('amf', 131), dropped('ausf', 150)];
   const restart = [line('nrf', 'started', { at: 160 }), completed('registration', 1, { at: 170 })];
+  const lostUpf = (at) => line('smf', 'unanswered', { about: 'upf', at });
   const gaveUp = (at) => line('amf', 'unanswered', { about: 'nrf', at });
 
   it.each([
@@ -62,6 +63,9 @@ describe('NFs that the NRF misses one after another, as Compose kills them', () 
     ['before the whole core is started again', [...wave, ...restart], 'excused'],
     ['before a run in which a call times out', [...wave, ...restart, gaveUp(165)], 'excused'],
     ['after a run in which a phone failed', [...wave, ...restart, failed('registration', 1, { at: 20 })], 'excused'],
+    ['as the SMF misses the UPF', [...wave, lostUpf(110)], 'excused'],
+    ['of which the SMF missing the UPF is a part', [lostUpf(110), ...wave], 'excused'],
+    ['long after the SMF missed the UPF', [lostUpf(60), ...wave], 'alarm'],
     ['in a core that goes on working', [...wave, restart[1]], 'alarm'],
     ['while a phone fails', [...wave, ...restart, failed('registration', 1, { at: 155 })], 'alarm'],
     ['while one of them still calls it', [...wave, ...restart, gaveUp(130)], 'alarm'],

@@ -65,10 +65,13 @@ const lastStart = (around: Surroundings): number =>
 
 const ATTEMPTS: readonly Signal[] = ['failed', 'requested', 'completed'];
 const TROUBLES: readonly Signal[] = [...ATTEMPTS, 'not-registered', 'unanswered', 'refused', 'undelivered'];
-const lastActivity = (around: Surroundings): number => endOf(TROUBLES.flatMap((signal) => around.of(signal)));
+const lastActivity = (around: Surroundings): number =>
+  endOf(TROUBLES.flatMap((signal) => around.of(signal)).filter((each) => !isOnN4(each)));
 
 /** Less than the time that an NRF takes to miss an NF. */
 const STILL_RUNNING_SECONDS = 5;
+/** An NRF and a PFCP peer miss the same NF within this of each other. */
+const MISSED_SECONDS = 15;
 /** Compose stops its services in the order of their dependencies, and gives each 10 s before it kills it. */
 const WAVE_GAP_SECONDS = 45;
 
@@ -79,14 +82,23 @@ const wavesOfDrops = (around: Surroundings): Span[] =>
     WAVE_GAP_SECONDS,
   );
 
+/** The SMF and the UPF are killed in different turns, so one misses the other. */
+const isOnN4 = ({ what: { signal, about, reporter, source } }: Sighting): boolean =>
+  source === 'log' &&
+  (signal === 'no-upf' || (signal === 'unanswered' && (about === 'upf' || (about === 'smf' && reporter === 'upf'))));
+
 /** NFs that are killed say nothing. The NRF misses several, and none of them is heard to miss the NRF. */
-function allWereDropped({ what, start, end }: Sighting, around: Surroundings): boolean {
-  if (what.signal !== 'dropped') return false;
-  const waves = around.once(wavesOfDrops, undefined);
-  return [start, end].every((time) => waves.some((wave) => isWithin(time, wave) && around.once(wasStop, wave)));
+function allWereDropped(sighting: Sighting, around: Surroundings): boolean {
+  if (sighting.what.signal !== 'dropped' && !isOnN4(sighting)) return false;
+  const isInStop = (time: number, wave: Span): boolean =>
+    isWithin(time, wave, MISSED_SECONDS) && around.once(wasStop, wave);
+  return momentsOf([sighting]).every((time) =>
+    around.once(wavesOfDrops, undefined).some((wave) => isInStop(time, wave)),
+  );
 }
 
-const isWithin = (time: number, { start, end }: Span): boolean => time >= start && time <= end;
+const isWithin = (time: number, { start, end }: Span, slack = 0): boolean =>
+  time >= start - slack && time <= end + slack;
 
 /** Nothing more happens after it, or nothing until the NRF is started anew too. */
 function wasStop(around: Surroundings, wave: Span): boolean {
@@ -95,7 +107,7 @@ function wasStop(around: Surroundings, wave: Span): boolean {
   const restart = Math.min(...starts.filter((time) => time > wave.end));
   const wasRunning = (drop: Sighting): boolean => {
     // One that still gave up on a call so shortly before was running, and cut off.
-    const calls = around.of('unanswered').filter(({ what }) => what.reporter === drop.what.about);
+    const calls = around.of('unanswered').filter((each) => each.what.reporter === drop.what.about && !isOnN4(each));
     const since = Math.max(drop.start, wave.start) - STILL_RUNNING_SECONDS;
     return momentsOf(calls).some((time) => time > since && time < restart);
   };

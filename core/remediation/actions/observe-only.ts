@@ -4,7 +4,7 @@ import { type Action, checkOf, NOTHING_MORE } from '../action';
 
 function titleFor({ healed, over, nf }: RootCause): string {
   if (healed) return 'Change nothing: it has recovered';
-  if (over) return 'Change nothing in the core: the fault is over';
+  if (over) return 'Change nothing in the core: the fault is over, but not every phone is back';
   return nf === null ? 'Collect more before changing anything' : 'Fix it by hand';
 }
 
