@@ -1,5 +1,6 @@
 // Runs tests on a source file that is changed only in memory, so that no way of stopping leaves it changed.
 import { join, relative } from 'node:path';
+import type { Worker } from 'node:worker_threads';
 import { BaseSequencer, createVitest, type TestModule, type TestSpecification, type Vitest } from 'vitest/node';
 import { ROOT } from '../support/recordings';
 
@@ -12,7 +13,7 @@ export interface Tests {
   readonly ids?: readonly string[];
 }
 
-/** `endless`: it used up its processor time, as a loop that never ends does. */
+/** `endless`: it used up its processor time or its heap, as a loop that never ends does. */
 export type Outcome = 'passed' | 'failed' | 'endless';
 
 class AsGiven extends BaseSequencer {
@@ -39,10 +40,15 @@ function failuresIn(modules: readonly TestModule[]): string {
 }
 
 export class Trials {
+  /** In the latest run. */
+  private isOutOfMemory = false;
+
   private constructor(
     private readonly vitest: Vitest,
     private readonly changed: Map<string, string>,
-  ) {}
+  ) {
+    process.on('worker', (worker) => this.outlive(worker));
+  }
 
   static async open(): Promise<Trials> {
     const changed = new Map<string, string>();
@@ -79,7 +85,7 @@ export class Trials {
     );
     const { hasFailed } = await this.runWith(tests, changes);
     clearInterval(watch);
-    if (processorSeconds() > deadline) return 'endless';
+    if (this.isOutOfMemory || processorSeconds() > deadline) return 'endless';
     return hasFailed ? 'failed' : 'passed';
   }
 
@@ -87,6 +93,7 @@ export class Trials {
   async reach(files: readonly string[], changes: Changes): Promise<(place: number) => Tests[]> {
     const whole = files.map((file) => ({ file }));
     const { hasFailed, modules } = await this.runWith(whole, changes);
+    if (this.isOutOfMemory) throw new Error('The tests run out of memory with no fault put in, so mend them first.');
     if (hasFailed) throw new Error(`The tests fail with no fault put in, so mend them first.\n${failuresIn(modules)}`);
     const tests = modules.flatMap((module) =>
       Array.from(module.children.allTests(), (test) => ({
@@ -109,12 +116,25 @@ export class Trials {
     return this.vitest.close();
   }
 
+  /**
+   * A worker whose heap is full gives an error and exits, in one turn. Vitest stops listening after the first, so the error
+   * that it makes of the second would end this process.
+   */
+  private outlive(worker: Worker): void {
+    worker.once('error', (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'ERR_WORKER_OUT_OF_MEMORY') return;
+      this.isOutOfMemory = true;
+      worker.removeAllListeners('exit');
+    });
+  }
+
   private async runWith(
     tests: readonly Tests[],
     changes: Changes,
   ): Promise<{ hasFailed: boolean; modules: TestModule[] }> {
     const { vitest, changed } = this;
     const stale = [...changed.keys()];
+    this.isOutOfMemory = false;
     changed.clear();
     for (const [file, source] of changes) changed.set(join(ROOT, file), source);
     for (const path of [...stale, ...changed.keys()]) vitest.invalidateFile(path);
