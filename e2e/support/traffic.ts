@@ -49,6 +49,9 @@ const KINDS = {
   ack: (number) => [TCP, tcp(OUT, '10', number)],
   small: (number) => [TCP, tcp(OUT, '10', number, 100)],
   large: (number) => [TCP, tcp(BACK, '10', number, 1400)],
+  upload: (number) => [TCP, tcp(OUT, '10', number, 1400)],
+  receipt: (number) => [TCP, tcp(BACK, '10', number)],
+  reset: (number) => [TCP, tcp(OUT, '04', number)],
 } satisfies Record<string, (number: number) => [number, Buffer]>;
 export type Kind = keyof typeof KINDS;
 
@@ -79,7 +82,7 @@ export function gtp(
   return { time, bytes: ip(from, to, UDP, udp(2152, 2152, Buffer.concat([header, rest]))) };
 }
 
-const teidOf = (ue: string): number => addressOf(ue).subarray(-2).readUInt16BE();
+export const teidOf = (ue: string): number => addressOf(ue).subarray(-2).readUInt16BE();
 
 /** A PDCP PDU Number comes before the PDU Session Container. */
 export function tunnelled({ time, bytes }: Packet, isUplink: boolean, ue: string, options: Options = {}): Packet {
@@ -96,6 +99,12 @@ export const down = (time: number, kind: Kind, ue: string, far: string, options?
 
 export function errorIndication(time: number, ue: string, from = UPF, to = GNB): Packet {
   return gtp(time, from, to, 'errorIndication', 0, hex(`0000 0000 10 ${digits(teidOf(ue), 4)}`));
+}
+
+/** What follows the Ethernet header (RFC 826). */
+export function arp(time: number, type: 'request' | 'reply', sender: string, target: string): Packet {
+  const [head, hardware] = [hex(`0001 0800 06 04 000${type === 'request' ? 1 : 2}`), Buffer.alloc(6)];
+  return { time, bytes: Buffer.concat([head, hardware, addressOf(sender), hardware, addressOf(target)]) };
 }
 
 /** An ICMP error about a packet, by its type and code in hex. */
