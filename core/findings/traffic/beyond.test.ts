@@ -219,3 +219,15 @@ describe('with a second UPF behind N9', () => {
     expect(breaksIn({ any: [pingsToTwo(falls), later] })).toMatchObject([{ about: 'upf', ...found }]);
   });
 });
+
+it.each([
+  ['one hop on', 63, 'inside-upf upf'],
+  ["with a TTL that is the host's own", 64, 'healthy'],
+])('knows the outer link, or not, by earlier pings that NAT has numbered anew, %s', (_, ttl, answer) => {
+  const earlier = timesOf({ to: 4 }).map((time) => plain(time, 'ping', NAT, WEB, { ttl, number: 7 }));
+  const files = {
+    n3: [pings(falls), pings({ phone: TWO, far: THIRD_WEB })],
+    n6: [pings({ at: 'tun', ...falls }), earlier],
+  };
+  expect(answerTo(files)).toBe(answer);
+});

@@ -125,3 +125,10 @@ describe('answers stop for some seconds at the gNB', () => {
     expect(answerTo({ gnb: toTwo(), upf: toTwo({ asked: gap.answered }) })).toBe('outage transport');
   });
 });
+
+it.each([
+  ['has none of the asks', [pingsToTwo({ to: 5 }), running(10)], { stop: 'lost-up' }],
+  ['has them', [pingsToTwo(falls)], { stop: 'n3', crossed: true }],
+])('goes by the capture that %s, where a third was stopped early', (_, upf, found) => {
+  expect(breaksIn({ gnb: [pingsToTwo(falls)], router: [pingsToTwo({ to: 3 })], upf })).toMatchObject([found]);
+});

@@ -15,6 +15,7 @@ import {
   stall,
   timesOf,
   transfer,
+  WEB,
 } from '../../../e2e/support/conversations';
 import { range } from '../../../e2e/support/scenario';
 import { GNB, UPF } from '../../../e2e/support/traffic';
@@ -121,4 +122,13 @@ it.each([
 ])('judges DNS only within the limit on exchanges, with answers from %i hosts', (hosts, answer) => {
   const many = range(1, hosts).flatMap((last) => pings({ far: `198.18.0.${last}`, from: 9, to: 9.5 }));
   expect(answerTo({ n3: [queries({ answered: never }), many] })).toBe(answer);
+});
+
+it.each([
+  [62, 'tcp upf unplaced'],
+  [65, 'healthy'],
+])('judges TCP only within that limit, with answers from %i hosts', (hosts, answer) => {
+  const many = range(1, hosts).flatMap((last) => pings({ far: `198.18.0.${last}`, from: 9, to: 9.5 }));
+  const syns = [WEB, OTHER_WEB].flatMap((far) => handshakes({ far, answered: never }));
+  expect(answerTo({ n3: [syns, many] })).toBe(answer);
 });

@@ -41,6 +41,16 @@ describe('pings are lost', () => {
   ])('%i of %i', (lost, of, answer) => expect(answerTo({ n3: losing(lost, of) })).toBe(answer));
 
   it.each([
+    [
+      '7 of 47, which a capture that drops 3 asks may explain',
+      [pings({ to: 25, answered: allBut(10), asked: (_, place) => ![40, 43, 46].includes(place) })],
+      'healthy',
+    ],
+    [
+      '15 of 49, which one dropped ask does not',
+      [pings({ to: 25, answered: allBut(16), asked: (_, place) => place !== 10 })],
+      LOSS,
+    ],
     ['to two hosts', [lossy()], LOSS],
     [
       'to one host, while another loses none',
@@ -243,4 +253,10 @@ describe('a full-size segment is sent again and again', () => {
       { address: UPF, start: 1.005, end: 4.005 },
     ]);
   });
+});
+
+it('takes N6 for a hint only, where it has answers without asks for any of the phones', () => {
+  const leaky = lossy({ at: 'routed', phone: TWO, asked: (_, place) => place !== 40 && place !== 43 });
+  const files = { n3: [lossy(), lossy({ phone: TWO })], n6: [lossy({ at: 'routed' }), leaky] };
+  expect(answerTo(files)).toBe('loss dn unplaced');
 });

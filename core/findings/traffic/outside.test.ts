@@ -82,3 +82,10 @@ describe('N3 is healthy for five seconds, and N6 goes on', () => {
     ['having had such a search while N3 ran', [meanwhile, search(NAT, '192.0.2.9', { to: 4 }), running(12)], 'healthy'],
   ])('%s', (_, n6, answer) => expect(answerTo({ n3, n6 })).toBe(answer));
 });
+
+it('takes no doubt from a phone with a public address that ignores pings', () => {
+  const [wire, phone] = [new Wire().at(-5), '198.51.100.2'];
+  connects(wire, 1, phone);
+  const n6 = timesOf().map((time) => plain(time, 'ping', WEB, phone, { number: 2 * time }));
+  expect(answerTo({ n6 }, wire)).toBe('healthy');
+});

@@ -14,8 +14,15 @@ import {
   TWO,
   transfer,
 } from '../../../e2e/support/conversations';
-import { answerTo, connects, reportOn, secondsOf } from '../../../e2e/support/user-plane';
+import { saved } from '../../../e2e/support/packets';
+import { imsi } from '../../../e2e/support/scenario';
+import { scratch } from '../../../e2e/support/scratch';
+import { answerTo, breaksIn, connects, flowsOf, reportOn, secondsOf } from '../../../e2e/support/user-plane';
 import { Wire } from '../../../e2e/support/wire';
+import { Lookout } from '../captures/lookout';
+import { Sighter } from '../sighter';
+import { NOBODY } from '../sighting';
+import { sightTraffic } from './sightings';
 
 const mute = { answered: never };
 
@@ -72,4 +79,35 @@ it('judges two recordings each by itself', () => {
 it('keeps the doubt of one recording beside a healthy one', () => {
   const files = { before: [pings()], after: [pings({ from: 600, to: 610, answered: before(605) })] };
   expect(answerTo(files)).toBe('doubt: whose silence');
+});
+
+it('follows a silence across the files of a rotated set, and cites the later one', () => {
+  const part = (from, to) => [pings({ from, to, answered: before(5) }), pings({ phone: TWO, from, to })];
+  expect(breaksIn({ 'n3-1': part(0, 8), 'n3-2': part(8, 10) })).toMatchObject([
+    {
+      phone: ONE,
+      start: 5,
+      end: 8.5,
+      cites: expect.arrayContaining(['n3-1 5', 'n3-2 8.5']),
+      points: [{ up: 20, down: 10 }],
+    },
+  ]);
+});
+
+it.each([
+  ['a broken path that signalling does not name', false, [imsi(7), imsi(7), undefined]],
+  ['no path that signalling names', true, [imsi(1), imsi(1), undefined]],
+])('takes from a log the subscriber of %s', (_, isSignalled, names) => {
+  const wire = new Wire().at(-5);
+  if (isSignalled) connects(wire, 1, ONE);
+  const lines = [ONE, TWO].map(
+    (phone, at) => `[smf] INFO: UE SUPI[${imsi(7 + at)}] DNN[internet] IPv4[${phone}] IPv6[]`,
+  );
+  const log = { name: 'smf.log', path: saved(scratch(), 'smf.log', lines.join('\n')) };
+  const flows = flowsOf({ n3: [pingsToTwo({ answered: before(5) }), pings({ phone: TWO })] }, wire);
+  const sighter = new Sighter();
+  const { sightings } = sightTraffic(new Lookout(flows, sighter), [log]);
+  expect(sightings.map(({ subscriber }) => subscriber)).toEqual(
+    names.map((name) => (name ? sighter.names.numberOf(name) : NOBODY)),
+  );
 });

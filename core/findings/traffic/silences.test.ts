@@ -176,7 +176,11 @@ describe('other traffic is answered, and DNS is not', () => {
       'healthy',
     ],
     ["while the phone's second server answers", { n3: [...dead, queries({ far: OTHER_DNS })] }, 'healthy'],
-    ["while another phone's server answers", { n3: [...dead, queries({ phone: TWO, far: OTHER_DNS })] }, 'dns dns'],
+    [
+      "while another phone's server answers",
+      { n3: [...dead, queries({ phone: TWO, far: OTHER_DNS }), pings({ phone: TWO })] },
+      'dns dns',
+    ],
     [
       'while only the gateway resolves for another',
       { n3: [...dead, queries({ phone: TWO, far: GATEWAY })] },
@@ -270,6 +274,11 @@ describe('answers stop, and come back', () => {
     ['after 2 s, as at a handover', { n3: [pingsToTwo({ answered: exceptFrom(3, 5) })] }, 'healthy'],
     ['after two slow asks', { n3: [pingsToTwo({ step: 2, to: 60, ...gap })] }, 'healthy'],
     ['after three', { n3: [pingsToTwo({ step: 2, to: 60, answered: exceptFrom(3, 9) })] }, 'outage upf unplaced'],
+    [
+      'while N6 lacks only one answer then',
+      { n3: [pingsToTwo(gap)], n6: [pingsToTwo({ at: 'nat', to: 4.5, answered: exceptFrom(3, 3.5) })] },
+      'outage upf unplaced',
+    ],
     ['from the only host', { n3: [pings(gap)] }, UNSURE],
     [
       'from a host that answers another phone meanwhile',
