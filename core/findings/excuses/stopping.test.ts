@@ -77,7 +77,10 @@ describe('NFs that the NRF misses one after another, as Compose kills them', () 
 });
 
 describe('a phone that was served, and loses its cell', () => {
-  const lost = (until) => [line('ue', 'no-cell', { about: null, until }), completed('registration', 1, { at: 50 })];
+  const lost = (until) => [
+    line('ue', 'no-cell', { about: null, who: 1, until }),
+    completed('registration', 1, { at: 50 }),
+  ];
 
   it.each([
     ['as its log ends', lost(101.5), 'excused'],

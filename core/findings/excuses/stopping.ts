@@ -42,12 +42,20 @@ const lastWord = (around: Surroundings): number =>
 const GLIMPSE_SECONDS = 2;
 
 /** What went wrong before the phones were last served, as in an earlier run, does not count. */
-function isLastGlimpse({ what, start }: Sighting, around: Surroundings): boolean {
-  if (what.signal !== 'no-cell') return false;
+function isLastGlimpse(sighting: Sighting, around: Surroundings): boolean {
+  const { what, start } = sighting;
+  if (what.signal !== 'no-cell' || !wasItselfServed(sighting, around)) return false;
   const lastServed = endOf(around.of('completed').filter(({ what: { procedure } }) => procedure !== 'ng_setup'));
   const lastTrouble = endOf([...around.of('failed'), ...around.of('association-ended')]);
   return lastTrouble < lastServed && lastServed < start && around.once(lastWord, undefined) - start < GLIMPSE_SECONDS;
 }
+
+/** Another phone's service says nothing of one that never had a cell. */
+const wasItselfServed = (sighting: Sighting, around: Surroundings): boolean =>
+  around.own(sighting, 'completed').length > 0 || around.once(logsOfService, undefined).has(sighting.log);
+
+const logsOfService = (around: Surroundings): Set<Sighting['log']> =>
+  new Set(around.of('completed').flatMap(({ log }) => log ?? []));
 
 const lastFailure = (around: Surroundings): number =>
   endOf(around.of('failed').filter(({ what }) => what.source === 'pcap'));

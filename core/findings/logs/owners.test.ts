@@ -25,6 +25,8 @@ it.each([
   ['it finds one itself', { 'ue.log': searching(10) + working(11, 20) }, 'healthy'],
   ['it finds one when started again', { 'ue.log.1': searching(10), 'ue.log': working(15, 20) }, 'healthy'],
   ['only another finds one', { 'ue-2.log': searching(10) + searching(14), 'ue.log': working(11, 20) }, 'incident'],
+  ['it was served, and its log ends there', { 'ue.log': working(11, 20) + searching(30) }, 'healthy'],
+  ['another was served, and its log ends there', { 'ue-2.log': searching(30), 'ue.log': working(11, 20) }, 'incident'],
 ])('judges a phone with no cell where %s', async (_, files, verdict) => {
   expect((await factsOf(files)).verdict).toBe(verdict);
 });
