@@ -1,4 +1,5 @@
 // What the other paths and the other capture points show, by which one path is judged.
+
 import type { CaptureSummary } from '../../capture/capture-set';
 import {
   type Bounced,
@@ -11,6 +12,7 @@ import {
 } from '../../capture/traffic/tally';
 import { add, phoneAt } from '../../flows/owners';
 import { type InFile, lastTimeOf, type Traffic } from '../../flows/paths';
+import { unique } from '../../wording';
 import { Twins } from './both-ends';
 import { Coverage } from './coverage';
 import { Drops } from './drops';
@@ -41,8 +43,8 @@ export class Contrast {
   readonly hasDownlink: boolean;
   /** ICMP errors came down a tunnel, or about one. */
   readonly hasErrors: boolean;
-  /** Some DNS server beyond the UPF answers. */
-  readonly resolvesAny: boolean;
+  /** The DNS servers beyond the UPF that answer. */
+  readonly outerServers: readonly string[];
   /** The addresses that NAT is seen to give. */
   readonly translated = new Set<string>();
   /** Questions for a host that stay unanswered to the end. */
@@ -84,9 +86,10 @@ export class Contrast {
     this.outwardOnly = this.outwardOnlyAmong(traffic.plain);
     this.answeredUntil = latest(accounts.map(({ answeredUntil }) => answeredUntil));
     this.hasDownlink = traffic.disowned.length > 0 || accounts.some(({ path }) => path.down.length > 0);
-    this.resolvesAny = accounts.some(({ down }) =>
-      down.some(({ seen, isLocal }) => seen.service === 'dns' && seen.answers && !isLocal),
-    );
+    const replies = accounts
+      .values()
+      .flatMap(({ down }) => down.filter(({ seen }) => seen.service === 'dns' && seen.answers));
+    this.outerServers = unique(replies.filter(({ isLocal }) => !isLocal).map(({ far }) => far));
     const senders = new Set(accounts.map(({ phone }) => phone));
     const errors = traffic.bounced.filter(
       ({ source, reason, isOfTunnel }) => reason !== 'too-big' && (isOfTunnel || senders.has(source)),

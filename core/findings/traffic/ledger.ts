@@ -136,7 +136,15 @@ export class Account {
   /** A leg's latest asks that came after `time`, and long enough before the capture ends to have been answered. */
   asksAfter(leg: Leg, time: number): Origin[] {
     const asks = this.waitingAfter(leg, time);
-    return asks.length > 0 && this.isWaitingFor(PATIENCE_SECONDS, time) ? asks : [];
+    if (asks.length === 0) return [];
+    // Asks of another kind may have been answered since `time`.
+    const alike = this.up.filter(
+      ({ seen, far }) => seen.service === leg.seen.service && far.includes(':') === leg.far.includes(':'),
+    );
+    const isWaiting =
+      this.isWaitingFor(PATIENCE_SECONDS, time, alike) ||
+      this.isWaitingFor(PATIENCE_SECONDS, Math.max(time, this.answeredUntil));
+    return isWaiting ? asks : [];
   }
 
   /** The asks whose answers were due, and may have come just after their own capture was stopped. */
@@ -154,8 +162,8 @@ export class Account {
   }
 
   /** Whether any ask after `time` came so long before the end of its own capture, which may have been stopped before the others. */
-  private isWaitingFor(seconds: number, time: number): boolean {
-    return this.up.some(({ seen, tunnel }) =>
+  private isWaitingFor(seconds: number, time: number, legs: readonly Leg[] = this.up): boolean {
+    return legs.some(({ seen, tunnel }) =>
       seen.lastAsks.some((ask) => ask.time > time && ask.time + seconds < this.horizon(tunnel.file, ask.time)),
     );
   }

@@ -341,3 +341,17 @@ describe('answers stop, and come back', () => {
     );
   });
 });
+
+it.each([
+  ['SYNs to three hosts', [WEB, OTHER_WEB, THIRD_WEB].map((far) => sent(9.8, 'syn', { far }))],
+  ['two queries', queries({ from: 9.6, to: 9.9, step: 0.2, answered: never })],
+])('does not count %s as N3 ends, although another file runs on', (_, last) => {
+  expect(answerTo({ 'n3.pcap': [pings(), last], 'other.pcap': [running(0, 20)] })).toBe('healthy');
+});
+
+it.each([
+  ['alone', [], 'dns-stopped dns unplaced'],
+  ['while another answers a second phone', queries({ phone: TWO, far: OTHER_DNS }), 'dns-stopped dns'],
+])("does not take a DNS server's own earlier answers to clear the UPF: %s", (_, others, answer) => {
+  expect(answerTo({ 'n3.pcap': [pings(), queries({ answered: before(5) }), others] })).toBe(answer);
+});

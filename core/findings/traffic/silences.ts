@@ -134,8 +134,8 @@ export const namesUnresolved: Finder = (account, contrast) => {
   const isFiltered = isShown || isHeldBack;
   const stop = contrast.heardFrom(leg.far, 'dns') > 0 || isFiltered ? 'dns-stopped' : 'dns';
   // A filter on the UPF looks like a dead server, unless the queries are seen beyond it or another server's pass.
-  const isPastUpf =
-    isAbsent || reach.place.about === 'dn' || reach.place.stop === 'untranslated' || contrast.resolvesAny;
+  const othersPass = contrast.outerServers.some((server) => server !== leg.far);
+  const isPastUpf = isAbsent || reach.place.about === 'dn' || reach.place.stop === 'untranslated' || othersPass;
   const place: Place = isFiltered
     ? { ...reach.place, stop, unplaced: isShown ? undefined : true }
     : { stop, about: 'dns', address: leg.far, unplaced: isPastUpf ? undefined : true };
