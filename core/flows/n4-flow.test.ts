@@ -123,3 +123,17 @@ it('takes a sequence number that comes round again for a new request', () => {
     [],
   ]);
 });
+
+it.each([
+  ['has answered', 'host', (request) => request.answer(), []],
+  ['owes an answer', 'host', () => {}, ['undelivered']],
+  ['has answered, and has closed its port since', 'port', (request) => request.answer(), ['refused']],
+])('weighs an ICMP error about a UPF that %s', (_, reason, then, failures) => {
+  const wire = new Wire();
+  wire.pfcp(PFCP.heartbeatRequest).answer();
+  then(wire.at(10).pfcp(PFCP.heartbeatRequest));
+  const [client, server] = [ADDRESSES.smf, ADDRESSES.upf].map((address) => ({ address, port: 8805 }));
+  const at = wire.at(13).frame();
+  wire.listener.connectFailed({ plane: 'n4', client, server, attempt: at, refusal: at, reason });
+  expect(Array.from(wire.flows().failedCalls.values(), ({ failure }) => failure)).toEqual(failures);
+});

@@ -179,3 +179,15 @@ it('does not lay a 5GMM status to the session that was then accepted', () => {
     '1 session_establishment rejected amf 5GMM 90',
   ]);
 });
+
+it.each([
+  [[6], false, 'completed'],
+  [[6, 12, 18, 24], false, 'unanswered ue'],
+  [[6, 12], true, 'completed'],
+])('follows a Registration accept that is sent again at %j s, and completed: %s', (times, isCompleted, outcome) => {
+  const wire = new Wire();
+  const ue = wire.ue().registers(1);
+  for (const time of times) ue.at(time).down(MM.registrationAccept);
+  if (isCompleted) ue.up(MM.registrationComplete);
+  expect(proceduresIn(wire.until(30))).toEqual([`1 registration ${outcome}`]);
+});
