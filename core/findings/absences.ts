@@ -1,7 +1,8 @@
 // An element that went while the others carried on. With no phone to feel it that raises nothing, but it is not health.
 import { CORE_NFS, nfLabel } from '../flows/nf';
 import type { Source } from './facts';
-import { is } from './observation';
+import { is, isLostGnb } from './observation';
+import { describeInstance } from './sentences';
 import type { Sighting } from './sighting';
 
 /** Longer than it takes to stop a lab by hand, one terminal after another. */
@@ -40,6 +41,8 @@ export function describeAbsence(sightings: readonly Sighting[], sources: readonl
       carriesOn(stop, (nf) => CORE_NFS.includes(nf) && nf !== stop.what.about),
   );
   if (stopped) return sentence(`The ${nfLabel(stopped.what.about)} was told to stop`, stopped, GOES_ON);
+  const gnb = lives.find(({ what }) => isLostGnb(what));
+  if (gnb) return sentence(`The ${describeInstance(gnb.what)} left the AMF`, gnb, 'has not come back');
   const losses = lives.filter(
     (each) =>
       is(each.what, 'association-ended') &&

@@ -273,3 +273,7 @@ export function isLatestAnswer(observation: Observation): boolean {
 export function isOthersEndpoint(bind: Observation, { signal, about, address, port }: Observation): boolean {
   return signal === 'listening' && about !== bind.about && address === bind.address && port === bind.port;
 }
+
+/** A log tells of a gNB's going only if it stays away, while the AMF serves others. */
+export const isLostGnb = ({ source, signal, about }: Observation): boolean =>
+  source === 'log' && signal === 'association-ended' && about === 'gnb';

@@ -35,7 +35,10 @@ export interface Phrase {
   readonly by?: string;
   readonly procedure?: ProcedureKind;
   readonly stage?: Stage;
-  /** It only marks how far `procedure` has got. One that begins needs an end that is printed at the same level. */
+  /**
+   * It only marks how far `procedure` has got, or with none, a gNB's association at the AMF. One that begins needs an end
+   * that is printed at the same level.
+   */
   readonly step?: 'begins' | 'goes-on' | 'ends';
   readonly cause?: Cause;
   /** Values that the wording implies. For `benign`, `reason` says why. */

@@ -1,4 +1,5 @@
 // One end of N2 closed the association or let it die, and it has not been set up again.
+import { isLostGnb } from '../../findings/observation';
 import { describeInstance } from '../../findings/sentences';
 import { endOf, startOf } from '../../findings/spans';
 import { nfLabel } from '../../flows/nf';
@@ -6,14 +7,18 @@ import { PROCEDURE_KINDS } from '../../flows/procedure';
 import { ground, rival } from '../grounds';
 import { type Family, manual } from '../hypothesis';
 import { lifeDuring } from '../life';
-import { DIRECT, firstOf, INDIRECT, type Item } from '../scene';
+import { DIRECT, firstOf, INDIRECT, type Item, type Scene } from '../scene';
+
+/** The AMF pages a phone in vain once its gNB has gone. In a capture, it is known whose gNB that was. */
+const pagedInVain = (scene: Scene, endings: readonly Item[]): Item[] =>
+  endings.some(isLostGnb) ? scene.failures('paging').filter(({ start }) => start >= startOf(endings)) : [];
 
 export const lostN2: Family = (whole) => {
-  const hasCost = whole.of('no-cell').length > 0;
+  const hasCost = (ending: Item): boolean => whole.of('no-cell').length > 0 || pagedInVain(whole, [ending]).length > 0;
   // Where more is known of how the element went, the end of N2 is only a part of that.
   const isAllThatShows = ({ about }: Item): boolean =>
     whole.about(about, ...DIRECT, ...INDIRECT, 'crash', 'restarted').every(({ alarm }) => !alarm);
-  const endings = whole.of('association-ended').filter((each) => (each.alarm || hasCost) && isAllThatShows(each));
+  const endings = whole.of('association-ended').filter((each) => (each.alarm || hasCost(each)) && isAllThatShows(each));
   return whole.instances(endings).map((instance) => {
     const { scene, nf, own } = instance;
     const other = nf === 'gnb' ? 'amf' : 'gnb';
@@ -31,11 +36,12 @@ export const lostN2: Family = (whole) => {
         ...ground('shown', 'It is the end that closed the association.', onWire),
         ...ground('fits', `The ${nfLabel(other)} logs that it has lost it.`, onWire.length === 0 && own),
       ],
-      supersedes: ['unknown', 'no-cell'],
+      supersedes: ['unknown', 'no-cell', 'unanswered-paging'],
       causes: [...scene.about(nf, 'left'), ...own],
       explains: [
         ...scene.about(nf, 'stranded'),
         ...scene.of('no-cell').filter(({ end }) => end >= startOf(own)),
+        ...pagedInVain(scene, own),
         ...scene.about('gnb', 'slice-unserved').filter(({ start }) => nf === 'amf' && start >= startOf(own)),
       ],
       support: life,

@@ -1,6 +1,7 @@
 // The errors in logs that raise nothing by themselves. One is harmless only on positive evidence.
 import { SIGNALS, type Signal } from '../../flows/signal';
 import { EPISODE_GAP_SECONDS } from '../../logs/clock';
+import { isLostGnb } from '../observation';
 import { NOBODY, type Roster, type Sighting } from '../sighting';
 import { endOf, startOf, Timeline } from '../spans';
 import type { Judgement } from './judge';
@@ -94,6 +95,7 @@ export function accountForErrors(judgement: Judgement, sightings: readonly Sight
     (each) =>
       each.what.source === 'log' &&
       SIGNALS[each.what.signal] !== 'context' &&
+      !isLostGnb(each.what) &&
       !judgement.alarms.has(each) &&
       !judgement.excused.has(each) &&
       !trouble.overlaps(each, NEAR_SECONDS),

@@ -15,6 +15,7 @@ import { overlap } from '../spans';
 import { bystandersIn } from './bystanders';
 import { alignClocks } from './clocks';
 import { Instances } from './instances';
+import { lostGnbsIn } from './lost-gnbs';
 import { addressBook, harmless, observe } from './observing';
 import { ownersOf } from './owners';
 import { quietRestartsIn } from './quiet-restarts';
@@ -37,6 +38,7 @@ export interface LogReport {
 }
 
 const RESTARTED_UPF: Observation = { source: 'log', signal: 'restarted', reporter: 'upf', about: 'upf' };
+const LOST_GNB = { source: 'log', signal: 'association-ended', reporter: 'amf', about: 'gnb' } as const;
 
 /** The captures' sightings have to be made first. */
 export function sightLogs(
@@ -52,10 +54,11 @@ export function sightLogs(
 
   const spans = flows?.captures.filter(({ frames }) => frames > 0) ?? [];
   const isCaptured = (time: number): boolean => spans.some((span) => overlap(span, { start: time, end: time }, 60));
-  // The packets tell better how a procedure ended, and who restarted.
+  // The packets tell better how a procedure ended, and who restarted or left.
   const begun = unfinishedIn(logs, timeOf).filter(({ first }) => !isCaptured(timeOf(first)));
   const unfinished = begun.filter(({ hasExpired }) => hasExpired);
   const restarts = quietRestartsIn(logs.statements, timeOf).filter((start) => !isCaptured(timeOf(start)));
+  const lostGnbs = lostGnbsIn(logs.statements, timeOf).filter(({ time }) => !isCaptured(time));
   const troubles = [...unfinished.map(({ first }) => first), ...restarts].map(timeOf);
   const moments = troubles.map((time) => ({ start: time, end: time }));
   const bystanders = bystandersIn(logs, timeOf, { subscribers: names, spans: [...spans, ...moments] });
@@ -77,13 +80,14 @@ export function sightLogs(
     if (streak.count < (streak.remark.topic.phrase.tolerated ?? 0))
       streak.what = observations.of(harmless(what, 'it happened only a few times'));
   }
+  const takenAs = (statement: Statement, what: Observation): Sighting =>
+    Object.assign(found.alone(statement, timeOf(statement)), { what: observations.of(what) });
   const inferred = [
     ...unfinished.map((attempt) =>
       sightUnfinished(attempt, found.alone(attempt.first, timeOf(attempt.first), attempt.last), observations),
     ),
-    ...restarts.map((start) =>
-      Object.assign(found.alone(start, timeOf(start)), { what: observations.of(RESTARTED_UPF) }),
-    ),
+    ...restarts.map((start) => takenAs(start, RESTARTED_UPF)),
+    ...lostGnbs.map(({ address, ending }) => takenAs(ending, { ...LOST_GNB, address })),
   ];
   return {
     sightings: [...streaks.filter(({ remark }) => !remark.values.names), ...inferred],

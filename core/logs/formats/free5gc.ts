@@ -5,7 +5,7 @@ import { FREE5GC_LIFE } from '../phrases/free5gc-life';
 import { FREE5GC_SUBSCRIBERS } from '../phrases/free5gc-subscribers';
 import { isPacketRushers } from './packetrusher';
 
-const BRACKETS = /^(?:(\d{4}-\S+) )? ?\[(TRAC|DEBU|INFO|WARN|ERRO|FATA|PANI)\]\[(\w+)\]((?:\[[^\]]*\]+)*) ?/;
+const BRACKETS = /^(?:(\d{4}-\S+) )? ?\[(TRAC|DEBU|INFO|WARN|ERRO|FATA|PANI)\]\[(\w+)\]((?:\[[^\]]*\]+(?::\d+\])?)*) ?/;
 const LOGFMT = /^time="([^"]+)" level=(\w+) msg=(?:"((?:[^"\\]|\\.)*)"|(\S*))(.*)/;
 /** Release 3.0 put the level first and the source before the text. */
 const OLDEST =

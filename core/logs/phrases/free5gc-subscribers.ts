@@ -363,6 +363,14 @@ export const FREE5GC_SUBSCRIBERS: readonly Phrase[] = [
     procedure: SESSION,
   },
   {
+    id: 'free5gc.paging-failed',
+    seen: 'AMF v1.4.5',
+    match: /^T3513 expires.*abort paging procedure/,
+    samples: ['T3513 expires 4 times, abort paging procedure'],
+    signal: 'failed',
+    procedure: 'paging',
+  },
+  {
     id: 'free5gc.phone-misbehaves',
     seen: 'AMF v1.4.5',
     match: /NAS MAC verification failed|state mismatch|NgKSI Already In Use|expires, retransmit/,

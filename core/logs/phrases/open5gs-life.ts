@@ -81,6 +81,25 @@ export const OPEN5GS_LIFE: readonly Phrase[] = [
     signal: 'benign',
     values: { reason: "the gNB's association had been cleared already" },
   },
+  // It says so twice, and first with the port.
+  {
+    id: 'open5gs.gnb-joins',
+    seen: 'v2.8.0',
+    match: /^gNB-N2 accepted\[[^\]]+\] in master_sm/,
+    samples: ['gNB-N2 accepted[10.0.0.2] in master_sm module'],
+    quiet: true,
+    signal: 'alive',
+    step: 'begins',
+  },
+  {
+    id: 'open5gs.gnb-leaves',
+    seen: 'v2.8.0',
+    match: /^gNB-N2\[[^\]]+\] connection refused!/,
+    samples: ['gNB-N2[10.0.0.2] connection refused!!!'],
+    quiet: true,
+    signal: 'association-ended',
+    step: 'ends',
+  },
   {
     id: 'open5gs.configuration',
     seen: 'v2.8.0',

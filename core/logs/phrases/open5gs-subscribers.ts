@@ -65,6 +65,14 @@ export const OPEN5GS_SUBSCRIBERS: readonly Phrase[] = [
     procedure: 'deregistration',
   },
   {
+    id: 'open5gs.paging-failed',
+    seen: 'v2.8.0',
+    match: /Paging failed\. Stop/,
+    samples: ['[imsi-001010000000001] Paging failed. Stop'],
+    signal: 'failed',
+    procedure: 'paging',
+  },
+  {
     id: 'open5gs.registration-reject',
     seen: 'v2.8.0',
     match: /Registration reject \[(?<mm>\d+)/,

@@ -1,0 +1,102 @@
+// An AMF notes at info level that a gNB has gone, in the same words whether it was switched off or has failed.
+import { isIP } from 'node:net';
+import { reporterOf, type Statement, type Statements, type Topic } from '../../logs/statements';
+import { Remarks } from './remarks';
+
+/** An association that ends within this served nobody: a probe, or an NG Setup that was refused. */
+const BRIEF_SECONDS = 2;
+/** A gNB that restarts sets up its new association first. SCTP's heartbeats end the old one within this. */
+const OVERLAP_SECONDS = 120;
+/** What was under way on an association may still complete this long after it. */
+const TRAILING_SECONDS = 1;
+
+export interface LostGnb {
+  readonly address: string;
+  readonly time: number;
+  readonly ending: Statement;
+}
+
+/** The gNBs that left an AMF which goes on serving others, and that have not come back. */
+export function lostGnbsIn(statements: Statements, timeOf: (each: Statement) => number): LostGnb[] {
+  if (!statements.topics.some((topic) => stepOfAssociation(topic) === 'ends')) return [];
+  const ofAmf = statements.topics.map((topic) => reporterOf(topic) === 'amf');
+  const changes: Statement[] = [];
+  let lastServed = 0;
+  statements.each((statement) => {
+    const { topic, time } = statement;
+    if (!ofAmf[topic.id] || time === 0) return;
+    if (stepOfAssociation(topic) || isOwnLife(topic)) changes.push({ ...statement });
+    else if (topic.phrase.signal === 'completed' && topic.phrase.procedure !== 'ng_setup')
+      lastServed = Math.max(lastServed, timeOf(statement));
+  });
+
+  changes.sort((a, b) => timeOf(a) - timeOf(b));
+  const runBegins = changes.findLastIndex(({ topic }) => isOwnLife(topic));
+  const [roll, remarks] = [new Roll(runBegins >= 0), new Remarks()];
+  for (const change of changes.slice(runBegins + 1)) {
+    const { tags = '', text } = remarks.readingAt(change.topic, change.offset).entry;
+    const address = addressIn(`${tags} ${text}`);
+    if (address && stepOfAssociation(change.topic) === 'begins') roll.join(address, timeOf(change));
+    else if (address) roll.leave({ address, time: timeOf(change), ending: change });
+  }
+  const lost = roll.lost();
+  // A lab's gNBs are switched off one after another.
+  const servesOthers = roll.hasAny() || lastServed > (lost.at(-1)?.time ?? 0) + TRAILING_SECONDS;
+  return servesOthers ? lost : [];
+}
+
+const stepOfAssociation = ({ phrase }: Topic): string | undefined => (phrase.procedure ? undefined : phrase.step);
+
+/** An AMF that starts or stops has no associations. */
+const isOwnLife = ({ phrase: { signal, about } }: Topic): boolean =>
+  about === 'self' && (signal === 'started' || signal === 'ready' || signal === 'left');
+
+/** A gNB with several addresses goes by the first. */
+function addressIn(text: string): string | undefined {
+  const words = text.match(/[\da-f]*:[\da-f]*:[\da-f:.]*|\d+(?:\.\d+){3}/gi) ?? [];
+  return words.find((word) => isIP(word) !== 0);
+}
+
+interface Association {
+  readonly began: number;
+  /** Its address had not been seen before. */
+  readonly isNewcomer: boolean;
+}
+
+/** Which gNBs an AMF has, in one run of it. */
+class Roll {
+  private readonly open = new Map<string, Association[]>();
+  private readonly gone = new Map<string, LostGnb>();
+
+  /** `isFromStart`: the AMF's start is in view, and so is every association's. */
+  constructor(private readonly isFromStart: boolean) {}
+
+  join(address: string, began: number): void {
+    const earlier = this.open.get(address);
+    this.open.set(address, [...(earlier ?? []), { began, isNewcomer: !earlier }]);
+    this.gone.delete(address);
+  }
+
+  leave(gnb: LostGnb): void {
+    const [oldest, ...others] = this.open.get(gnb.address) ?? [];
+    this.open.set(gnb.address, others);
+    const mayBeNoLoss = oldest && gnb.time - oldest.began < (this.isFromStart ? BRIEF_SECONDS : OVERLAP_SECONDS);
+    if (others.length === 0 && !mayBeNoLoss) this.gone.set(gnb.address, gnb);
+  }
+
+  hasAny(): boolean {
+    return this.open.values().some(({ length }) => length > 0);
+  }
+
+  /** A pod that is started again has another address, so each newcomer stands for one that had gone before it. */
+  lost(): LostGnb[] {
+    const arrivals = [...this.open.values()].flat().flatMap(({ began, isNewcomer }) => (isNewcomer ? began : []));
+    arrivals.sort((a, b) => a - b);
+    const lost: LostGnb[] = [];
+    for (const gnb of [...this.gone.values()].reverse()) {
+      if ((arrivals.at(-1) ?? 0) > gnb.time) arrivals.pop();
+      else lost.unshift(gnb);
+    }
+    return lost;
+  }
+}
