@@ -200,3 +200,7 @@ export function keysIn(k: Node | undefined, operator: Node | undefined, type: 'o
 }
 
 export const isOn = (node: Node | undefined): boolean => /^(true|yes|on|y|1)$/i.test(node?.value ?? '');
+
+export function describeAddress({ scheme, host = 'any address', port }: Address): string {
+  return `${scheme ? `${scheme}://` : ''}${host.includes(':') ? `[${host}]` : host}${port ? `:${port}` : ''}`;
+}

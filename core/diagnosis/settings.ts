@@ -13,6 +13,7 @@ type Found = Item<'misconfigured'>;
 
 const CATEGORIES: Readonly<Record<Found['aspect'], string>> = {
   start: 'invalid-config',
+  socket: 'address-in-use',
   area: 'plmn-tac-mismatch',
   cell: 'no-cell',
   plmn: 'plmn-mismatch',

@@ -3,16 +3,12 @@
 import { nfLabel } from '../../flows/nf';
 import { listed, unique } from '../../wording';
 import { setting } from '../change';
-import type { Address, Element, Socket } from '../picture';
+import type { Element, Socket } from '../picture';
 import { areNeighbours, hostsOf, isAddress, isLoopback, labelOf, type Site } from '../site';
-import { PORTS } from '../spelling';
+import { describeAddress, PORTS } from '../spelling';
 import { OUT_OF_REACH } from './loopback';
 import { type Comparison, type End, endOf, type Mismatch, onlyOne, type Way, way } from './mismatch';
-
-interface Owned {
-  readonly element: Element;
-  readonly socket: Socket;
-}
+import { type Owned, occupantOf } from './sockets';
 
 export const addresses: Comparison = (site) => {
   const calls = site.elements.flatMap((element) => element.calls.map((socket) => ({ element, socket })));
@@ -31,10 +27,6 @@ export const addresses: Comparison = (site) => {
     ...ofDiscovery(site),
   ];
 };
-
-export function describeAddress({ scheme, host = 'any address', port }: Address): string {
-  return `${scheme ? `${scheme}://` : ''}${host.includes(':') ? `[${host}]` : host}${port ? `:${port}` : ''}`;
-}
 
 function listenersFor(site: Site, { nf, link }: Socket): Owned[] {
   return site
@@ -99,7 +91,11 @@ function ofCalls(site: Site, callers: readonly [Owned, ...Owned[]], calls: reado
     atCaller,
   );
 
-  const { isOwners, witness } = oddOne(site, { callers, call, owner, listener, others });
+  // The owner cannot be moved to where another element listens.
+  const occupant = occupantOf(site, call);
+  const { isOwners, witness } = occupant
+    ? { isOwners: false, witness: `That is where the ${labelOf(occupant.element)} listens.` }
+    : oddOne(site, { callers, call, owner, listener, others });
   const ways: [Way, Way] = isOwners ? [ofOwner, ofCaller] : [ofCaller, ofOwner];
   const names = unique(callers.map(({ element }) => `the ${labelOf(element)}`));
   const calling = (each: Owned): End =>

@@ -8,12 +8,14 @@ import { refusals } from './refusals';
 import { requests } from './requests';
 import { security } from './security';
 import { shared } from './shared';
+import { sharedSockets } from './sockets';
 import { startUp } from './start';
 import { unloaded } from './unloaded';
 
 /** In the order in which a network meets them as it starts. */
 const COMPARISONS: readonly Comparison[] = [
   startUp,
+  sharedSockets,
   addresses,
   areas,
   refusals,

@@ -7,6 +7,8 @@ import { lineOf, type Node } from '../syntax/tree';
 export const ASPECTS = [
   /** A file that its program would refuse. */
   'start',
+  /** Two elements that listen on one address and port. */
+  'socket',
   /** A gNB's PLMN, TAC or slices, against its AMF's. */
   'area',
   /** A UE's PLMN or radio address, against its gNB's. */

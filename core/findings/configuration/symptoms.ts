@@ -61,6 +61,8 @@ const TESTS: Readonly<Record<Aspect, Test>> = {
     const isOwn = is(finding, 'config-invalid', 'startup-failed', 'crash', 'crash-loop', 'stopped');
     return finding.about === end.nf && (isOwn || is(finding, 'refused', 'unanswered', 'not-discovered'));
   },
+  socket: (finding, { ends }) =>
+    finding.signal === 'bind-failed' && finding.errno === 'EADDRINUSE' && ends.some(({ nf }) => nf === finding.about),
   area(finding, { touches, ways: [{ restart }] }, { evidence }) {
     // A log does not say which gNB was refused. The packets do.
     const refused = evidence.flatMap((each) => (each.signal === 'failed' && each.gnb ? each.gnb : []));

@@ -1,11 +1,11 @@
 // A failure that the files as they stand would not bring about. Their element has not loaded them, and a restart mends it.
-import { describeAddress } from '../../configuration/comparison/addresses';
+
 import { endOf, type Mismatch, onlyOne, placeOf } from '../../configuration/comparison/mismatch';
 import { isWithin } from '../../configuration/comparison/pools';
 import { notLoaded } from '../../configuration/comparison/unloaded';
 import type { Element } from '../../configuration/picture';
 import { hostsOf, isAddress, isLoopback, type Site } from '../../configuration/site';
-import { hostIn } from '../../configuration/spelling';
+import { describeAddress, hostIn } from '../../configuration/spelling';
 import type { Node } from '../../configuration/syntax/tree';
 import { nfLabel } from '../../flows/nf';
 import type { Finding } from '../finding';

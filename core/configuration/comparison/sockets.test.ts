@@ -1,0 +1,51 @@
+import { expect, it } from 'vitest';
+import { judged, written } from '../../../e2e/support/configuration';
+
+const server = (link, host, port) =>
+  `  ${link}:\n    server:\n      - address: ${host}\n${port ? `        port: ${port}\n` : ''}`;
+const smf = (own, upf) =>
+  `smf:\n${server('sbi', '127.0.0.4', 7777)}${server('pfcp', own)}    client:\n      upf:\n        - address: ${upf}\n`;
+const upf = (n4, port, n3 = '10.0.3.7') => `upf:\n${server('pfcp', n4, port)}${server('gtpu', n3)}`;
+const amf = (host) => `amf:\n${server('sbi', '127.0.0.5', 7777)}${server('ngap', host)}`;
+const gnb = (own, n3 = own) =>
+  `mcc: '999'\nmnc: '70'\nnci: '0x10'\nidLength: 32\ntac: 1\nlinkIp: ${own}\nngapIp: ${own}\ngtpIp: ${n3}\namfConfigs:\n  - address: 10.0.0.5\n    port: 38412\n`;
+
+it.each([
+  [{ 'smf.yaml': smf('10.0.0.4', '10.0.0.4'), 'upf.yaml': upf('10.0.0.4') }, 'upf.yaml', '10.0.0.4:8805'],
+  [{ 'smf.yaml': smf('127.0.0.4', '127.0.0.4'), 'upf.yaml': upf('127.0.0.4') }, 'upf.yaml', '127.0.0.4:8805'],
+  [{ 'gnb.yaml': gnb('10.0.3.7'), 'upf.yaml': upf('10.0.0.7') }, 'gnb.yaml', '10.0.3.7:2152'],
+])('finds two programs on one socket, and makes up no address (%#)', async (files, file, endpoint) => {
+  const { cause } = await judged(written(files));
+  expect(cause).toMatchObject({ confidence: 'medium', setting: { file, wanted: null } });
+  expect(cause.summary).toContain(`both listen on ${endpoint}`);
+});
+
+it.each([
+  ['a gNB that calls from the address of its AMF', { 'gnb.yaml': gnb('10.0.0.5'), 'amf.yaml': amf('10.0.0.5') }],
+  [
+    'the loopback of what may be two hosts',
+    { 'gnb.yaml': gnb('127.0.0.1'), 'upf.yaml': upf('127.0.0.7', 8805, '127.0.0.1') },
+  ],
+])('raises nothing for %s', async (_, files) => {
+  expect((await judged(written(files))).verdict).toBe('inconclusive');
+});
+
+it('does not move a listener to where another listens', async () => {
+  const { cause } = await judged(
+    written({ 'smf.yaml': smf('10.0.0.4', '10.0.0.4'), 'upf.yaml': upf('10.0.0.4', 8806) }),
+  );
+  expect(cause).toMatchObject({ nf: 'smf', setting: { key: 'smf.pfcp.client.upf[0].port', wanted: '8806' } });
+});
+
+it('gives the line of the one that logs the socket as taken', async () => {
+  const refusal =
+    '01/02 03:04:05.678: [sock] ERROR: socket bind(2) [10.0.0.4]:8805 failed (98:Address already in use) (../lib/core/ogs-socket.c:114)\n';
+  const files = { 'smf.yaml': smf('10.0.0.4', '10.0.0.4'), 'upf.yaml': upf('10.0.0.4'), 'smf.log': refusal };
+  const { cause } = await judged(written(files));
+  expect(cause).toMatchObject({
+    nf: 'smf',
+    category: 'address-in-use',
+    setting: { key: 'smf.pfcp.server[0].address' },
+  });
+  expect(cause.summary).toContain('The SMF and the UPF both listen');
+});
