@@ -134,7 +134,9 @@ export const Observation = z.discriminatedUnion('signal', [
      */
     { call: Call.optional(), relayed: flag, unresolved: flag, happening },
   ),
-  variant(['restarted', 'running-stamp', 'dropped', 'left', 'association-ended', 'error'], { happening }),
+  variant(['restarted', 'running-stamp', 'dropped', 'left', 'association-ended'], { happening }),
+  /** `misdirected`: its reporter got a request that only `about` serves. */
+  variant(['error'], { happening, misdirected: flag }),
   variant(['benign'], { happening, reason: z.string() }),
   /** Its first or latest answer, or its latest word to anyone. A log's sign of life has no `how`. */
   variant(['alive'], { how: z.enum(['first', 'answered', 'active']).optional() }),

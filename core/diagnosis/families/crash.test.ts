@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { triageOfLogs } from '../../../e2e/support/log-triage';
+import { amfLine } from '../../../e2e/support/logs';
 import { answerIn, answerTo, call, causeOf, causesOf, failed, line, mm, range } from '../../../e2e/support/scenario';
 
 const crashed = (details) => line('amf', 'crash', { reason: 'Assertion failed', ...details });
@@ -74,4 +75,16 @@ it('looks to the host, and not to a restart or a release, for one that died for 
 it('knows a crash at the first of two starts for one at start-up', () => {
   const scenario = [line('amf', 'started', { at: 98, until: 700 }), crashed(), line('amf', 'ready', { at: 701 })];
   expect(causeOf(scenario).summary).toBe('The AMF crashed as it started: Assertion failed. It is running again.');
+});
+
+const asserts = amfLine(10, 'FATAL', "parse: Assertion `rv == OGS_OK' failed.");
+const saysWhy = (seconds) => amfLine(seconds, 'ERROR', 'looks_like_ip() failed');
+
+it.each([
+  ['the line above', saysWhy(10) + asserts, true],
+  ['the line below', asserts + saysWhy(10), false],
+  ['the line above, from long before', saysWhy(5) + asserts, false],
+])('quotes an error with the crash only if it is its last word: %s', async (_, log, isQuoted) => {
+  const { root_cause } = await triageOfLogs({ 'amf.log': log });
+  expect([root_cause.category, root_cause.summary.includes('it logged: looks_like_ip')]).toEqual(['crash', isQuoted]);
 });

@@ -1,3 +1,4 @@
+import type { Citation } from '../../findings/citation';
 import { is } from '../../findings/observation';
 import { endOf, momentsOf, startOf } from '../../findings/spans';
 import { nfLabel } from '../../flows/nf';
@@ -67,6 +68,20 @@ function stepsAfter(isStarting: boolean, isDown: boolean): string[] {
   ];
 }
 
+/** An assertion says only which check failed. The error that it logs first says why. */
+function errorBefore(scene: Scene, [first]: readonly Item[]): Item | undefined {
+  const [died] = first?.citations ?? [];
+  if (!first || !died || !('line' in died)) return undefined;
+  const isJustAbove = (cited: Citation | undefined): boolean =>
+    cited !== undefined && 'line' in cited && cited.file === died.file && cited.line === died.line - 1;
+  return scene
+    .of('error')
+    .find(
+      ({ reporter, citations, start }) =>
+        reporter === first.reporter && first.start - start < 1 && isJustAbove(citations[0]),
+    );
+}
+
 export const crash: Family = (scene) =>
   [...Map.groupBy(scene.of('crash'), ({ about }) => about)].map(([nf, own]) => {
     const who = nf ? nfLabel(nf) : (firstOf(own, 'unit') ?? firstOf(own, 'program') ?? 'program');
@@ -80,6 +95,7 @@ export const crash: Family = (scene) =>
     const survived = own.every(({ caught }) => caught);
     const what = survived ? 'panicked on a request' : describeExit(known.length > 0);
     const said = firstOf(own, 'reason') ?? causes[0]?.quote?.replace(/[.!]$/, '');
+    const before = errorBefore(scene, causes)?.quote?.replace(/[.!]$/, '');
     const trigger = setOffBy(scene, nf, startOf(own));
     const start = scene.about(nf, 'started').find((each) => nf !== null && diedStarting(scene, each, own));
     const isDown = !back && !repeats && !start && !survived && known.length > 0;
@@ -96,7 +112,7 @@ export const crash: Family = (scene) =>
       nf,
       category: 'crash',
       title: `${who} ${what}`,
-      summary: `The ${who} ${what}${start ? ' as it started' : ''}${repeats ? ' more than once' : ''}: ${said}.${trigger ? ` The ${nfLabel(trigger)} had just stopped answering.` : ''}${back ? ' It is running again.' : ''}`,
+      summary: `The ${who} ${what}${start ? ' as it started' : ''}${repeats ? ' more than once' : ''}: ${said}.${before ? ` Just before, it logged: ${before}.` : ''}${trigger ? ` The ${nfLabel(trigger)} had just stopped answering.` : ''}${back ? ' It is running again.' : ''}`,
       grounds: [
         ...(known.length > 0
           ? ownWord(nf, 'Its log shows the crash.', known)

@@ -14,6 +14,7 @@ import { lostAssociation } from './lost-association';
 import { lostN2 } from './lost-n2';
 import { lostPing } from './lost-ping';
 import { misbehavingUe } from './misbehaving-ue';
+import { misdirected } from './misdirected';
 import { missingNf } from './missing-nf';
 import { nameResolution } from './name-resolution';
 import { networkPolicy } from './network-policy';
@@ -21,6 +22,7 @@ import { ngSetup } from './ng-setup';
 import { noData } from './no-data';
 import { unansweredPaging } from './paging';
 import { realTime } from './real-time';
+import { registrationError } from './registration-error';
 import { registrationSlice } from './registration-slice';
 import { restartedPeer } from './restarted-peer';
 import { securityAlgorithms } from './security-algorithms';
@@ -52,6 +54,7 @@ export const FAMILIES: readonly Family[] = [
   lostPing,
   wrongAddress,
   wrongSource,
+  misdirected,
   cutOffNf,
   silentPeer,
   nameResolution,
@@ -59,6 +62,7 @@ export const FAMILIES: readonly Family[] = [
   accessTokens,
   sliceSelection,
   missingNf,
+  registrationError,
   restartedPeer,
   subscriberRecord,
   sayingIfOver(subscriberKeys),

@@ -22,6 +22,7 @@ import {
 import { unreachedInstances } from '../unreached';
 import { addressesLostWith, blockedOn, queuedBehind, setOffBy, WAIT_SECONDS } from '../waiting';
 import { blockedPath } from './blocked-path';
+import { registrationErrors } from './registration-error';
 import { listensElsewhere } from './wrong-address';
 
 export const silentPeer: Family = (scene) => unreachedInstances(scene).map(outage);
@@ -164,6 +165,13 @@ function doubtsOf(instance: Instance<Direct>, back: Item | undefined): Doubts {
   };
 }
 
+/** What the NRF or the SCP has answered since the last call that failed. */
+function errorsSince({ scene, nf, own }: Instance<Direct>): Item[] {
+  const isAfterAll = ({ reporter, start }: Item): boolean =>
+    own.every((call) => call.reporter === reporter && start > call.end + 1);
+  return PLUMBING.includes(nf ?? '') ? registrationErrors(scene).filter(isAfterAll) : [];
+}
+
 function groundsOf(
   instance: Instance<Direct>,
   { unnamed, blind, hearsay, unheard, atTheEnd, life, heard }: Doubts,
@@ -176,6 +184,7 @@ function groundsOf(
     ...ground(nf === null || atTheEnd ? 'position' : basis, 'Calls to it fail.', own),
     ...ground('against', `It was itself waiting for the ${nfLabel(waitingOn?.about)}.`, waitingOn),
     ...ground('against', `It listens on ${elsewhere?.address}.`, elsewhere),
+    ...ground('against', 'Its caller has had an answer since, though an error.', errorsSince(instance)),
     ...unseen('Which NF that address belongs to.', unnamed || nf === null),
     ...unseen("The AMF's own calls, on SBI.", blind),
     ...unseen('Anything after these last requests. It may only have been stopped with the rest.', atTheEnd),

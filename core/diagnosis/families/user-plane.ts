@@ -14,7 +14,10 @@ export const userPlane: Family = (scene) => {
       causes,
       breaks: [],
       collect: ['A ping from a phone, captured on N3 and on the TUN device.'],
-      remedy: manual("Check that the UPF's TUN device is up, and has an address in the session's subnet."),
+      remedy: manual(
+        "Check that the UPF's TUN device is up, and has an address in the session's subnet.",
+        'If the device was deleted and made again while the UPF ran, the UPF has to be started again too.',
+      ),
     },
   ];
 };

@@ -19,6 +19,7 @@ const DETAILS: Readonly<Partial<Record<Signal, (groups: Groups) => object>>> = {
   completed: ({ early }) => ({ early: flagIn(early) }),
   undelivered: ({ unresolved }) => ({ unresolved: flagIn(unresolved) }),
   'tls-failed': ({ reason }) => ({ reason }),
+  error: ({ misdirected }) => ({ misdirected: flagIn(misdirected) }),
   benign: ({ reason }) => ({ reason }),
   'key-mismatch': ({ resync }) => ({ resync: flagIn(resync) }),
   'algorithm-refused': ({ integrity }) => ({ integrity: numberIn(integrity) }),

@@ -297,8 +297,11 @@ export const FREE5GC_SUBSCRIBERS: readonly Phrase[] = [
   {
     id: 'free5gc.no-upf-for-dnn',
     seen: 'SMF v1.4.4',
-    match: /^Can(?:'t| not) find UPF with DNN\[(?<dnn>[^\]]*)\] S-NSSAI\[sst: (?<sst>\d+) sd: (?<sd>[\da-f]*)/,
-    samples: ["Can't find UPF with DNN[private] S-NSSAI[sst: 1 sd: 010203] DNAI[]"],
+    match: /^Can(?:'t| not) find UPF with DNN\[(?<dnn>[^\]]*)\](?: S-NSSAI\[sst: (?<sst>\d+) sd: (?<sd>[\da-f]*))?/,
+    samples: [
+      "Can't find UPF with DNN[private] S-NSSAI[sst: 1 sd: 010203] DNAI[]",
+      "Can't find UPF with DNN [internet]",
+    ],
     signal: 'no-subnet',
     about: 'self',
   },

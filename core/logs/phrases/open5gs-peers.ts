@@ -132,6 +132,15 @@ export const OPEN5GS_PEERS: readonly Phrase[] = [
     samples: ['[imsi-001010000000001] HTTP response error [500] (../src/amf/nudm-handler.c:40)'],
     signal: 'error-response',
   },
+  // Other NFs also say so of answers that they did not expect.
+  {
+    id: 'open5gs.not-the-nrfs',
+    seen: 'v2.7.2',
+    match: /^Invalid API name \[(?<service>n(?!nrf)\w+-[\w-]+)\] \(\.\.\/src\/nrf\//,
+    samples: ['Invalid API name [nausf-auth] (../src/nrf/nrf-sm.c:243)'],
+    signal: 'error',
+    values: { misdirected: 'yes' },
+  },
   {
     id: 'open5gs.http-error',
     seen: 'v2.8.0',

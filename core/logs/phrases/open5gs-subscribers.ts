@@ -352,11 +352,16 @@ export const OPEN5GS_SUBSCRIBERS: readonly Phrase[] = [
     signal: 'benign',
     values: { reason: 'the AMF prints this when a procedure completes that gave the phone no new GUTI' },
   },
+  // Linux gives error 77, EBADFD, to the reader of a TUN device that has been deleted.
   {
     id: 'open5gs.dropped-packets',
     seen: 'v2.8.0',
-    match: /^\[DROP\] Cannot find subnet|^ogs_(?:tun_)?write\(\) failed/,
-    samples: ['[DROP] Cannot find subnet V:4, IPv4:0x1, IPv6:(nil)', 'ogs_tun_write() failed'],
+    match: /^\[DROP\] Cannot find subnet|^ogs_(?:tun_)?write\(\) failed|^ogs_read\(\) failed \(77:/,
+    samples: [
+      'ogs_read() failed (77:File descriptor in bad state)',
+      '[DROP] Cannot find subnet V:4, IPv4:0x1, IPv6:(nil)',
+      'ogs_tun_write() failed',
+    ],
     signal: 'user-plane',
     about: 'upf',
   },
