@@ -1,5 +1,5 @@
 import type { Setting } from '../configuration/change';
-import { dependsOn, PLUMBING } from '../flows/nf';
+import { dependsOn, EPC_NODES, PLUMBING, RESTARTABLE } from '../flows/nf';
 import { PROCEDURE_KINDS, type ProcedureKind, SESSION } from '../flows/procedure';
 import type { Remedy, Side } from './diagnosis';
 import type { Ground, Rival } from './grounds';
@@ -59,6 +59,7 @@ const SESSION_WORK: readonly ProcedureKind[] = [
 
 /** The procedures that cannot finish without an element. */
 export function needing(nf: string | null): readonly ProcedureKind[] {
+  if (EPC_NODES.includes(nf ?? '')) return [];
   if (nf === 'ausf') return ['registration'];
   if (nf === 'nssf' || nf === 'bsf' || nf === 'chf') return [SESSION];
   if (nf === 'smf' || nf === 'upf') return SESSION_WORK;
@@ -75,7 +76,7 @@ export function act(action: string, args: Record<string, string>, reason: string
 }
 
 export function reconfigure(nf: string | null, ...steps: readonly string[]): Remedy {
-  return nf === null || nf === 'ue' ? manual(...steps) : { kind: 'config', nf, steps: [...steps] };
+  return nf !== null && RESTARTABLE.includes(nf) ? { kind: 'config', nf, steps: [...steps] } : manual(...steps);
 }
 
 const WHOLE_SUPI = /^imsi-\d{14,15}$/;

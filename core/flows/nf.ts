@@ -32,6 +32,9 @@ export const CORE_NFS: readonly string[] = [
   'nef',
 ];
 
+/** Open5GS installs these beside the NFs. They serve 4G alone. */
+export const EPC_NODES: readonly string[] = ['mme', 'hss', 'pcrf', 'sgwc', 'sgwu'];
+
 /** Everything that a restart can be proposed for. */
 export const RESTARTABLE: readonly string[] = [...CORE_NFS, 'mongodb', 'mysql', 'gnb'];
 

@@ -88,3 +88,24 @@ it.each([
   const { root_cause } = await triageOfLogs({ 'amf.log': log });
   expect([root_cause.category, root_cause.summary.includes('it logged: looks_like_ip')]).toEqual(['crash', isQuoted]);
 });
+
+const ofPcrf = (...lines) => lines.join('').replaceAll('src/amf', 'src/pcrf');
+const ready = (seconds) => amfLine(seconds, 'INFO', 'PCRF initialize...done');
+
+it("names a 4G node's crash, leaves it to a person, and blames no 5G failure on it", async () => {
+  const { root_cause, other_causes } = await triageOfLogs({
+    'a.log': ofPcrf(ready(-600), asserts),
+    'b.log': amfLine(11, 'WARNING', '[imsi-001010000000001] Registration reject [7]'),
+  });
+  const crashed = [root_cause, ...other_causes].find(({ category }) => category === 'crash');
+  expect(crashed).toMatchObject({ nf: 'pcrf', affected_sample: [], remedy: { kind: 'manual' } });
+});
+
+it.each([
+  ['it died of it', asserts, true],
+  ['it ran on, and may not have looked the name up again', '', false],
+])('judges a name that did not resolve before a later start, where %s', async (_, exit, over) => {
+  const unresolved = amfLine(10, 'ERROR', 'pcrf.conf:264.73 : Name or service not known');
+  const { root_cause, other_causes } = await triageOfLogs({ 'a.log': ofPcrf(unresolved, exit, ready(100)) });
+  expect([root_cause, ...other_causes].find(({ category }) => category === 'name-resolution')).toMatchObject({ over });
+});

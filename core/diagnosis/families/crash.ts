@@ -1,7 +1,7 @@
 import type { Citation } from '../../findings/citation';
 import { is } from '../../findings/observation';
 import { endOf, momentsOf, startOf } from '../../findings/spans';
-import { nfLabel } from '../../flows/nf';
+import { nfLabel, RESTARTABLE } from '../../flows/nf';
 import { ground, ownWord, unseen } from '../grounds';
 import { type Family, manual, needing, OUTAGES } from '../hypothesis';
 import { presenceBefore } from '../life';
@@ -102,7 +102,7 @@ export const crash: Family = (scene) =>
     const lostRoute = firstOf(own, 'errno') === 'ENETUNREACH';
     const mayRestart =
       nf &&
-      nf !== 'ue' &&
+      RESTARTABLE.includes(nf) &&
       isDown &&
       !lostRoute &&
       hadBeenUp(scene, nf, own) &&

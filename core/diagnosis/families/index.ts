@@ -57,7 +57,7 @@ export const FAMILIES: readonly Family[] = [
   misdirected,
   cutOffNf,
   silentPeer,
-  nameResolution,
+  sayingIfOver(nameResolution),
   tls,
   accessTokens,
   sliceSelection,

@@ -4,7 +4,14 @@ import { nfLabel } from '../../flows/nf';
 import { listed, unique } from '../../wording';
 import { ground, rival, unseen } from '../grounds';
 import { type Family, manual, needing, OUTAGES } from '../hypothesis';
-import { DIRECT, INDIRECT } from '../scene';
+import { DIRECT, INDIRECT, type Item, type Scene } from '../scene';
+
+/** The caller died of it as it started, and has got further since. */
+function hasStartedSince(scene: Scene, failure: Item): boolean {
+  const { reporter, end } = failure;
+  const died = scene.about(reporter, 'crash', 'startup-failed').some((exit) => end > 0 && Math.abs(exit.end - end) < 1);
+  return died && scene.readyAfter(reporter, [failure]) !== undefined;
+}
 
 export const nameResolution: Family = (scene) => {
   const failures = scene.of('undelivered').filter(({ unresolved }) => unresolved);
@@ -20,7 +27,9 @@ export const nameResolution: Family = (scene) => {
     const starts = target === null ? [] : scene.about(target, 'ready');
     // Where the look-ups have no stamps, they are taken to be of the same moment as the rest of the evidence.
     const running = starts.filter(({ end }) => endOf(own) === 0 || end < endOf(own));
-    const back = [...starts, ...scene.about(target, 'alive')].some(({ end }) => endOf(own) > 0 && end > endOf(own));
+    const back =
+      [...starts, ...scene.about(target, 'alive')].some(({ end }) => endOf(own) > 0 && end > endOf(own)) ||
+      own.every((failure) => hasStartedSince(scene, failure));
     const label = nfLabel(target);
     const isDns = running.length > 0 || target === null;
     return {

@@ -1,5 +1,5 @@
 // Open5GS: `MM/DD HH:MM:SS.mmm: [domain] LEVEL: text (source:line)`, with no year and no zone.
-import { CORE_NFS } from '../../flows/nf';
+import { CORE_NFS, EPC_NODES } from '../../flows/nf';
 import { type LogFormat, levelOf } from '../format';
 import { OPEN5GS_LIFE } from '../phrases/open5gs-life';
 import { OPEN5GS_PEERS } from '../phrases/open5gs-peers';
@@ -19,7 +19,7 @@ export const open5gs: LogFormat = {
     const folder = source === -1 ? '' : line.slice(source + 7, line.indexOf('/', source + 7));
     // Where the source has been cut off, a domain that is an NF's name still tells whose line it is.
     const named = folder || (DOMAINS[match[2] ?? ''] ?? match[2] ?? '');
-    const element = CORE_NFS.includes(named) ? named : undefined;
+    const element = CORE_NFS.includes(named) || EPC_NODES.includes(named) ? named : undefined;
     return { stamp: match[1], level: levelOf(match[3] ?? ''), text: line.slice(match[0].length), element };
   },
   phrases: [...OPEN5GS_LIFE, ...OPEN5GS_SUBSCRIBERS, ...OPEN5GS_PEERS],
