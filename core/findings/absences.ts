@@ -41,8 +41,9 @@ export function describeAbsence(sightings: readonly Sighting[], sources: readonl
       carriesOn(stop, (nf) => CORE_NFS.includes(nf) && nf !== stop.what.about),
   );
   if (stopped) return sentence(`The ${nfLabel(stopped.what.about)} was told to stop`, stopped, GOES_ON);
-  const gnb = lives.find(({ what }) => isLostGnb(what));
-  if (gnb) return sentence(`The ${describeInstance(gnb.what)} left the AMF`, gnb, 'has not come back');
+  const [gnb, ...more] = lives.filter(({ what }) => isLostGnb(what));
+  const likewise = more.length > 0 ? `, nor ${more.length === 1 ? 'has' : 'have'} ${more.length} more` : '';
+  if (gnb) return sentence(`The ${describeInstance(gnb.what)} left the AMF`, gnb, `has not come back${likewise}`);
   const losses = lives.filter(
     (each) =>
       is(each.what, 'association-ended') &&

@@ -4,8 +4,10 @@ import { describeInstance } from '../../findings/sentences';
 import { endOf, startOf } from '../../findings/spans';
 import { nfLabel } from '../../flows/nf';
 import { PROCEDURE_KINDS } from '../../flows/procedure';
+import { listed } from '../../wording';
 import { ground, rival } from '../grounds';
-import { type Family, manual } from '../hypothesis';
+import { type Family, type Hypothesis, manual } from '../hypothesis';
+import { distinctAddresses } from '../instances';
 import { lifeDuring } from '../life';
 import { DIRECT, firstOf, INDIRECT, type Item, type Scene } from '../scene';
 
@@ -19,6 +21,8 @@ export const lostN2: Family = (whole) => {
   const isAllThatShows = ({ about }: Item): boolean =>
     whole.about(about, ...DIRECT, ...INDIRECT, 'crash', 'restarted').every(({ alarm }) => !alarm);
   const endings = whole.of('association-ended').filter((each) => (each.alarm || hasCost(each)) && isAllThatShows(each));
+  const gnbs = endings.filter(isLostGnb);
+  if (distinctAddresses(gnbs).length > 0) return [severalGnbs(whole, gnbs)];
   return whole.instances(endings).map((instance) => {
     const { scene, nf, own } = instance;
     const other = nf === 'gnb' ? 'amf' : 'gnb';
@@ -64,3 +68,21 @@ export const lostN2: Family = (whole) => {
     };
   });
 };
+
+/** A log does not say on which of them a phone was. */
+function severalGnbs(scene: Scene, own: readonly Item[]): Hypothesis {
+  return {
+    nf: 'transport',
+    category: 'lost-n2',
+    title: 'Several gNBs left N2',
+    summary: `Several gNBs, such as ${listed(distinctAddresses(own).slice(0, 3))}, have lost their N2 associations, while the AMF keeps others.`,
+    grounds: ground('fits', 'The AMF logs that it has lost them.', own),
+    supersedes: ['unknown', 'no-cell', 'unanswered-paging'],
+    causes: own,
+    explains: [...scene.of('no-cell').filter(({ end }) => end >= startOf(own)), ...pagedInVain(scene, own)],
+    breaks: PROCEDURE_KINDS,
+    rivals: [rival('gnb', 'Each was stopped, or failed by itself', 'A log looks the same then.')],
+    collect: ["Those gNBs' own logs and process state."],
+    remedy: manual('Check whether they are running, and what they share: a link, a router, a host or power.'),
+  };
+}

@@ -25,6 +25,11 @@ it.each([
   expect(facts.notes[0]).toContain(`The gNB 10.0.1.2 left the AMF (amf.log line ${last + 1}), and has not come back.`);
 });
 
+it('counts the others that have gone, after the first', async () => {
+  const { facts } = await judged([...twoGnbs, leaves(10, 7), leaves(11, 2), leaves(12, 8)]);
+  expect(facts.notes[0]).toMatch(/^The gNB 10\.0\.1\.7 left .* nor have 2 more\./);
+});
+
 it.each([
   ['it comes back', [...twoGnbs, leaves(10, 2), joins(20, 2)]],
   ['it comes back at another address', [...twoGnbs, leaves(10, 2), joins(20, 3)]],
@@ -45,6 +50,12 @@ it.each([
   ['before', [pagesInVain(8), leaves(10, 2)], { nf: 'ue', category: 'unanswered-paging', confidence: 'low' }],
 ])('weighs a page that fails %s the gNB has gone', async (_, lines, cause) => {
   expect((await judged([...twoGnbs, ...lines])).root_cause).toMatchObject(cause);
+});
+
+it('singles out none of several that have gone', async () => {
+  const { root_cause, other_causes } = await judged([...twoGnbs, leaves(10, 2), leaves(11, 7), pagesInVain(20)]);
+  expect([root_cause, ...other_causes]).toMatchObject([{ nf: 'transport', confidence: 'medium' }]);
+  expect(root_cause.summary).toContain('10.0.1.2 and 10.0.1.7');
 });
 
 it.each([

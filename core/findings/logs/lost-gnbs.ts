@@ -73,15 +73,17 @@ class Roll {
 
   join(address: string, began: number): void {
     const earlier = this.open.get(address);
-    this.open.set(address, [...(earlier ?? []), { began, isNewcomer: !earlier }]);
+    if (earlier) earlier.push({ began, isNewcomer: false });
+    else this.open.set(address, [{ began, isNewcomer: true }]);
     this.gone.delete(address);
   }
 
   leave(gnb: LostGnb): void {
-    const [oldest, ...others] = this.open.get(gnb.address) ?? [];
-    this.open.set(gnb.address, others);
+    const own = this.open.get(gnb.address) ?? [];
+    const oldest = own.shift();
+    this.open.set(gnb.address, own);
     const mayBeNoLoss = oldest && gnb.time - oldest.began < (this.isFromStart ? BRIEF_SECONDS : OVERLAP_SECONDS);
-    if (others.length === 0 && !mayBeNoLoss) this.gone.set(gnb.address, gnb);
+    if (own.length === 0 && !mayBeNoLoss) this.gone.set(gnb.address, gnb);
   }
 
   hasAny(): boolean {
@@ -95,8 +97,8 @@ class Roll {
     const lost: LostGnb[] = [];
     for (const gnb of [...this.gone.values()].reverse()) {
       if ((arrivals.at(-1) ?? 0) > gnb.time) arrivals.pop();
-      else lost.unshift(gnb);
+      else lost.push(gnb);
     }
-    return lost;
+    return lost.reverse();
   }
 }
