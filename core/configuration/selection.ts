@@ -1,6 +1,7 @@
 // Which of the files are in use. The rest are earlier versions, copies and samples, and raise nothing.
 import { posix } from 'node:path';
 import { compare } from './comparison';
+import { overlap } from './comparison/pools';
 import { unloaded } from './comparison/unloaded';
 import { areTwoHosts, type Contents, idleOn } from './hosts';
 import type { Element } from './picture';
@@ -41,6 +42,8 @@ const rolesOf = ({ elements, subscribers, containers }: File): string[] => [
   ...(subscribers ? ['export'] : []),
   ...(containers.length > 0 ? ['compose'] : []),
 ];
+const poolsIn = ({ elements }: File, role: string): string[] =>
+  elements.flatMap(({ nf, pools = [] }) => (nf === role ? pools.map(({ value }) => value) : []));
 const shareRole = (a: File, b: File): boolean => rolesOf(a).some((role) => rolesOf(b).includes(role));
 /** `amf` of `amf-old.yaml.bak`. */
 const stemOf = (file: File): string =>
@@ -181,7 +184,9 @@ class Selector {
   private leaveRivals(): void {
     // From the top down, so that a folder of alternatives gives way to the files above it.
     for (const file of this.inUse.sort((a, b) => depthOf(a) - depthOf(b))) {
-      const rivals = this.aside.has(file) ? [] : this.inUse.filter((other) => other === file || areRivals(file, other));
+      const rivals = this.aside.has(file)
+        ? []
+        : this.inUse.filter((other) => other === file || (areRivals(file, other) && !this.areBothNeeded(file, other)));
       if (rivals.length < 2) continue;
       const tests = [
         (each: File) => this.sent.loaded.includes(baseOf(each)),
@@ -199,6 +204,18 @@ class Selector {
       for (const rival of rivals)
         if (rival !== chosen) this.supplant(rival, chosen, `for the same element as ${nameOf(chosen)}`);
     }
+  }
+
+  /** UPFs that listen on an interface have no address to tell them apart. Each may still serve a pool that the other lacks. */
+  private areBothNeeded(a: File, b: File): boolean {
+    const handedOut = this.inUse.flatMap((file) => poolsIn(file, 'smf'));
+    const servesAlone = (one: File, other: File): boolean =>
+      one.elements.flatMap(hostsOf).length === 0 &&
+      poolsIn(one, 'upf').some(
+        (pool) =>
+          handedOut.some((each) => overlap(each, pool)) && !poolsIn(other, 'upf').some((each) => overlap(each, pool)),
+      );
+    return servesAlone(a, b) && servesAlone(b, a);
   }
 
   private leaveStrangers(): void {

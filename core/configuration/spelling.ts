@@ -2,7 +2,7 @@
 import ipaddr from 'ipaddr.js';
 import { Secret } from '../keys/secret';
 import { type Slice, sliceOf } from '../protocols/slices';
-import { addition, changeOf, missing, setting } from './change';
+import { addition, changeOf, missing, setting, withOthers } from './change';
 import type { Address, Held, Keys, Link, Listing, Pool, Socket, Tacs } from './picture';
 import { at, each, keyUnder, type Node, type Plain } from './syntax/tree';
 
@@ -165,10 +165,14 @@ export function socket(nf: string, link: Link, parts: Parts): Socket {
     advertised: held(parts.advertised, HOST),
     become(other) {
       const prefixLength = /\/\d+$/.exec(host?.value ?? '')?.[0] ?? '';
-      if (host && other.host !== value.host) return setting(host, other.host ? other.host + prefixLength : null);
-      if (other.port === value.port)
-        return typeof scheme === 'object' ? setting(scheme, other.scheme) : setting(host ?? holder);
-      return port ? setting(port, `${other.port}`) : missing(holder, keyUnder(holder.key, 'port'), `${other.port}`);
+      const written = `${other.port}`;
+      const ofPort = port ? setting(port, written) : missing(holder, keyUnder(holder.key, 'port'), written);
+      if (host && other.host !== value.host) {
+        const ofHost = setting(host, other.host ? other.host + prefixLength : null);
+        return withOthers(ofHost, other.host && other.port && other.port !== value.port ? [ofPort] : []);
+      }
+      if (other.port !== value.port) return ofPort;
+      return typeof scheme === 'object' ? setting(scheme, other.scheme) : setting(host ?? holder);
     },
   };
 }

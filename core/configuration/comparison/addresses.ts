@@ -42,12 +42,13 @@ const isAtHost = (site: Site, listener: Socket, host: string | undefined): boole
 const differ = <Part>(a: Part | undefined, b: Part | undefined): boolean =>
   a !== undefined && b !== undefined && a !== b;
 
-/** A name and an address may be one host, and so may two names, unless a Compose file knows the one and not the other. */
+/** A name and an address may be one host, and so may two names, unless the one is another element's, or a Compose file knows only the other. */
 function mayReach(site: Site, call: Socket, listener: Socket): boolean {
   const [{ host, port, scheme }, own] = [call.value, listener.value];
   // Where it advertises a host, something in between may change the port too.
   if (site.isSameHost(listener.advertised?.value, host) && !site.isSameHost(own.host, host) && own.host) return true;
   if (isAtHost(site, listener, host)) return !differ(port, own.port) && !differ(scheme, own.scheme);
+  if (!isAddress(host) && host !== 'localhost' && occupantOf(site, call)) return false;
   if (host === undefined || own.host === undefined) return true;
   if (isAddress(host) && isAddress(own.host)) return false;
   return (
@@ -91,11 +92,18 @@ function ofCalls(site: Site, callers: readonly [Owned, ...Owned[]], calls: reado
     atCaller,
   );
 
+  const areAgreed = calls.every(
+    (each) =>
+      callers.includes(each) ||
+      each.socket.nf !== call.nf ||
+      each.socket.link !== call.link ||
+      !isAstray(site, each.socket),
+  );
   // The owner cannot be moved to where another element listens.
   const occupant = occupantOf(site, call);
   const { isOwners, witness } = occupant
     ? { isOwners: false, witness: `That is where the ${labelOf(occupant.element)} listens.` }
-    : oddOne(site, { callers, call, owner, listener, others });
+    : oddOne(site, { callers, call, owner, listener, others, areAgreed });
   const ways: [Way, Way] = isOwners ? [ofOwner, ofCaller] : [ofCaller, ofOwner];
   const names = unique(callers.map(({ element }) => `the ${labelOf(element)}`));
   const calling = (each: Owned): End =>
@@ -127,11 +135,13 @@ interface Parties {
   readonly listener: Socket;
   /** Those who call it where it listens. */
   readonly others: readonly Owned[];
+  /** Nobody calls it at a third address. */
+  readonly areAgreed: boolean;
 }
 
 function oddOne(
   site: Site,
-  { callers, call, owner, listener, others }: Parties,
+  { callers, call, owner, listener, others, areAgreed }: Parties,
 ): { isOwners: boolean; witness?: string } {
   const [called, listening] = [call.value.host, listener.value.host];
   const alsoAt = (host: string | undefined): boolean =>
@@ -139,7 +149,8 @@ function oddOne(
     owner.listens.some((socket) => socket !== listener && socket.value.host === host && socket.link !== listener.link);
   const isSeen = (host = ''): boolean => called !== listening && site.sent.addresses.has(host);
   if (others.length > 0) return { isOwners: false, witness: 'Others call it where it listens.' };
-  if (callers.length > 1) return { isOwners: true, witness: 'All its callers have the same address for it.' };
+  if (callers.length > 1 && areAgreed)
+    return { isOwners: true, witness: 'All its callers have the same address for it.' };
   if (alsoAt(called)) return { isOwners: true, witness: `Its other interfaces are at ${called}.` };
   if (isLoopback(listening) && !isLoopback(called)) return { isOwners: true, witness: OUT_OF_REACH };
   if (alsoAt(listening)) return { isOwners: false, witness: `Its other interfaces are at ${listening} too.` };
@@ -169,8 +180,9 @@ function isCertain(
 ): boolean {
   const [called, listening] = [call.value.host, listener.value.host];
   if (call.occasional) return false;
-  if (isAtOwner || hostsOf(owner).includes(called ?? '')) return true;
+  // Each has another entry that reaches it, as in a UE's search list.
   if (callers.every(({ element }) => others.some((other) => other.element === element))) return false;
+  if (isAtOwner || hostsOf(owner).includes(called ?? '')) return true;
   if (!isAddress(called)) return others.length > 0;
   const isNextTo = (host: string | undefined): boolean =>
     callers.some(({ element }) => hostsOf(element).some((own) => areNeighbours(own, host)));

@@ -20,7 +20,7 @@ export function isWithin(address: string, subnet: string): boolean {
   );
 }
 
-const overlap = (a: string, b: string): boolean =>
+export const overlap = (a: string, b: string): boolean =>
   isWithin(a.replace(/\/.*/, ''), b) || isWithin(b.replace(/\/.*/, ''), a);
 
 function overlapping(smf: Element): Mismatch[] {

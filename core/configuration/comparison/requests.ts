@@ -4,7 +4,7 @@ import { listed, unique } from '../../wording';
 import type { Element, Held, Listing, Service } from '../picture';
 import { type Asked, hostsOf, labelOf, type Site } from '../site';
 import { type Demand, DNN, dispute, type Role, SLICE } from './dispute';
-import type { Comparison, Mismatch } from './mismatch';
+import type { Comparison, Mismatch, Way } from './mismatch';
 
 export const requests: Comparison = (site) => {
   const ues = site.of('ue');
@@ -67,7 +67,7 @@ function ofSession(
     ...slicesOf(gnbs, true),
     ...slicesOf(site.of('nssf'), true),
   ];
-  const ofSlice = slice ? dispute(site, SLICE, slice, sliceRoles) : [];
+  const ofSlice = (slice ? dispute(site, SLICE, slice, sliceRoles) : []).map((each) => forDnn(site, each, dnn?.value));
   if (!dnn || ofSlice.some(({ certain }) => certain)) return ofSlice;
   const isOnSlice = (service: Service): boolean =>
     !slice || !service.slice || sliceKey(service.slice) === sliceKey(slice.value);
@@ -84,6 +84,22 @@ function ofSession(
     ...ofSlice,
     ...ofDnn.map((mismatch) => (slice ? onAnotherSlice(mismatch, slice.value, elsewhere) : mismatch)),
   ];
+}
+
+/** A slice is added to an SMF with the DNNs of its others, which is of no use to a phone that asks for none of those. */
+function forDnn(site: Site, mismatch: Mismatch, dnn: string | undefined): Mismatch {
+  const onSlices = site.of('smf').flatMap(({ services = [] }) => services.filter(({ slice }) => slice));
+  const isServed = onSlices.some(({ dnns }) => dnns.items.some(({ value }) => value === dnn));
+  const isAddition = ({ end, setting }: Way): boolean => end.nf === 'smf' && setting?.found === null;
+  if (dnn === undefined || onSlices.length === 0 || isServed || !mismatch.ways.some(isAddition)) return mismatch;
+  const unvalued = (way: Way): Way =>
+    way.setting && isAddition(way) ? { ...way, setting: { ...way.setting, wanted: null }, source: undefined } : way;
+  const [first, ...others] = mismatch.ways;
+  return {
+    ...mismatch,
+    summary: `${mismatch.summary} So is its ${DNN.describe(dnn)}.`,
+    ways: [unvalued(first), ...others.map(unvalued)],
+  };
 }
 
 /** A DNN that is served on another slice is no slip, so another DNN is not the value to put in its place. */

@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { judged, written } from '../../../e2e/support/configuration';
 
 const server = (link, host, port) =>
@@ -48,4 +48,46 @@ it('gives the line of the one that logs the socket as taken', async () => {
     setting: { key: 'smf.pfcp.server[0].address' },
   });
   expect(cause.summary).toContain('The SMF and the UPF both listen');
+});
+
+const caller = (nf, own, nrf) =>
+  `${nf}:\n${server('sbi', own, 7777)}    client:\n      nrf:\n        - uri: http://${nrf}\n`;
+const nrf = (host) => `nrf:\n${server('sbi', host, 7777)}`;
+
+it('takes two NFs that call one peer on loopback to share a host', async () => {
+  const files = Object.fromEntries(
+    ['ausf', 'udm'].map((nf) => [`${nf}.yaml`, caller(nf, '127.0.0.9', '127.0.0.10:7777')]),
+  );
+  expect((await judged(written(files))).cause.summary).toContain('both listen on http://127.0.0.9:7777');
+});
+
+it("knows that a name is not the NRF's where it is another NF's", async () => {
+  const files = (called) => ({
+    'nrf.yaml': nrf('nrf.core'),
+    'udm.yaml': caller('udm', 'udm.core', 'nrf.core:7777'),
+    'ausf.yaml': caller('ausf', 'ausf.core', `${called}:7777`),
+  });
+  expect((await judged(written(files('udm.core')))).cause.setting).toMatchObject({ wanted: 'http://nrf.core:7777' });
+  expect((await judged(written(files('alias.core')))).verdict).toBe('inconclusive');
+});
+
+describe('an NRF that nobody calls where it listens', () => {
+  const settingWith = async (...called) => {
+    const callers = called
+      .map((_, at) => ['ausf', 'udm', 'pcf'][at])
+      .map((nf, at) => [`${nf}.yaml`, caller(nf, `10.0.0.${at + 1}`, called[at])]);
+    return (await judged(written({ 'nrf.yaml': nrf('10.0.0.10'), ...Object.fromEntries(callers) }))).cause.setting;
+  };
+
+  it('is moved to the host and the port on which they agree', async () => {
+    expect(await settingWith('10.0.0.11:7778', '10.0.0.11:7778')).toMatchObject({
+      file: 'nrf.yaml',
+      wanted: '10.0.0.11',
+      also: { 'nrf.sbi.server[0].port': '7778' },
+    });
+  });
+
+  it('stays where it is if they do not agree', async () => {
+    expect((await settingWith('10.0.0.11:7777', '10.0.0.11:7777', '10.0.0.12:7777')).file).not.toBe('nrf.yaml');
+  });
 });

@@ -18,7 +18,7 @@ const listenersOf = (site: Site): Owned[] =>
   );
 
 function isSameSocket({ link, value: { host, port } }: Socket, other: Socket): boolean {
-  return link === other.link && isAddress(host) && host === other.value.host && !!port && port === other.value.port;
+  return link === other.link && !!host && host === other.value.host && !!port && port === other.value.port;
 }
 
 /** An element of another kind that listens where `socket` points. */
@@ -35,11 +35,14 @@ export const sharedSockets: Comparison = (site) =>
       .map((other) => clash(one, other)),
   );
 
-/** Every host has the same loopback addresses, so there it takes a call from the one to the other. */
+/** Every host has the same loopback addresses. There, one has to call the other, or both the same peer. */
 function areOnOneHost(one: Owned, other: Owned): boolean {
-  const calls = (from: Owned, to: Owned): boolean =>
-    from.element.calls.some(({ nf, value }) => nf === to.element.nf && value.host === to.socket.value.host);
-  return !isLoopback(one.socket.value.host) || calls(one, other) || calls(other, one);
+  const nearOf = ({ element }: Owned): string[] => [
+    element.nf,
+    ...element.calls.flatMap(({ nf, value }) => (isLoopback(value.host) ? nf : [])),
+  ];
+  const { host } = one.socket.value;
+  return isLoopback(host) ? nearOf(one).some((nf) => nearOf(other).includes(nf)) : isAddress(host);
 }
 
 function clash(...both: [Owned, Owned]): Mismatch {
