@@ -10,9 +10,9 @@ import { examine } from '../findings/examine';
 import { excerptFrames } from '../findings/excerpt-frames';
 import { excerptLines } from '../findings/excerpt-lines';
 import { outcomesIn } from '../findings/logs/outcomes';
-import type { Flows } from '../flows/flows';
+import { calendarOf } from '../logs/calendar';
 import type { Calendar } from '../logs/clock';
-import { datedStart, type LogFile } from '../logs/files';
+import type { LogFile } from '../logs/files';
 import { Logs } from '../logs/reader';
 import { PacketIndex } from '../trace/captures/packet-index';
 import { subscribersKnownAs } from '../trace/captures/queries/identities';
@@ -30,8 +30,6 @@ import { beginTrace, finishTrace, lackOfRoom } from './keeping';
 import { DroppedKeys } from './keys';
 import { keepTraffic } from './traffic';
 
-const HALF_A_YEAR = 183 * 86_400;
-const TWO_DAYS = 2 * 86_400;
 /** V8 lets a heap grow to four times what is alive in it. Curbing that costs a tenth more time, so only large captures do. */
 const WORTH_CURBING_BYTES = 512 << 20;
 
@@ -57,7 +55,7 @@ export async function gather(request: GatherRequest, aid: Aid): Promise<Gathered
   const opened = keys.remember(trace, flows, request);
   done = sizeOf(inputs.captures);
 
-  const calendar = calendarOf(inputs, flows);
+  const calendar = calendarOf(inputs.logs, flows?.captures.find(({ frames }) => frames > 0)?.start, inputs.modified);
   const logs = await Logs.read(inputs.logs, {
     calendar,
     trace: trace ?? join(scratch, 'trace'),
@@ -171,16 +169,4 @@ export async function requireCaptures(paths: readonly string[], scratch: string)
   const inputs = await collectInputs(paths, scratch);
   if (inputs.captures.length > 0) return inputs;
   throw new DispatchError('input', `${paths.join(', ')}: not a pcap or pcapng capture: it holds text.`);
-}
-
-/** Stamps without a year take it from a capture, else from a log that has one, else from the files' own dates. */
-function calendarOf({ logs, modified }: Inputs, flows: Flows | undefined): Calendar {
-  const captured = flows?.captures.find(({ frames }) => frames > 0)?.start;
-  const dated =
-    captured ??
-    logs
-      .values()
-      .map(datedStart)
-      .find((time) => time !== undefined);
-  return { latest: dated === undefined ? modified + TWO_DAYS : dated + HALF_A_YEAR };
 }
