@@ -1,4 +1,6 @@
 import { expect, it } from 'vitest';
+import { triageOfLogs } from '../../e2e/support/log-triage';
+import { amfLine } from '../../e2e/support/logs';
 import { answerTo, call, causeOf, failed, http, line, mm, rivalsIn, sm } from '../../e2e/support/scenario';
 import { SESSION } from '../flows/procedure';
 
@@ -61,4 +63,10 @@ it.each([
     line('nrf', 'error', { about: null, ...when }),
   ];
   expect(causeOf(scenario).nf).toBe(nf);
+});
+
+it("does not take a start script's complaint for what came just before", async () => {
+  const smf = `4047:error:0700006C:no value\n${amfLine(0, 'INFO', 'SMF initialize...done').replace('src/amf', 'src/smf')}`;
+  const amf = amfLine(400, 'ERROR', 'HTTP response error [500]');
+  expect((await triageOfLogs({ 'smf.log': smf, 'amf.log': amf })).root_cause.summary).not.toContain('0700006C');
 });

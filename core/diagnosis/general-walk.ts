@@ -110,9 +110,13 @@ function errorBefore(scene: Scene, symptom: Item): Item | undefined {
     error.shares.length === 0 || subscribers.count === 0 || subscribers.someIn(error);
   const isBackground = ({ start, end }: Item): boolean =>
     start < symptom.start - BACKGROUND_SECONDS && end > symptom.end + BACKGROUND_SECONDS;
+  // In a log that has stamps, only what comes before the first of them has no time.
+  const isOfStartScript = ({ start, citations: [first] }: Item): boolean =>
+    start === 0 &&
+    scene.facts.sources.some((log) => first && 'file' in first && log.name === first.file && log.start > 0);
   return scene
     .alongside([symptom], 'error')
-    .filter((error) => !isBackground(error))
+    .filter((error) => !isBackground(error) && !isOfStartScript(error))
     .filter((error) => CORE_NFS.includes(error.reporter ?? '') && error.start <= symptom.end && mayBeTheirs(error))
     .sort((a, b) => depthOf(b.about ?? b.reporter) - depthOf(a.about ?? a.reporter) || a.index - b.index)[0];
 }

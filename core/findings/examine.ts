@@ -22,6 +22,7 @@ import { accountForErrors } from './excuses/errors';
 import { type Judgement, judge } from './excuses/judge';
 import { againstBaseline, withFailureKinds } from './excuses/proportion';
 import type { Element, Facts, Members, Source } from './facts';
+import { describeFlapping } from './flapping';
 import { sightKpis } from './kpis';
 import { sightLogs } from './logs/sightings';
 import { alarmsToExamine, selectRelevant } from './relevance';
@@ -82,7 +83,10 @@ export function examine(material: Material): { facts: Facts; members: Members; f
   const hasAlarm = evidence.some(({ alarm }) => alarm);
   const overdue = hasAlarm
     ? undefined
-    : ((flows && describeOverdue(flows)) ?? fromLogs.overdue ?? describeAbsence(fromLogs.sightings, sources));
+    : ((flows && describeOverdue(flows)) ??
+      fromLogs.overdue ??
+      describeAbsence(fromLogs.sightings, sources) ??
+      describeFlapping(fromCaptures, fromLogs.departures));
   const hidden =
     (captured && describeBlindness(captured)) ?? (flows && describeHidden(flows)) ?? traffic.doubt ?? overdue;
   const { verdict, reasons } = hasAlarm

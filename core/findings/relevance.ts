@@ -7,7 +7,7 @@ import { BySubscriber } from './by-subscriber';
 import { episodesOf } from './episodes';
 import { NEAR_SECONDS } from './excuses/errors';
 import type { Judgement } from './excuses/judge';
-import { is, isLatestAnswer, type Observation } from './observation';
+import { is, isLatestAnswer, isLostGnb, type Observation } from './observation';
 import { NOBODY, type Roster, type Sighting } from './sighting';
 import { overlap, type Span, startOf, Timeline } from './spans';
 
@@ -57,7 +57,9 @@ export function selectRelevant(
         (trouble.overlaps(sighting, EPISODE_GAP_SECONDS) && context.matters(sighting))
       );
     if (alarms.has(sighting)) return chosen.has(sighting);
-    return !excused.has(sighting) && trouble.overlaps(sighting, NEAR_SECONDS);
+    // A gNB that stays away is missed only when one of its phones is wanted.
+    const reach = isLostGnb(sighting.what) ? EPISODE_GAP_SECONDS : NEAR_SECONDS;
+    return !excused.has(sighting) && trouble.overlaps(sighting, reach);
   });
 }
 

@@ -21,3 +21,19 @@ it('leaves an error that a registration followed', async () => {
   const cause = await causeIn(fails(0), amfLine(2, 'INFO', '[6e1f] NF registered [Heartbeat:10s]'));
   expect(cause.summary).not.toContain('answered with HTTP 500');
 });
+
+it('folds the errors away where an NF that has just started then registers', async () => {
+  const lines = [
+    amfLine(0, 'INFO', "Configuration: '/etc/open5gs/amf.yaml'"),
+    fails(2),
+    fails(4),
+    amfLine(6, 'INFO', '[6e1f] NF registered [Heartbeat:10s]'),
+  ];
+  expect((await triageOfLogs({ 'amf.log': lines.join('') })).facts.evidence).toEqual([]);
+});
+
+it("says so beside an SCP's log that shows no failed call", async () => {
+  const scp = amfLine(0, 'INFO', 'SCP initialize...done').replace('src/amf', 'src/scp');
+  const { root_cause, other_causes } = await triageOfLogs({ 'amf.log': fails(2) + fails(4), 'scp.log': scp });
+  expect([root_cause, ...other_causes]).toMatchObject([{ category: 'registration-error' }]);
+});

@@ -5,7 +5,7 @@ import { describeCause } from '../../protocols/causes';
 import { listed, unique } from '../../wording';
 import { ground, rival } from '../grounds';
 import { type Family, manual, needing } from '../hypothesis';
-import type { Item, Scene } from '../scene';
+import { DIRECT, type Item, type Scene } from '../scene';
 
 /** An NF that is not registered calls only its NRF or SCP, so a status that it logs about nobody came from there. */
 export function registrationErrors(scene: Scene): Item[] {
@@ -25,14 +25,15 @@ export const registrationError: Family = (scene) => {
   const callers = unique(errors.map(({ reporter }) => reporter));
   const isOfCaller = ({ reporter }: Item): boolean => callers.includes(reporter);
   const hasRegistered = scene.about('nrf', 'alive').some((sign) => isOfCaller(sign) && sign.end > endOf(errors));
-  // The SCP's own log, or the packets, tell which of the two it is.
-  if (errors.length === 0 || hasRegistered || scene.hasLogOf('scp') || scene.sees('sbi')) return [];
+  // The SCP's own failed calls, or the packets, tell which of the two it is.
+  const isTold = scene.sees('sbi') || scene.of(...DIRECT).some(({ reporter }) => reporter === 'scp');
+  if (errors.length === 0 || hasRegistered || isTold) return [];
   const who = listed(callers.map((nf) => `the ${nfLabel(nf)}`));
   const statuses = listed(unique(errors.flatMap(({ cause }) => (cause ? describeCause(cause) : []))));
   return [
     {
       nf: 'nrf',
-      category: 'missing-nf',
+      category: 'registration-error',
       title: 'Registration with the NRF gets an error',
       summary: `The registration of ${who} is answered with ${statuses}. An SCP answers so while it cannot reach the NRF.`,
       grounds: ground('fits', 'Something answers, and the registration never succeeds.', errors),

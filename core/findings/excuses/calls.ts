@@ -92,6 +92,19 @@ const registeredAtSecondTry: Rule = ({ what, count, end }, around) => {
   );
 };
 
+/** An SCP that is up before the NRF answers registrations with an error. */
+const registeredAfterErrors: Rule = (sighting, around) => {
+  const { what, subscriber, end } = sighting;
+  if (what.signal !== 'error-response' || what.source !== 'log' || subscriber !== NOBODY) return false;
+  const isOwn = (each: Sighting): boolean => each.what.source === 'log' && each.what.reporter === what.reporter;
+  return (
+    around.of('not-registered').some((retry) => isOwn(retry) && overlap(retry, sighting, AT_ONCE_SECONDS)) &&
+    around.of('alive').some((sign) => isOwn(sign) && sign.what.about === 'nrf' && sign.end > end) &&
+    !around.cost(sighting) &&
+    'the NF registered afterwards'
+  );
+};
+
 function refusalsAt(around: Surroundings, address: string | undefined): { count: number; lastOfNew: number } {
   const own = around.of('refused').filter(({ what }) => what.address === address);
   const starts = own.filter(({ what }) => !wasReset(what)).map(({ start }) => ({ start, end: start }));
@@ -190,6 +203,7 @@ export const CALL_RULES: readonly Rule[] = [
   powerOnSearch,
   startUpRetry,
   registeredAtSecondTry,
+  registeredAfterErrors,
   waitedForDatabase,
   deviceWasThere,
   lostRace,

@@ -46,7 +46,7 @@ it.each([
 });
 
 it.each([
-  ['after', [leaves(10, 2), pagesInVain(20)], { nf: 'gnb', category: 'lost-n2', confidence: 'medium' }],
+  ['after', [leaves(10, 2), pagesInVain(600)], { nf: 'gnb', category: 'lost-n2', confidence: 'medium' }],
   ['before', [pagesInVain(8), leaves(10, 2)], { nf: 'ue', category: 'unanswered-paging', confidence: 'low' }],
 ])('weighs a page that fails %s the gNB has gone', async (_, lines, cause) => {
   expect((await judged([...twoGnbs, ...lines])).root_cause).toMatchObject(cause);

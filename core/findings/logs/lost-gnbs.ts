@@ -1,5 +1,6 @@
 // An AMF notes at info level that a gNB has gone, in the same words whether it was switched off or has failed.
 import { isIP } from 'node:net';
+import { EPISODE_GAP_SECONDS } from '../../logs/clock';
 import { reporterOf, type Statement, type Statements, type Topic } from '../../logs/statements';
 import { Remarks } from './remarks';
 
@@ -16,9 +17,18 @@ export interface LostGnb {
   readonly ending: Statement;
 }
 
-/** The gNBs that left an AMF which goes on serving others, and that have not come back. */
-export function lostGnbsIn(statements: Statements, timeOf: (each: Statement) => number): LostGnb[] {
-  if (!statements.topics.some((topic) => stepOfAssociation(topic) === 'ends')) return [];
+/** The gNBs that left an AMF which goes on serving others. */
+export interface Departures {
+  /** Those that have not come back. */
+  readonly lost: readonly LostGnb[];
+  /** Each time that any did in the last hour, whether it came back or not. */
+  readonly lately: readonly LostGnb[];
+}
+
+const NONE: Departures = { lost: [], lately: [] };
+
+export function departuresIn(statements: Statements, timeOf: (each: Statement) => number): Departures {
+  if (!statements.topics.some((topic) => stepOfAssociation(topic) === 'ends')) return NONE;
   const ofAmf = statements.topics.map((topic) => reporterOf(topic) === 'amf');
   const changes: Statement[] = [];
   let lastServed = 0;
@@ -42,7 +52,8 @@ export function lostGnbsIn(statements: Statements, timeOf: (each: Statement) => 
   const lost = roll.lost();
   // A lab's gNBs are switched off one after another.
   const servesOthers = roll.hasAny() || lastServed > (lost.at(-1)?.time ?? 0) + TRAILING_SECONDS;
-  return servesOthers ? lost : [];
+  const isLate = ({ ending: { topic, time } }: LostGnb): boolean => topic.writer.latest - time < EPISODE_GAP_SECONDS;
+  return servesOthers ? { lost, lately: roll.besideOthers.filter(isLate) } : NONE;
 }
 
 const stepOfAssociation = ({ phrase }: Topic): string | undefined => (phrase.procedure ? undefined : phrase.step);
@@ -65,6 +76,9 @@ interface Association {
 
 /** Which gNBs an AMF has, in one run of it. */
 class Roll {
+  /** Each loss while another gNB stayed. */
+  readonly besideOthers: LostGnb[] = [];
+  private associations = 0;
   private readonly open = new Map<string, Association[]>();
   private readonly gone = new Map<string, LostGnb>();
 
@@ -75,6 +89,7 @@ class Roll {
     const earlier = this.open.get(address);
     if (earlier) earlier.push({ began, isNewcomer: false });
     else this.open.set(address, [{ began, isNewcomer: true }]);
+    this.associations++;
     this.gone.delete(address);
   }
 
@@ -83,11 +98,14 @@ class Roll {
     const oldest = own.shift();
     this.open.set(gnb.address, own);
     const mayBeNoLoss = oldest && gnb.time - oldest.began < (this.isFromStart ? BRIEF_SECONDS : OVERLAP_SECONDS);
-    if (own.length === 0 && !mayBeNoLoss) this.gone.set(gnb.address, gnb);
+    if (oldest) this.associations--;
+    if (own.length > 0 || mayBeNoLoss) return;
+    this.gone.set(gnb.address, gnb);
+    if (this.hasAny()) this.besideOthers.push(gnb);
   }
 
   hasAny(): boolean {
-    return this.open.values().some(({ length }) => length > 0);
+    return this.associations > 0;
   }
 
   /** A pod that is started again has another address, so each newcomer stands for one that had gone before it. */

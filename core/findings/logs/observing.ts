@@ -11,6 +11,10 @@ import type { Remark } from './remarks';
 
 type AddressBook = (address: string, port: string | undefined) => string | undefined;
 
+const PFCP_PEERS: Readonly<Record<string, string>> = { upf: 'smf', sgwc: 'sgwu', sgwu: 'sgwc' };
+/** Open5GS gives a request up in the same words on 4G's GTP-C. */
+const GTP_C_PORT = '2123';
+
 export function observe(remark: Remark, roleAt: AddressBook): Observation {
   const what = asWritten(remark, roleAt);
   const { unit } = remark.values;
@@ -37,7 +41,7 @@ function asWritten({ topic, template, values, slice, lists }: Remark, roleAt: Ad
   const reporter = reporterOf(topic);
   const relative: Record<string, string | undefined> = {
     self: reporter,
-    'pfcp-peer': reporter === 'upf' ? 'smf' : 'upf',
+    'pfcp-peer': port === GTP_C_PORT ? undefined : (PFCP_PEERS[reporter ?? ''] ?? 'upf'),
   };
   const named = about !== undefined && about in relative ? relative[about] : about;
   const listening = address === undefined || about === 'self' ? undefined : roleAt(address, port);

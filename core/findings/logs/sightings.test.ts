@@ -1,6 +1,7 @@
 import { utimesSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { expect, it, vi } from 'vitest';
+import { triageOfLogs } from '../../../e2e/support/log-triage';
 import { amfLine, BEGINNING, dnnRefusal, imsiOf, logOfKind, rejection, wordFor } from '../../../e2e/support/logs';
 import { saved } from '../../../e2e/support/packets';
 import { scratch } from '../../../e2e/support/scratch';
@@ -128,4 +129,21 @@ it('finds the same with the bystanders left out as with them', async () => {
   });
   await fc.assert(property, { seed: 20_270_101, numRuns: 60 });
   expect(left).toBeGreaterThan(1000);
+});
+
+it.each([
+  ['smf', 8805, 'upf'],
+  ['sgwc', 8805, 'sgwu'],
+  ['smf', 2123, null],
+])('tells whom the %s gave up on at port %i', async (nf, port, about) => {
+  const text = `[16] LOCAL No Reponse. Give up! for step 1 type 1 peer [10.0.0.1]:${port}`;
+  const { facts } = await triageOfLogs({ 'a.log': amfLine(1, 'WARNING', text).replace('src/amf', `src/${nf}`) });
+  expect(facts.evidence).toMatchObject([{ reporter: nf, signal: 'unanswered', about }]);
+});
+
+it("takes the name that curl could not resolve, and not its error's title", async () => {
+  const text = "Couldn't resolve host name (6): Could not resolve host: scp";
+  expect((await triageOfLogs({ 'amf.log': amfLine(1, 'WARNING', text) })).facts.evidence).toMatchObject([
+    { address: 'scp' },
+  ]);
 });

@@ -8,6 +8,7 @@ import type { Logs } from '../../logs/reader';
 import { reporterOf, type Statement } from '../../logs/statements';
 import { counted, listed, unique } from '../../wording';
 import type { Element, Source } from '../facts';
+import type { Departure } from '../flapping';
 import type { Observation } from '../observation';
 import type { Sighter } from '../sighter';
 import type { Observations, Sighting } from '../sighting';
@@ -15,7 +16,7 @@ import { overlap } from '../spans';
 import { bystandersIn } from './bystanders';
 import { alignClocks } from './clocks';
 import { Instances } from './instances';
-import { lostGnbsIn } from './lost-gnbs';
+import { departuresIn } from './lost-gnbs';
 import { addressBook, harmless, observe } from './observing';
 import { ownersOf } from './owners';
 import { quietRestartsIn } from './quiet-restarts';
@@ -35,6 +36,8 @@ export interface LogReport {
   readonly notes: string[];
   /** Tells of requests that had waited long when the logs ended. */
   readonly overdue: string | undefined;
+  /** Each time that a gNB has lately left the AMF while others stayed. */
+  readonly departures: readonly Departure[];
 }
 
 const RESTARTED_UPF: Observation = { source: 'log', signal: 'restarted', reporter: 'upf', about: 'upf' };
@@ -58,7 +61,8 @@ export function sightLogs(
   const begun = unfinishedIn(logs, timeOf).filter(({ first }) => !isCaptured(timeOf(first)));
   const unfinished = begun.filter(({ hasExpired }) => hasExpired);
   const restarts = quietRestartsIn(logs.statements, timeOf).filter((start) => !isCaptured(timeOf(start)));
-  const lostGnbs = lostGnbsIn(logs.statements, timeOf).filter(({ time }) => !isCaptured(time));
+  const departures = departuresIn(logs.statements, timeOf);
+  const lostGnbs = departures.lost.filter(({ time }) => !isCaptured(time));
   const troubles = [...unfinished.map(({ first }) => first), ...restarts].map(timeOf);
   const moments = troubles.map((time) => ({ start: time, end: time }));
   const bystanders = bystandersIn(logs, timeOf, { subscribers: names, spans: [...spans, ...moments] });
@@ -96,6 +100,11 @@ export function sightLogs(
     elements: elementsOf(logs.all, remarks),
     notes: [...notes, ...logs.all.flatMap(notesOn)],
     overdue: describeOverdue(begun.filter(({ hasExpired }) => !hasExpired)),
+    departures: departures.lately.map(({ address, ending: { topic, line } }) => ({
+      address,
+      count: 1,
+      place: `${topic.log.name} line ${line}`,
+    })),
   };
 }
 

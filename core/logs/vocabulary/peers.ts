@@ -53,7 +53,7 @@ export function peerIn(text: string): Groups | undefined {
 }
 
 const LOOKED_UP = new RegExp(
-  String.raw`(?:lookup |resolve (?:host(?:name)?|address)?:? ?|bad address |getaddrinfo\(\d+:|ENOTFOUND |EAI_AGAIN |unknown (?:MySQL server )?host:? )['"]?(?<address>${NAME})`,
+  String.raw`(?:lookup |resolve (?!host name \()(?:host(?:name)?|address)?:? ?|bad address |getaddrinfo\(\d+:|ENOTFOUND |EAI_AGAIN |unknown (?:MySQL server )?host:? )['"]?(?<address>${NAME})`,
   'i',
 );
 
