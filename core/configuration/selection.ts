@@ -236,6 +236,13 @@ class Selector {
     const others = folder ? this.inUse.filter((file) => nameOf(file).startsWith(folder)) : [];
     this.aside.set(loser, why);
     if (others.some((file) => this.winners.has(file))) return;
+    // With the only AMF it is likelier the control plane's host, on which a package left that file.
+    const hasAmf = (file: File): boolean => rolesOf(file).includes('amf');
+    const amfs = this.inUse.filter(hasAmf);
+    if (amfs.length > 0 && amfs.every((file) => others.includes(file))) {
+      for (const file of others) this.guessed.add(file);
+      return;
+    }
     for (const file of others) this.aside.set(file, `another deployment, in ${folder}`);
     this.winners.add(winner);
   }

@@ -15,6 +15,12 @@ const DOCUMENT_NAME = /\.(json|ya?ml|md|html?|xml|csv|conf|cfg|ini|toml|env|sh|p
 const NOTE_NAME = /(^|[/_-])(notes?|todo|ticket|summary)\b[^/]*$/i;
 /** A project's own pages, and the copies that editors leave. Whatever they quote is not what happened. */
 const ASIDE_NAME = /(^|\/)(readme|changelog|licen[cs]e|contributing)\b[^/]*$|(\.(bak|orig|swp)|~)$/i;
+const MANUAL_NAME = /(^|\/)(docs?\/.*|[^/]*(troubleshooting|faq|install|guide|tutorial|how-?to)[^/]*)\.(md|rst|adoc)$/i;
+/** Source code, diagrams and what builds them. They hold the words of errors that have not happened. */
+const SOURCE_NAME =
+  /\.(go|c|cc|cpp|h|hpp|java|rs|rb|lua|proto|hcl|tf|mk|cmake|lock|mmd|puml|tex|css|patch|diff)$|(^|\/)(Dockerfile[^/]*|Makefile|CMakeLists\.txt|Pipfile|Vagrantfile|Jenkinsfile)$/;
+/** A script, or the counters that Prometheus scrapes, whose labels name errors whether or not any was counted. */
+const NO_ENTRIES = /^#!\/|^# (HELP|TYPE) \w+ |^\w+\{\w+="[^\n]*\} [\d.e+-]+$/m;
 /** Files that are not text, and are not made by recording a network. */
 const OTHER_NAME = /\.(png|jpe?g|gif|webp|ico|pdf|woff2?|ttf|der|p12|so|o|pyc|db|sqlite3?|bson)$|thumbs\.db$/i;
 
@@ -41,8 +47,9 @@ export type FileKind =
   | { readonly kind: 'packed'; readonly packing: Packing }
   | { readonly kind: 'unreadable'; readonly cause: string; readonly lost: boolean };
 
-/** Whether a file is left out beside other evidence, whatever it holds. */
-export const isAside = (name: string): boolean => ASIDE_NAME.test(name);
+/** Whether a file is left out beside other evidence, whatever it holds. A page that the analyst named may be their own. */
+export const isAside = (name: string, isNamed: boolean): boolean =>
+  ASIDE_NAME.test(name) || (!isNamed && MANUAL_NAME.test(name));
 
 const HEAD = Buffer.allocUnsafe(HEAD_BYTES);
 
@@ -81,10 +88,13 @@ export function kindOf(path: string, name: string): FileKind {
 function kindOfText(lines: readonly string[], name: string): FileKind {
   const form = keyFileKindOf(lines.map(textOf));
   if (form && !isConfiguration(lines.join('\n'), name)) return { kind: 'keys', form };
-  if (LOG_NAME.test(name) || holdsEntries(lines)) return { kind: 'log' };
+  if (LOG_NAME.test(name)) return { kind: 'log' };
+  if (SOURCE_NAME.test(name)) return { kind: 'document' };
+  if (holdsEntries(lines)) return { kind: 'log' };
   const text = lines.join('\n');
   if (isConfiguration(text, name)) return { kind: 'configuration' };
   const entries = text.match(LOOKS_LOGGED)?.length ?? 0;
+  if (entries === 0 && NO_ENTRIES.test(lines.slice(0, 5).join('\n'))) return { kind: 'document' };
   if (!DOCUMENT_NAME.test(name))
     return { kind: entries === 0 && (NOTE_NAME.test(name) || isProse(text)) ? 'note' : 'log' };
   if (entries === 0 || entries < Math.min(MANY_ENTRIES, lines.length / 2)) return { kind: 'document' };

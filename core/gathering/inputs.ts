@@ -143,7 +143,7 @@ class Collector {
     if (!stats.isFile()) throw new Error('not a regular file. Save it to one first');
     if (stats.size > LIMITS.fileBytes)
       throw new TooLarge(`it is larger than the limit of ${formatBytes(LIMITS.fileBytes)}. Split it with editcap`);
-    const isSpare = this.origin === 'given' && isAside(name);
+    const isSpare = this.origin === 'given' && isAside(name, given !== undefined);
     const isLeftOut = isSpare && given === undefined;
     if (isLeftOut && !CONFIGURATION_NAME.test(name)) return void this.ignored.push(name);
     const found = kindOf(path, name);

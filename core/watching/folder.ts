@@ -91,7 +91,7 @@ export class Folder {
   private names(): string[] {
     return readdirSync(this.path, { recursive: true, withFileTypes: true })
       .map(({ parentPath, name }) => relative(this.path, join(parentPath, name)).split(sep).join('/'))
-      .filter((name) => !/(^|\/)\./.test(name) && !isAside(name))
+      .filter((name) => !/(^|\/)\./.test(name) && !isAside(name, false))
       .sort();
   }
 

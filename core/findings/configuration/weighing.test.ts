@@ -402,3 +402,22 @@ describe('limits', () => {
     expect((await judged(site)).cause.setting).toMatchObject({ line, key: 'security.k' });
   });
 });
+
+it('takes configuration beside stray text for configuration alone', async () => {
+  const folder = written({ versions: 'open5gs 2.7\n' }, copied(OPEN5GS, WRONG_TAC));
+  expect((await judged(folder)).cause.setting).toMatchObject(AT_THE_TAC);
+});
+
+it("keeps the folder with the only AMF, though a package left another host's UPF in it", async () => {
+  const stock =
+    'upf:\n  pfcp:\n    server:\n      - address: 127.0.0.7\n  gtpu:\n    server:\n      - address: 127.0.0.7\n';
+  const { notes } = await judged(
+    written({
+      'core/control/amf.yaml': textOf('amf.yaml'),
+      'core/control/upf.yaml': stock,
+      'core/user/upf.yaml': textOf('upf.yaml'),
+      'ran/gnb.yaml': textOf('gnb.yaml').replace('tac: 7', 'tac: 8'),
+    }),
+  );
+  expect(notes.join('\n')).toMatch(/^3 configuration files.*TAC/s);
+});

@@ -39,7 +39,10 @@ export function withConfiguration(
   );
   const earlier = selection.inUse.map((file) => selection.earlier.get(file) ?? file);
   const before = differences.length > 0 ? compare(new Site(earlier, { ...sent, announced: [] })) : [];
-  const isAlone = facts.sources.length === 0 || facts.verdict === 'no-signalling';
+  // A project's folder has stray text in it, which puts nothing to the test.
+  const hasOnlyText =
+    logged.length === 0 && facts.sources.every((each) => each.kind === 'log' && each.understood === 0);
+  const isAlone = hasOnlyText || facts.verdict === 'no-signalling';
   const isForeign = !isAlone && isOfAnotherNetwork(site);
 
   const around = surroundingsOf(isForeign ? [] : facts.evidence, facts, members, flows);
