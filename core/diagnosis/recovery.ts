@@ -18,7 +18,7 @@ export function sayingIfOver(family: Family): Family {
   return (scene) => family(scene).map((each) => (each.over ? asRecovered(each) : each));
 }
 
-const asRecovered = (hypothesis: Hypothesis): Hypothesis => ({
+export const asRecovered = (hypothesis: Hypothesis): Hypothesis => ({
   ...hypothesis,
   over: true,
   title: `${hypothesis.title}, since recovered`,

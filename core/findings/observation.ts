@@ -154,6 +154,8 @@ export const Observation = z.discriminatedUnion('signal', [
     unplaced: flag,
     /** Only one far host was tried, and nothing else was answered. It may be down. */
     one_host: flag,
+    /** Nothing names the phone, and its address is answered in a later recording. */
+    answered_since: flag,
     /** Two captures of N3 both have the packets. */
     crossed: flag,
     /** What speaks against a wrong address for the DNS server: its host answers otherwise, or others are as silent. */

@@ -194,3 +194,20 @@ describe('the owner of a tunnel', () => {
     ],
   ])('with no signalling is %s', (_, tunnels, owners) => expect(ownersOf(network(), ...tunnels)).toEqual(owners));
 });
+
+describe("a downlink TEID of an earlier recording's session", () => {
+  const joinedLater = (seen, phone, uplinkTeid) => {
+    const { sessions, establish, joined } = network();
+    sessions.downlink(establish(10, 5, seen), { address: GNB, teid: 1 }, 10);
+    return joined([up(900, 'ping', phone, WEB, { teid: uplinkTeid }), down(900.1, 'pong', phone, WEB, { teid: 1 })]);
+  };
+
+  it.each([{ address: numberOf(ONE) }, {}])('goes with the uplink of whoever has it now: %j', (seen) => {
+    expect(joinedLater(seen, TWO, 9)).toEqual([[TWO, 1, 1]]);
+    expect(joinedLater(seen, ONE, 5)).toEqual([[1, 1, 1]]);
+  });
+
+  it('is not joined to a phone of another address that has both its TEIDs', () => {
+    expect(joinedLater({ address: numberOf(ONE) }, TWO, 5)).toEqual([[TWO, 1, 1]]);
+  });
+});

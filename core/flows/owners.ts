@@ -1,4 +1,5 @@
 // Whose a tunnel is: by its end as signalled, else by a session's UE address inside it, else by who asks in it.
+import { isIPv4 } from 'node:net';
 import { formatIpv4, isInternal } from '../capture/address';
 import type { Exchange, Tunnelled } from '../capture/traffic/tally';
 import { TUNNEL_ENDS } from '../trace/captures/layout';
@@ -38,10 +39,18 @@ export class Owners {
   /** What each phone's address goes by. Both addresses of a dual stack go by the same. */
   private phones: ReadonlyMap<string, string> | undefined;
 
+  /** By session, its IPv4 address if that is known. */
+  private readonly addressOf: Uint32Array;
+  /** The phones that send, and on no tunnel that was signalled. */
+  private strangers: ReadonlySet<string> | undefined;
+
+  /** `since` is when the recording that holds the `tunnels` begins. */
   constructor(
     { rows, tunnels: signalled, addresses }: Sessions,
     private readonly tunnels: readonly Tunnelled[],
+    private readonly since: number,
   ) {
+    this.addressOf = rows.columns.address;
     const { session, end, address, teid, time } = signalled.columns;
     for (let row = 1; row < signalled.size; row++) {
       const isUplink = TUNNEL_ENDS[end[row] as number] === 'upf';
@@ -61,7 +70,7 @@ export class Owners {
 
   /** A TEID that passed from one session to another comes back in parts. */
   of<Tunnel extends Tunnelled>(tunnel: Tunnel): [Owner, Tunnel][] {
-    const holders = this.byEnd.get(`${tunnel.to} ${tunnel.teid}`) ?? [];
+    const holders = this.holdersOf(tunnel).filter((holder) => !this.hasLost(holder, tunnel));
     const [only] = holders;
     if (only && holders.length === 1 && only.time <= tunnel.first.time + SLACK_SECONDS) return [[only, tunnel]];
     const unsignalled = this.byContents(tunnel);
@@ -72,6 +81,33 @@ export class Owners {
       const packets = exchanges.reduce((sum, each) => sum + each.packets, 0);
       return owner ? [[owner, { ...tunnel, exchanges, packets, first: exchanges[0]?.first }] as [Owner, Tunnel]] : [];
     });
+  }
+
+  private holdersOf({ to, teid }: Tunnelled): Holder[] {
+    return this.byEnd.get(`${to} ${teid}`) ?? [];
+  }
+
+  /**
+   * A session of an earlier recording may have ended unseen, and its TEID have gone to another. Then the tunnel carries
+   * another address, or the downlink of a phone whose uplink is not the session's.
+   */
+  private hasLost({ key, time, isUplink }: Holder, { exchanges }: Tunnelled): boolean {
+    if (time >= this.since - SLACK_SECONDS) return false;
+    const phones = exchanges
+      .map(({ source, destination }) => (isUplink ? source : destination))
+      .filter((phone) => isIPv4(phone) && !isLinkLocal(phone));
+    const own = this.addressOf[key];
+    this.strangers ??= this.findStrangers();
+    const isAnothers = (phone: string): boolean =>
+      own ? phone !== formatIpv4(own) : this.strangers?.has(phone) === true;
+    return phones.length > 0 && phones.every(isAnothers);
+  }
+
+  private findStrangers(): Set<string> {
+    const sendersOn = (tunnels: readonly Tunnelled[]): Set<string> =>
+      new Set(tunnels.flatMap(({ exchanges }) => exchanges.map(({ source }) => source)));
+    const signalled = this.tunnels.filter((tunnel) => this.holdersOf(tunnel).length > 0);
+    return sendersOn(this.tunnels).difference(sendersOn(signalled));
   }
 
   /** The UE address decides between two holders that are close in time. */

@@ -78,7 +78,7 @@ export function trafficIn(captures: readonly CaptureSummary[], sessions: Session
     paths.set(key, path);
     return path;
   };
-  const owners = tunnels.length > 0 ? new Owners(sessions, tunnels) : undefined;
+  const owners = tunnels.length > 0 ? new Owners(sessions, tunnels, spanOfFiles(captures).start) : undefined;
   for (const whole of tunnels)
     for (const [{ key, isUplink }, tunnel] of owners?.of(whole) ?? [])
       pathOf(key)[isUplink ? 'up' : 'down'].push(tunnel);

@@ -51,6 +51,17 @@ it('is over when the same gNB comes back corrected, and not when another is acce
   expect(causeOf([...refused, ...accepted(150, { address: '10.0.1.2' })]).over).toBe(false);
 });
 
+it('is over when it was corrected twice, and not while it is refused again', () => {
+  const twice = [
+    offer({ tacs: [7] }),
+    refusal(),
+    ...accepted(150),
+    offer({ tacs: [8], at: 200 }),
+    failed('ng_setup', undefined, { at: 200 }),
+  ];
+  expect([causeOf(twice).over, causeOf([...twice, ...accepted(250)]).over]).toEqual([false, true]);
+});
+
 it('takes an overloaded AMF for no mismatch', () => {
   expect(causeOf([offer(), refusal('control-processing-overload')]).category).toBe('unknown');
 });

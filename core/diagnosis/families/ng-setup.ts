@@ -1,7 +1,7 @@
 // A gNB and its AMF share no PLMN, tracking area or slice (TS 38.413, clause 8.7.1).
 import { isDeepStrictEqual } from 'node:util';
 import { describeOffer } from '../../findings/sentences';
-import { endOf } from '../../findings/spans';
+import { endOf, startOf } from '../../findings/spans';
 import { type Cause, isCause } from '../../protocols/causes';
 import type { Remedy, Side } from '../diagnosis';
 import { ground, rival } from '../grounds';
@@ -138,6 +138,7 @@ function wasCorrected(
     !another &&
     later.address === offer.address &&
     !isSameOffer(later, offer) &&
-    later.start > endOf(refusals) + 5;
+    later.start > startOf(refusals) + 5 &&
+    later.end > endOf(refusals) + 5;
   return refused.every(isCorrection);
 }

@@ -283,3 +283,18 @@ it('is not healthy where N6, captured after N3, holds only the search for its ne
   const after = partOf(n6, 'n6.pcap', (second) => second >= 7);
   expect((await judged(...before, after)).verdict).toBe('inconclusive');
 });
+
+it.each([
+  ['the same address is answered later', 300, ONE, true],
+  ['it was answered earlier', -300, ONE, false],
+  ['only another address is', 300, '10.45.0.9', false],
+])('judges a silence of a phone that nothing names, where %s', async (_, seconds, phone, over) => {
+  const works = each((time, number) => [
+    up(time, 'ping', phone, WEB, { number }),
+    down(time + 0.01, 'pong', phone, WEB, { number }),
+  ]);
+  const { cause } = await judged(
+    ...filesOf({ one: [...pings(always), ...leaving(ONE)], other: later(seconds, works) }),
+  );
+  expect(cause).toMatchObject({ nf: 'upf', over });
+});

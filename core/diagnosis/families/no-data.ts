@@ -8,6 +8,7 @@ import { counted } from '../../wording';
 import type { Side } from '../diagnosis';
 import { ground, unseen } from '../grounds';
 import { type Family, type Hypothesis, manual } from '../hypothesis';
+import { asRecovered } from '../recovery';
 import type { Scene } from '../scene';
 import { ACCOUNTS } from './no-data-accounts';
 import type { Silence } from './no-data-accounts/account';
@@ -34,8 +35,9 @@ function hypothesisOf(scene: Scene, causes: readonly Silence[]): Hypothesis {
   const again = carried.filter(
     ({ shares }) => isTotal && hit.someIn({ shares: shares.filter(({ end }) => end > endOf(causes)) }),
   );
+  const haveAllRecovered = again.length > 0 && hit.without(scene.subscribers(again)).count === 0;
   const sessions = causes.reduce((sum, { count }) => sum + count, 0);
-  return {
+  const hypothesis: Hypothesis = {
     ...account,
     summary: `${first.entry}, in ${counted(sessions, 'session')}.${first.scope ? ` ${describeScope(first.scope)}` : ''}${doubt ? ` ${doubt}` : ''}`,
     grounds: [
@@ -49,9 +51,11 @@ function hypothesisOf(scene: Scene, causes: readonly Silence[]): Hypothesis {
     support: carried,
     breaks: [],
     comparison: sidesOf(first),
-    over: again.length > 0 && hit.without(scene.subscribers(again)).count === 0,
+    over: haveAllRecovered || (isTotal && causes.every(({ answered_since }) => answered_since)),
     collect: collect ? [collect] : [],
   };
+  // An outage is worded as past already.
+  return hypothesis.over && account.category !== 'traffic-outage' ? asRecovered(hypothesis) : hypothesis;
 }
 
 /** The odd one is the furthest point to which nothing came back, unless all saw the same. */

@@ -124,7 +124,7 @@ function mismatch(instance: Instance<Item>, listener: Item, callers: readonly st
             `The ${label} should listen there, or a second one there is down`,
             served.length > 0
               ? `Others reach it at ${listens}.`
-              : `Nothing in the evidence was ever answered from ${called}.`,
+              : `Nothing around that time was answered from ${called}.`,
             served,
           ),
     ],

@@ -9,7 +9,7 @@ import { counted } from '../../wording';
 import type { Lookout } from '../captures/lookout';
 import { citeFrames } from '../citation';
 import type { Observation, Stop } from '../observation';
-import type { Sighting } from '../sighting';
+import { NOBODY, type Sighting } from '../sighting';
 import type { Break } from './break';
 import { walk } from './breaks';
 import { Contrast } from './contrast';
@@ -83,9 +83,10 @@ export function sightTraffic(lookout: Lookout, logs: readonly LogFile[]): Traffi
   const answered = new Set(accounts.filter((account) => account.down.some((leg) => account.heardOn(leg) > 0)));
   const kpi = measureTraffic(accounts, answered, followed.filter(({ broken }) => broken).length);
   const seenOn = totalsOf(followed.map(({ points }) => points)).map(({ name }) => name.slice(0, 2));
+  const lastWorked = lastWorkedBy(walks.length > 1 ? followed : []);
   const oneSide = walks.find(({ sides }) => sides && sides !== 'both')?.sides;
   return {
-    sightings: followed.flatMap((each, at) => sightingsOf(each, subscribers[at] as number, lookout)),
+    sightings: followed.flatMap((each, at) => sightingsOf(each, subscribers[at] as number, lookout, lastWorked)),
     followed,
     kpis: { traffic: kpi },
     summary: [
@@ -154,7 +155,18 @@ function subscribersOf(followed: readonly Followed[], lookout: Lookout, logs: re
   });
 }
 
-function sightingsOf({ account, broken }: Followed, subscriber: number, lookout: Lookout): Sighting[] {
+/** By a phone's address, when it was last answered on a path with no fault. */
+function lastWorkedBy(followed: readonly Followed[]): Map<string | undefined, number> {
+  const sound = followed.filter(({ broken, account }) => !broken && account.phone !== undefined);
+  return new Map(sound.map(({ account }) => [account.phone, account.proof(false)?.time ?? 0]));
+}
+
+function sightingsOf(
+  { account, broken }: Followed,
+  subscriber: number,
+  lookout: Lookout,
+  lastWorked: ReadonlyMap<string | undefined, number>,
+): Sighting[] {
   const seen = (what: Observation, { start, end, packets }: Pick<Break, 'start' | 'end' | 'packets'>): Sighting => ({
     what,
     subscriber,
@@ -166,8 +178,12 @@ function sightingsOf({ account, broken }: Followed, subscriber: number, lookout:
   });
   const proof = account.proof(broken?.what.about === 'gnb');
   const works = lookout.sighter.observations.of({ ...COMMON, signal: 'carried', about: 'upf', address: account.upf });
+  const asOfNow = ({ what, found }: Observed): Observation =>
+    subscriber === NOBODY && (lastWorked.get(account.phone) ?? 0) > found.end
+      ? lookout.sighter.observations.of({ ...what, answered_since: true })
+      : what;
   return [
-    ...(broken ? [seen(broken.what, broken.found)] : []),
+    ...(broken ? [seen(asOfNow(broken), broken.found)] : []),
     ...(proof ? [seen(works, { start: proof.time, end: proof.time, packets: [proof] })] : []),
   ];
 }
