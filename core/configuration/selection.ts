@@ -100,6 +100,10 @@ class Selector {
     return compare(new Site(files, this.sent)).reduce((sum, { certain }) => sum + (certain ? 10 : 1), 0);
   }
 
+  private troubleWithout(left: File): number {
+    return this.trouble(this.inUse.filter((file) => file !== left));
+  }
+
   private leaveSuperseded(): void {
     const times = (file: File): number => Number(ADDED_AGAIN.exec(nameOf(file))?.[1] ?? 1);
     for (const versions of Map.groupBy(this.files, (file) => nameOf(file).replace(ADDED_AGAIN, '')).values()) {
@@ -220,10 +224,15 @@ class Selector {
 
   private leaveStrangers(): void {
     const elements = this.inUse.flatMap((file) => file.elements);
+    const weighed = new Set<File>();
     for (const file of this.inUse) {
       const natives = file.elements.map((element) => nativeBeside(element, elements, this.sent));
       const native = this.inUse.find((other) => other.elements.includes(natives[0] as Element));
-      if (native && natives.every(Boolean)) this.supplant(file, native, 'of another network');
+      if (!native || !natives.every(Boolean)) continue;
+      // The one that fits the rest worse may as well be the stray.
+      if (!weighed.has(native) && this.troubleWithout(native) < this.troubleWithout(file)) this.guessed.add(native);
+      weighed.add(native);
+      this.supplant(file, native, 'of another network');
     }
   }
 

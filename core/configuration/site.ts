@@ -2,7 +2,7 @@
 import ipaddr from 'ipaddr.js';
 import { nfLabel } from '../flows/nf';
 import type { Slice } from '../protocols/slices';
-import type { Element } from './picture';
+import type { Element, Socket } from './picture';
 import type { ConfigurationFile } from './reading';
 import { type Subscription, subscriptionIn } from './subscribers';
 
@@ -37,15 +37,23 @@ export interface Sent {
   readonly refused: readonly Asked[];
 }
 
+export interface Owned {
+  readonly element: Element;
+  readonly socket: Socket;
+}
+
 export class Site {
+  private byHost: Map<string | undefined, Owned[]> | undefined;
   private readonly subscriptions = new Map<string, Subscription | undefined>();
   readonly elements: readonly Element[];
+  readonly containers: ConfigurationFile['containers'];
 
   constructor(
     readonly files: readonly ConfigurationFile[],
     readonly sent: Sent,
   ) {
     this.elements = files.flatMap(({ elements }) => elements);
+    this.containers = files.flatMap(({ containers }) => containers);
   }
 
   of(nf: string): Element[] {
@@ -56,6 +64,14 @@ export class Site {
   only(nf: string | null): Element | undefined {
     const [element, another] = this.of(nf ?? '');
     return another ? undefined : element;
+  }
+
+  listenersAt(host: string | undefined): readonly Owned[] {
+    this.byHost ??= Map.groupBy(
+      this.elements.flatMap((element) => element.listens.map((socket) => ({ element, socket }))),
+      ({ socket }) => socket.value.host,
+    );
+    return (host && this.byHost.get(host)) || [];
   }
 
   get exports(): NonNullable<ConfigurationFile['subscribers']>[] {
@@ -71,9 +87,7 @@ export class Site {
   /** Whether two names or addresses are one host, as they stand or by a Compose file. */
   isSameHost(a: string | undefined, b: string | undefined): boolean {
     if (a === undefined || b === undefined) return false;
-    return (
-      a === b || this.files.some((file) => file.containers.some(({ hosts }) => hosts.includes(a) && hosts.includes(b)))
-    );
+    return a === b || this.containers.some(({ hosts }) => hosts.includes(a) && hosts.includes(b));
   }
 
   /** Those of its peers that it calls. Where its addresses do not tell, it may be any of them. */

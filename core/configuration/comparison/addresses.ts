@@ -4,11 +4,11 @@ import { nfLabel } from '../../flows/nf';
 import { listed, unique } from '../../wording';
 import { setting } from '../change';
 import type { Element, Socket } from '../picture';
-import { areNeighbours, hostsOf, isAddress, isLoopback, labelOf, type Site } from '../site';
+import { areNeighbours, hostsOf, isAddress, isLoopback, labelOf, type Owned, type Site } from '../site';
 import { describeAddress, PORTS } from '../spelling';
 import { OUT_OF_REACH } from './loopback';
 import { type Comparison, type End, endOf, type Mismatch, onlyOne, type Way, way } from './mismatch';
-import { type Owned, occupantOf } from './sockets';
+import { occupantsOf } from './sockets';
 
 export const addresses: Comparison = (site) => {
   const calls = site.elements.flatMap((element) => element.calls.map((socket) => ({ element, socket })));
@@ -48,13 +48,10 @@ function mayReach(site: Site, call: Socket, listener: Socket): boolean {
   // Where it advertises a host, something in between may change the port too.
   if (site.isSameHost(listener.advertised?.value, host) && !site.isSameHost(own.host, host) && own.host) return true;
   if (isAtHost(site, listener, host)) return !differ(port, own.port) && !differ(scheme, own.scheme);
-  if (!isAddress(host) && host !== 'localhost' && occupantOf(site, call)) return false;
+  if (!isAddress(host) && host !== 'localhost' && occupantsOf(site, call).length > 0) return false;
   if (host === undefined || own.host === undefined) return true;
   if (isAddress(host) && isAddress(own.host)) return false;
-  return (
-    isAddress(host) ||
-    !site.files.some(({ containers }) => containers.some(({ hosts }) => hosts.includes(own.host ?? '')))
-  );
+  return isAddress(host) || !site.containers.some(({ hosts }) => hosts.includes(own.host ?? ''));
 }
 
 function isAstray(site: Site, call: Socket): boolean {
@@ -85,12 +82,11 @@ function ofCalls(site: Site, callers: readonly [Owned, ...Owned[]], calls: reado
     ...(atHost.length > 0 && { host: call.value.host }),
   };
   const ofCaller = way(caller, atCaller, likeliest ? call.become(right) : setting(call.node), likeliest && atOwner);
-  const ofOwner = way(
-    owner,
-    atOwner,
-    listener.become({ ...call.value, ...(atHost.length > 0 && { host: listener.value.host }) }),
-    atCaller,
-  );
+  const moved = { ...call.value, ...(atHost.length > 0 && { host: listener.value.host }) };
+  const ofOwner =
+    atHost.length > 0 || isOnHost(site, call.value.host, owner, callers)
+      ? way(owner, atOwner, listener.become(moved), atCaller)
+      : way(owner, atOwner, setting(listener.node));
 
   const areAgreed = calls.every(
     (each) =>
@@ -100,7 +96,7 @@ function ofCalls(site: Site, callers: readonly [Owned, ...Owned[]], calls: reado
       !isAstray(site, each.socket),
   );
   // The owner cannot be moved to where another element listens.
-  const occupant = occupantOf(site, call);
+  const [occupant] = occupantsOf(site, call);
   const { isOwners, witness } = occupant
     ? { isOwners: false, witness: `That is where the ${labelOf(occupant.element)} listens.` }
     : oddOne(site, { callers, call, owner, listener, others, areAgreed });
@@ -126,6 +122,12 @@ function ofCalls(site: Site, callers: readonly [Owned, ...Owned[]], calls: reado
       supis: call.link === 'radio' ? callers.flatMap(({ element }) => element.sim?.supi.value ?? []) : undefined,
     },
   };
+}
+
+/** An address that is called from afar may be a Service's or a NAT's, on which its owner cannot listen. */
+function isOnHost(site: Site, called: string | undefined, owner: Element, callers: readonly Owned[]): boolean {
+  if (!isAddress(called) || isLoopback(called) || site.sent.addresses.has(called)) return true;
+  return [owner, ...callers.map(({ element }) => element)].flatMap(hostsOf).some((own) => areNeighbours(own, called));
 }
 
 interface Parties {

@@ -91,3 +91,25 @@ describe('an NRF that nobody calls where it listens', () => {
     expect((await settingWith('10.0.0.11:7777', '10.0.0.11:7777', '10.0.0.12:7777')).file).not.toBe('nrf.yaml');
   });
 });
+
+describe('an AMF on loopback', () => {
+  const local = gnb('127.0.0.1').replace('10.0.0.5', '127.0.1.100');
+
+  it.each([
+    ['10.0.0.21', '10.0.0.5'],
+    ['10.244.1.7', null],
+  ])(
+    "is given the address that the gNB %s calls only if that is next door, and so no Service's",
+    async (own, wanted) => {
+      const { cause } = await judged(written({ 'amf.yaml': amf('127.0.1.100'), 'gnb.yaml': gnb(own) }));
+      expect(cause.setting).toMatchObject({ file: 'amf.yaml', wanted });
+    },
+  );
+
+  it('is not moved for one gNB, while another fits it as it is', async () => {
+    const { verdict, notes } = await judged(
+      written({ 'amf.yaml': amf('127.0.1.100'), 'far.yaml': gnb('10.0.0.21'), 'near.yaml': local }),
+    );
+    expect([verdict, notes[1]]).toEqual(['inconclusive', expect.stringMatching(/^Worth a look: The AMF listens/)]);
+  });
+});

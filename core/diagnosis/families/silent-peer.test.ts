@@ -88,6 +88,17 @@ it('cannot tell a stopped AMF from a waiting one on N2 alone', () => {
   expect(answerTo(scenario)).toEqual(['amf', 'silent-peer', 'high', 'restart amf']);
 });
 
+it.each([
+  ['registration', 'restart amf'],
+  ['pdu_session_release', 'manual'],
+])('restarts an AMF on N2 alone only if it leaves unanswered what needs no SMF: %s', (procedure, remedy) => {
+  const scenario = [
+    call('gnb', 'unanswered', 'amf', { plane: 'n2', who: 1 }),
+    failed(procedure, 1, { unanswered: true }),
+  ];
+  expect(answerIn(causeOf(scenario, { planes: ['n2'] })).at(-1)).toBe(remedy);
+});
+
 it('only hints at the last requests of a recording, which cost nobody anything', () => {
   expect(answerTo([calls('unanswered', { who: undefined })])).toEqual(['ausf', 'silent-peer', 'low', 'manual']);
 });

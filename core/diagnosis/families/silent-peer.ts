@@ -235,10 +235,19 @@ function rivalsOf({ scene, nf, own }: Instance<Direct>, doubts: Doubts, callers:
   ].filter((each) => each !== false);
 }
 
+function waitsOnlyForSessions({ scene, own }: Instance<Direct>): boolean {
+  const waiting = scene.of('failed').filter(({ unanswered }) => unanswered);
+  return (
+    own.every(({ signal }) => signal === 'unanswered') &&
+    waiting.length > 0 &&
+    waiting.every(({ procedure }) => needing('smf').some((kind) => kind === procedure))
+  );
+}
+
 function remedyOf(
   instance: Instance<Direct>,
   address: string | undefined,
-  { hearsay, pathOnly, unheard, heard, unnamed, stillRegistered }: Doubts,
+  { blind, hearsay, pathOnly, unheard, heard, unnamed, stillRegistered }: Doubts,
 ): Remedy {
   const { nf } = instance;
   if (nf === null)
@@ -248,6 +257,10 @@ function remedyOf(
   if (heard)
     return manual(
       `The ${nfLabel(nf)} runs and takes requests, so a restart is unlikely to help. Read its log for what it waits for, such as its database or another NF.`,
+    );
+  if (blind && waitsOnlyForSessions(instance))
+    return manual(
+      'Only requests that the AMF passes on to the SMF go unanswered. Read both their logs, and see whether a phone can register, before you restart either.',
     );
   if (pathOnly)
     return manual(
