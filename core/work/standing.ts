@@ -1,11 +1,14 @@
-// Short jobs that come often. They share one worker that stays, since starting one takes longer than they do.
+// Short jobs that come often. They share workers that stay, since starting one takes longer than they do.
 import { parentPort, Worker } from 'node:worker_threads';
 import * as z from 'zod';
 import { DispatchError, FAULT_KINDS, toFault } from '../errors';
+import { memo } from '../protocols/memo';
 import type { Job } from './job';
 
 /** A job that needs no aid, and is over too soon to be cancelled. */
 export interface Query<Request = unknown, Result = unknown> extends Pick<Job<Request, Result>, 'name' | 'request'> {
+  /** Those of one lane share a worker, and wait for no other lane's. */
+  readonly lane?: string;
   answer(request: Request): Result;
 }
 
@@ -17,8 +20,14 @@ const Answer = z.object({
   fault: z.object({ kind: z.enum(FAULT_KINDS), message: z.string() }).optional(),
 });
 
-/** `script` calls `serveQueries`. The worker starts with the first question, and again after it has failed. */
-export function askInWorker(script: string): Ask {
+/** `script` calls `serveQueries`. */
+export function askInWorkers(script: string): Ask {
+  const inLane = memo((_: string | undefined) => askInWorker(script));
+  return (query, request) => inLane(query.lane)(query, request);
+}
+
+/** The worker starts with the first question, and again after it has failed. */
+function askInWorker(script: string): Ask {
   let worker: Worker | undefined;
   /** Answers come in the order of their questions. */
   const waiting: PromiseWithResolvers<unknown>[] = [];

@@ -9,7 +9,7 @@ import { renderRecord } from '../../core/incident/record/record';
 import { cohortOf, findEverywhere } from '../../core/incident/traces/finding';
 import { keptPath } from '../../core/incident/traces/kept-files';
 import { LogBrowser } from '../../core/incident/traces/log-browser';
-import { PREPARE, TRACE_QUERIES, type TraceQueries } from '../../core/incident/traces/queries';
+import { PREPARATIONS, TRACE_QUERIES, type TraceQueries } from '../../core/incident/traces/queries';
 import { shelfEntries, shelved } from '../../core/incident/traces/shelf';
 import { deleteTrace, digestNamed, isIndexed, traceOf } from '../../core/incident/traces/traces';
 import { viewOf } from '../../core/incident/view';
@@ -45,7 +45,7 @@ export function evidenceHandlers(desk: Desk, ask: Ask) {
     async prepare({ id }) {
       // Indexing an older trace again is left until somebody does browse it.
       const folder = keptPath(desk, digestNamed(desk, id));
-      if (folder && isIndexed(folder)) await ask(PREPARE, folder);
+      if (folder && isIndexed(folder)) await Promise.all(PREPARATIONS.map((query) => ask(query, folder)));
     },
     findEverywhere({ find, except }) {
       finding.abort();

@@ -9,7 +9,7 @@ import { connected, dataFolder, openDesk } from '../../core/incident/desk';
 import { serveDesk } from '../../core/service/service';
 import { Watches } from '../../core/watching/watches';
 import { workInWorker } from '../../core/work/in-worker';
-import { askInWorker } from '../../core/work/standing';
+import { askInWorkers } from '../../core/work/standing';
 import { Threads } from '../../core/work/threads';
 import { handlersFor, preferencesOf } from './handlers';
 import { notify, serve } from './ipc';
@@ -55,7 +55,7 @@ async function start(): Promise<void> {
   void serveDesk(desk, quitting.signal, report).catch((error) => report(messageOf(error)));
   const watches = new Watches(desk, report);
   const watcher = watchStore(desk, window);
-  const ask = askInWorker(join(import.meta.dirname, 'queries.js'));
+  const ask = askInWorkers(join(import.meta.dirname, 'queries.js'));
   serve(window, handlersFor({ desk, window, root, open: toOpen, problems, relay, watches, ask }), watcher.look);
   installMenu(window);
   window.webContents.once('did-finish-load', () => {

@@ -41,6 +41,9 @@ function onTrace<Shape extends z.ZodRawShape, Result>(
   };
 }
 
+/** A subscriber is looked at in a worker of its own, since an overview of millions of procedures takes most of a second. */
+const inOwnLane = <Own extends Pick<Query, 'name'>>(query: Own): Own => ({ ...query, lane: 'subscribers' });
+
 const Filtered = { filter: TraceFilter };
 
 /** By the name of their channel. */
@@ -52,37 +55,43 @@ export const TRACE_QUERIES = {
   network: onTrace('network', { ...Filtered, apart: z.array(z.string()) }, (trace, { filter, apart }) =>
     networkOf(trace, filter, apart),
   ),
-  subscribers: onTrace('subscribers', RosterRequest.shape, rosterPage),
-  dossier: onTrace('dossier', { subscriber: FlowRequest.shape.subscriber }, (trace, { subscriber }) =>
-    dossierOf(trace, subscriber),
+  subscribers: inOwnLane(onTrace('subscribers', RosterRequest.shape, rosterPage)),
+  dossier: inOwnLane(
+    onTrace('dossier', { subscriber: FlowRequest.shape.subscriber }, (trace, { subscriber }) =>
+      dossierOf(trace, subscriber),
+    ),
   ),
-  flow: onTrace('flow', FlowRequest.shape, flowPage),
+  flow: inOwnLane(onTrace('flow', FlowRequest.shape, flowPage)),
   messages: onTrace('messages', MessagesRequest.shape, messagePage),
   placeOfFrame: onTrace('placeOfFrame', { ...Filtered, place: FramePlace }, (trace, { filter, place }) =>
     placeOfFrame(trace, filter, place),
   ),
-  frame: onTrace('frame', FramePlace.shape, inspect),
+  frame: inOwnLane(onTrace('frame', FramePlace.shape, inspect)),
 } as const;
 export type TraceQueries = typeof TRACE_QUERIES;
 
-/** Reads what the views open with, while the analyst is still reading the answer. */
-export const PREPARE: Query<string, null> = {
-  name: 'prepare',
-  request: z.string(),
-  answer(trace) {
-    const { timeline, breakdown, network, subscribers, dossier, flow } = TRACE_QUERIES;
-    const filter = {};
-    timeline.answer({ trace, asked: { of: openTrace(trace).packets ? 'procedures' : 'lines', filter } });
-    breakdown.answer({ trace, asked: { filter } });
-    network.answer({ trace, asked: { filter, apart: [] } });
-    for (const { handle: subscriber } of subscribers.answer({ trace, asked: { filter, find: '', from: 0, limit: 1 } })
-      .items) {
-      dossier.answer({ trace, asked: { subscriber } });
-      flow.answer({ trace, asked: { subscriber, withLines: true } });
-    }
-    return null;
-  },
-};
+function prepareOverviews(trace: string): void {
+  const { timeline, breakdown, network } = TRACE_QUERIES;
+  const filter = {};
+  timeline.answer({ trace, asked: { of: openTrace(trace).packets ? 'procedures' : 'lines', filter } });
+  breakdown.answer({ trace, asked: { filter } });
+  network.answer({ trace, asked: { filter, apart: [] } });
+}
+
+function prepareSubscribers(trace: string): void {
+  const { subscribers, dossier, flow } = TRACE_QUERIES;
+  const { items } = subscribers.answer({ trace, asked: { filter: {}, find: '', from: 0, limit: 1 } });
+  for (const { handle: subscriber } of items) {
+    dossier.answer({ trace, asked: { subscriber } });
+    flow.answer({ trace, asked: { subscriber, withLines: true } });
+  }
+}
+
+/** They read what the views open with, while the analyst is still reading the answer. */
+export const PREPARATIONS: readonly Query<string, void>[] = [
+  { name: 'prepare overviews', request: z.string(), answer: prepareOverviews },
+  inOwnLane({ name: 'prepare subscribers', request: z.string(), answer: prepareSubscribers }),
+];
 
 const Lookup = z.object({ trace: z.string(), find: z.string() });
 
