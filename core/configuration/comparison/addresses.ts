@@ -42,7 +42,10 @@ const isAtHost = (site: Site, listener: Socket, host: string | undefined): boole
 const differ = <Part>(a: Part | undefined, b: Part | undefined): boolean =>
   a !== undefined && b !== undefined && a !== b;
 
-/** A name and an address may be one host, and so may two names, unless the one is another element's, or a Compose file knows only the other. */
+/**
+ * A name and an address may be one host. So may two names, unless the one that is called is another element's, or a
+ * Compose file knows only the listener's.
+ */
 function mayReach(site: Site, call: Socket, listener: Socket): boolean {
   const [{ host, port, scheme }, own] = [call.value, listener.value];
   // Where it advertises a host, something in between may change the port too.
