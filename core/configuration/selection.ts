@@ -42,7 +42,7 @@ const rolesOf = ({ elements, subscribers, containers }: File): string[] => [
   ...(subscribers ? ['export'] : []),
   ...(containers.length > 0 ? ['compose'] : []),
 ];
-const poolsIn = ({ elements }: File, role: string): string[] =>
+const subnetsIn = ({ elements }: File, role: string): string[] =>
   elements.flatMap(({ nf, pools = [] }) => (nf === role ? pools.map(({ value }) => value) : []));
 const shareRole = (a: File, b: File): boolean => rolesOf(a).some((role) => rolesOf(b).includes(role));
 /** `amf` of `amf-old.yaml.bak`. */
@@ -212,12 +212,12 @@ class Selector {
 
   /** UPFs that listen on an interface have no address to tell them apart. Each may still serve a pool that the other lacks. */
   private areBothNeeded(a: File, b: File): boolean {
-    const handedOut = this.inUse.flatMap((file) => poolsIn(file, 'smf'));
+    if ([...a.elements, ...b.elements].some((element) => hostsOf(element).length > 0)) return false;
+    const handedOut = this.inUse.flatMap((file) => subnetsIn(file, 'smf'));
     const servesAlone = (one: File, other: File): boolean =>
-      one.elements.flatMap(hostsOf).length === 0 &&
-      poolsIn(one, 'upf').some(
+      subnetsIn(one, 'upf').some(
         (pool) =>
-          handedOut.some((each) => overlap(each, pool)) && !poolsIn(other, 'upf').some((each) => overlap(each, pool)),
+          handedOut.some((each) => overlap(each, pool)) && !subnetsIn(other, 'upf').some((each) => overlap(each, pool)),
       );
     return servesAlone(a, b) && servesAlone(b, a);
   }

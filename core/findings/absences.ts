@@ -1,5 +1,6 @@
 // An element that went while the others carried on. With no phone to feel it that raises nothing, but it is not health.
 import { CORE_NFS, nfLabel } from '../flows/nf';
+import { describeCitation } from './citation';
 import type { Source } from './facts';
 import { is, isLostGnb } from './observation';
 import { describeInstance } from './sentences';
@@ -63,6 +64,6 @@ export function describeAbsence(sightings: readonly Sighting[], sources: readonl
 
 function sentence(what: string, sighting: Sighting, why: string): string {
   const last = sighting.proof().citations.at(-1);
-  const place = last && 'line' in last ? ` (${last.file} line ${last.line})` : '';
+  const place = last && 'line' in last ? ` (${describeCitation(last)})` : '';
   return `${what}${place}, and ${why}. Check that it is running, and collect the logs while a phone tries to attach.`;
 }

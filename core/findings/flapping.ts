@@ -1,4 +1,5 @@
 // A gNB that comes back each time raises nothing, but its phones lose their service each time.
+import { describeCitation } from './citation';
 import { is } from './observation';
 import type { Sighting } from './sighting';
 
@@ -28,6 +29,6 @@ export function describeFlapping(captured: readonly Sighting[], logged: readonly
 function departureIn(sighting: Sighting): Departure[] {
   const [{ address }, [first]] = [sighting.what, sighting.proof().citations];
   return address && first && 'frame' in first
-    ? [{ address, count: sighting.count, place: `${first.file} frame ${first.frame}` }]
+    ? [{ address, count: sighting.count, place: describeCitation(first) }]
     : [];
 }

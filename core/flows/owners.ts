@@ -97,10 +97,13 @@ export class Owners {
       .map(({ source, destination }) => (isUplink ? source : destination))
       .filter((phone) => isIPv4(phone) && !isLinkLocal(phone));
     const own = this.addressOf[key];
-    this.strangers ??= this.findStrangers();
-    const isAnothers = (phone: string): boolean =>
-      own ? phone !== formatIpv4(own) : this.strangers?.has(phone) === true;
+    const isAnothers = (phone: string): boolean => (own ? phone !== formatIpv4(own) : this.isStranger(phone));
     return phones.length > 0 && phones.every(isAnothers);
+  }
+
+  private isStranger(phone: string): boolean {
+    this.strangers ??= this.findStrangers();
+    return this.strangers.has(phone);
   }
 
   private findStrangers(): Set<string> {

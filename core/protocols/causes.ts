@@ -39,6 +39,8 @@ export function codeIn(cause: Cause | undefined, protocol: Coded['protocol']): n
   return cause?.protocol === protocol ? cause.code : undefined;
 }
 
+export const isServerError = (cause: Cause | undefined): boolean => (codeIn(cause, 'HTTP') ?? 0) >= 500;
+
 export function isCause(cause: Cause | undefined, protocol: Coded['protocol'], ...codes: readonly number[]): boolean {
   return codes.includes(codeIn(cause, protocol) ?? -1);
 }

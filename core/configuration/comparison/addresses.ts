@@ -19,7 +19,7 @@ export const addresses: Comparison = (site) => {
     ({ socket }) => `${socket.nf} ${socket.link} ${socket.occasional} ${describeAddress(socket.value)}`,
   );
   return [
-    ...[...alike.values()].map((callers) => ofCalls(site, callers as [Owned, ...Owned[]], regular)),
+    ...[...alike.values()].map((callers) => ofCalls(site, callers as [Owned, ...Owned[]], regular, astray)),
     ...site.elements.flatMap((element) => [
       ...element.listens.flatMap((socket) => ofAdvertised(site, element, socket)),
       ...ofAnnounced(site, element),
@@ -62,7 +62,12 @@ function isAstray(site: Site, call: Socket): boolean {
   return listeners.length > 0 && !listeners.some(({ socket }) => mayReach(site, call, socket));
 }
 
-function ofCalls(site: Site, callers: readonly [Owned, ...Owned[]], calls: readonly Owned[]): Mismatch {
+function ofCalls(
+  site: Site,
+  callers: readonly [Owned, ...Owned[]],
+  calls: readonly Owned[],
+  astray: readonly Owned[],
+): Mismatch {
   const [{ element: caller, socket: call }] = callers;
   const listeners = listenersFor(site, call);
   const reaching = (listener: Owned): Owned[] =>
@@ -91,13 +96,9 @@ function ofCalls(site: Site, callers: readonly [Owned, ...Owned[]], calls: reado
       ? way(owner, atOwner, listener.become(moved), atCaller)
       : way(owner, atOwner, setting(listener.node));
 
-  const areAgreed = calls.every(
-    (each) =>
-      callers.includes(each) ||
-      each.socket.nf !== call.nf ||
-      each.socket.link !== call.link ||
-      !isAstray(site, each.socket),
-  );
+  const areAgreed = astray
+    .filter(({ socket }) => !socket.occasional && socket.nf === call.nf && socket.link === call.link)
+    .every((each) => callers.includes(each));
   // The owner cannot be moved to where another element listens.
   const [occupant] = occupantsOf(site, call);
   const { isOwners, witness } = occupant

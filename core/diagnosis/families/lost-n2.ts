@@ -15,6 +15,14 @@ import { DIRECT, firstOf, INDIRECT, type Item, type Scene } from '../scene';
 const pagedInVain = (scene: Scene, endings: readonly Item[]): Item[] =>
   endings.some(isLostGnb) ? scene.failures('paging').filter(({ start }) => start >= startOf(endings)) : [];
 
+/** What the phones meet once N2 has ended. */
+const feltSince = (scene: Scene, endings: readonly Item[]): Item[] => [
+  ...scene.of('no-cell').filter(({ end }) => end >= startOf(endings)),
+  ...pagedInVain(scene, endings),
+];
+
+const SUPERSEDED: Hypothesis['supersedes'] = ['unknown', 'no-cell', 'unanswered-paging'];
+
 export const lostN2: Family = (whole) => {
   const hasCost = (ending: Item): boolean => whole.of('no-cell').length > 0 || pagedInVain(whole, [ending]).length > 0;
   // Where more is known of how the element went, the end of N2 is only a part of that.
@@ -40,12 +48,11 @@ export const lostN2: Family = (whole) => {
         ...ground('shown', 'It is the end that closed the association.', onWire),
         ...ground('fits', `The ${nfLabel(other)} logs that it has lost it.`, onWire.length === 0 && own),
       ],
-      supersedes: ['unknown', 'no-cell', 'unanswered-paging'],
+      supersedes: SUPERSEDED,
       causes: [...scene.about(nf, 'left'), ...own],
       explains: [
         ...scene.about(nf, 'stranded'),
-        ...scene.of('no-cell').filter(({ end }) => end >= startOf(own)),
-        ...pagedInVain(scene, own),
+        ...feltSince(scene, own),
         ...scene.about('gnb', 'slice-unserved').filter(({ start }) => nf === 'amf' && start >= startOf(own)),
       ],
       support: life,
@@ -77,9 +84,9 @@ function severalGnbs(scene: Scene, own: readonly Item[]): Hypothesis {
     title: 'Several gNBs left N2',
     summary: `Several gNBs, such as ${listed(distinctAddresses(own).slice(0, 3))}, have lost their N2 associations, while the AMF keeps others.`,
     grounds: ground('fits', 'The AMF logs that it has lost them.', own),
-    supersedes: ['unknown', 'no-cell', 'unanswered-paging'],
+    supersedes: SUPERSEDED,
     causes: own,
-    explains: [...scene.of('no-cell').filter(({ end }) => end >= startOf(own)), ...pagedInVain(scene, own)],
+    explains: feltSince(scene, own),
     breaks: PROCEDURE_KINDS,
     rivals: [rival('gnb', 'Each was stopped, or failed by itself', 'A log looks the same then.')],
     collect: ["Those gNBs' own logs and process state."],

@@ -1,7 +1,7 @@
 // An NF's registration is answered, with a server's error. An SCP answers so while it cannot reach the NRF.
 import { endOf, overlap } from '../../findings/spans';
 import { nfLabel } from '../../flows/nf';
-import { describeCause } from '../../protocols/causes';
+import { describeCause, isServerError } from '../../protocols/causes';
 import { listed, unique } from '../../wording';
 import { ground, rival } from '../grounds';
 import { type Family, manual, needing } from '../hypothesis';
@@ -11,10 +11,7 @@ import { DIRECT, type Item, type Scene } from '../scene';
 export function registrationErrors(scene: Scene): Item[] {
   return scene
     .about(null, 'error-response')
-    .filter(
-      ({ source, cause, shares }) =>
-        source === 'log' && shares.length === 0 && cause?.protocol === 'HTTP' && cause.code >= 500,
-    )
+    .filter(({ source, cause, shares }) => source === 'log' && shares.length === 0 && isServerError(cause))
     .filter((error) =>
       scene.of('not-registered').some((each) => each.reporter === error.reporter && overlap(each, error)),
     );

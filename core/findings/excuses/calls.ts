@@ -2,7 +2,7 @@
 import { doesWithout } from '../../flows/nf';
 import type { Signal } from '../../flows/signal';
 import type { Log } from '../../logs/log';
-import { codeIn, isCause } from '../../protocols/causes';
+import { isCause, isServerError } from '../../protocols/causes';
 import { callOf, is, type Observation, wasReset } from '../observation';
 import { isSameSlice } from '../request';
 import { NOBODY, type Sighting } from '../sighting';
@@ -79,10 +79,15 @@ const startUpRetry: Rule = (sighting, around) => {
   return (justStarted || answers.start >= start) && 'it was not up yet, and answered once it was';
 };
 
+const loggedBy =
+  (reporter: string | null) =>
+  ({ what }: Sighting): boolean =>
+    what.source === 'log' && what.reporter === reporter;
+
 /** Of NFs that start together, one is often before the NRF. If anyone missed it meanwhile, their look-ups say so. */
 const registeredAtSecondTry: Rule = ({ what, count, end }, around) => {
   if (what.signal !== 'not-registered' || what.source !== 'log' || count > 1) return false;
-  const isOwn = (each: Sighting): boolean => each.what.source === 'log' && each.what.reporter === what.reporter;
+  const isOwn = loggedBy(what.reporter);
   const isAtOnce = ({ start }: Sighting): boolean => start >= end && start <= end + AT_ONCE_SECONDS;
   return (
     around.of('started').some((begun) => isOwn(begun) && end >= begun.start && end <= begun.end + START_UP_SECONDS) &&
@@ -96,7 +101,7 @@ const registeredAtSecondTry: Rule = ({ what, count, end }, around) => {
 const registeredAfterErrors: Rule = (sighting, around) => {
   const { what, subscriber, end } = sighting;
   if (what.signal !== 'error-response' || what.source !== 'log' || subscriber !== NOBODY) return false;
-  const isOwn = (each: Sighting): boolean => each.what.source === 'log' && each.what.reporter === what.reporter;
+  const isOwn = loggedBy(what.reporter);
   return (
     around.of('not-registered').some((retry) => isOwn(retry) && overlap(retry, sighting, AT_ONCE_SECONDS)) &&
     around.of('alive').some((sign) => isOwn(sign) && sign.what.about === 'nrf' && sign.end > end) &&
@@ -171,9 +176,8 @@ const optionalLookUp: Rule = (sighting, around) =>
 
 /** A refusal of real work, and not only of something that is not there. */
 function isSevere({ what: { cause, source }, subscriber }: Sighting): boolean {
-  const isServerError = (codeIn(cause, 'HTTP') ?? 0) >= 500;
   const isPfcpRefusal = cause?.protocol === 'PFCP' && !isCause(cause, 'PFCP', NO_SESSION);
-  return isServerError || isPfcpRefusal || (source === 'log' && subscriber !== NOBODY);
+  return isServerError(cause) || isPfcpRefusal || (source === 'log' && subscriber !== NOBODY);
 }
 
 const costlessError: Rule = (sighting, around) => {
