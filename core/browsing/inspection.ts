@@ -20,7 +20,7 @@ export function inspect(trace: OpenTrace, place: FramePlace): Inspection | null 
   if (!packets || !frame) return null;
   const table = packets.table(MESSAGES);
   const messages = table
-    .read(table.rowsWith('frame', place.frame))
+    .read(table.rowsWith('frame', [place.frame]))
     .filter(({ file }) => file === packets.fileNamed(place.file));
   const bodies = messages.map((each) =>
     rawBody({ body: bodyOf(packets, each), headers: { contentEncoding: undefined } }),

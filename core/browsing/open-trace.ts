@@ -11,36 +11,52 @@ import { linesManifestPath } from '../trace/lines';
 import type { Block, Columns, Layout } from '../trace/table';
 import { isElement } from './elements';
 import { type Indexes, openIndexes } from './indexes';
-import { codesWhere } from './selection';
+import { codesWhere, marksAt } from './selection';
 import { type Subscriber, Subscribers } from './subscribers';
 
 /** The columns of a large trace are hundreds of megabytes, which a window at rest should not hold. */
 const IDLE_MS = 600_000;
 
+interface Parties {
+  readonly keys: readonly string[];
+  readonly instances: ReadonlyMap<string, Instance>;
+}
+const NO_PARTIES: Parties = { keys: [], instances: new Map() };
+
 export class OpenTrace implements Indexes {
   readonly packets: PacketIndex | undefined;
   readonly lines: LineIndex;
-  /** The key of each party's instance, in the order of the parties. */
-  readonly partyKeys: readonly string[];
-  /** By their keys. */
-  readonly instances = new Map<string, Instance>();
   private readonly held = new Map<string, { readonly inputs: string; readonly value: unknown }>();
 
   constructor(folder: string) {
     ({ packets: this.packets, lines: this.lines } = openIndexes(folder));
-    this.partyKeys = this.packets ? this.nameParties(this.packets.manifest) : [];
   }
 
-  private nameParties(manifest: PacketsManifest): string[] {
+  /** The key of each party's instance, in the order of the parties. */
+  get partyKeys(): readonly string[] {
+    return this.parties.keys;
+  }
+
+  /** By their keys. */
+  get instances(): ReadonlyMap<string, Instance> {
+    return this.parties.instances;
+  }
+
+  /** They take a pass over every message, which a subscriber's flow does not wait for. */
+  private get parties(): Parties {
+    return this.latest('parties', null, () => (this.packets ? this.nameParties(this.packets.manifest) : NO_PARTIES));
+  }
+
+  private nameParties(manifest: PacketsManifest): Parties {
     const [from, to, flags] = [
       this.column(MESSAGES, 'from'),
       this.column(MESSAGES, 'to'),
       this.column(MESSAGES, 'flags'),
     ];
     const shown = shownAs(manifest, partsIn({ from, to, flags }, manifest.parties.length), true);
-    for (const instance of shown.values()) this.instances.set(keyOfInstance(instance), instance);
+    const instances = new Map(shown.values().map((instance) => [keyOfInstance(instance), instance]));
     const keys = manifest.elements.map((instance) => keyOfInstance(shown.get(instance) ?? instance));
-    return manifest.parties.map((place) => wordOf(keys, place) ?? '');
+    return { keys: manifest.parties.map((place) => wordOf(keys, place) ?? ''), instances };
   }
 
   get subscribers(): Subscribers {
@@ -71,7 +87,8 @@ export class OpenTrace implements Indexes {
   /** For `Selection`: the aliases of the subscriber with this handle. */
   aliasesOf(handle: string): Uint8Array {
     const { captured } = this.subscriber(handle);
-    return this.packets?.aliasesOf(captured === 0 ? [] : [captured]) ?? new Uint8Array();
+    if (!this.packets || captured === 0) return new Uint8Array();
+    return marksAt(this.packets.aliasesOf([captured]), this.packets.subscribers.length);
   }
 }
 

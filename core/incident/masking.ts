@@ -32,15 +32,21 @@ export interface MaskPlan {
   readonly proposals: CaseFile['proposals'];
 }
 
+/** A data folder makes its own at the first asking. */
+export function pseudonymSecret({ store }: Desk): string {
+  const secrets = new Settings(store, 'secret', z.string());
+  const make = (): string => {
+    // Another process may have made it meanwhile.
+    const secret = secrets.get('pseudonyms') ?? randomBytes(32).toString('hex');
+    secrets.set('pseudonyms', secret);
+    return secret;
+  };
+  return secrets.get('pseudonyms') ?? store.atomically(make);
+}
+
 function planFor(desk: Desk): MaskPlan {
-  const secrets = new Settings(desk.store, 'secret', z.string());
-  const secret = desk.store.atomically(() => {
-    const known = secrets.get('pseudonyms') ?? randomBytes(32).toString('hex');
-    secrets.set('pseudonyms', known);
-    return known;
-  });
   const hosts = listTargets(desk).flatMap(({ definition }) => Reflect.get(definition, 'host') ?? []);
-  return { secret, hosts, proposals: [] };
+  return { secret: pseudonymSecret(desk), hosts, proposals: [] };
 }
 
 export const maskPlanOf = (file: CaseFile): MaskPlan => ({ ...planFor(file.desk), proposals: file.proposals });

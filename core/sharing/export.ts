@@ -3,11 +3,12 @@ import * as z from 'zod';
 import { DispatchError } from '../errors';
 import { CaseFile } from '../incident/case-file';
 import type { Desk } from '../incident/desk';
-import { maskFor, maskPlanOf, peopleIn } from '../incident/masking';
+import { maskFor, maskPlanOf, peopleIn, pseudonymSecret } from '../incident/masking';
 import { shelved } from '../incident/traces/shelf';
 import { holderNamed } from '../incident/traces/traces';
 import { viewOf } from '../incident/view';
 import { writeWhole } from '../incident/whole-files';
+import { nextTurn } from '../work/turns';
 import { PACK } from './jobs';
 import type { Packing } from './packing';
 import { reportPage } from './report-page';
@@ -27,15 +28,17 @@ async function exported(desk: Desk, id: string, form: Packing['form'], masked: b
   const holder = holderNamed(desk, id);
   if (!(holder instanceof CaseFile)) return exportedTrace(desk, holder.kept, form, masked);
   holder.need('diagnosis');
-  return desk.work(PACK, {
+  // On a large incident, the first write after its triage, the reading and the handing over each take tens of milliseconds.
+  pseudonymSecret(desk);
+  await nextTurn();
+  const contents = desk.store.consistently(() => ({
     incident: viewOf(holder),
     exhibits: unparsed(holder, 'exhibits'),
     members: unparsed(holder, 'members'),
     plan: maskPlanOf(holder),
-    masked,
-    form,
-    time: desk.now(),
-  });
+  }));
+  await nextTurn();
+  return desk.work(PACK, { ...contents, masked, form, time: desk.now() });
 }
 
 function exportedTrace(desk: Desk, kept: string, form: Packing['form'], masked: boolean): Uint8Array {

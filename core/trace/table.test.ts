@@ -30,7 +30,7 @@ it('reads back ranges across the blocks that it spilled, with zeros where nothin
 
 it('finds and picks rows that lie far apart, in any order', () => {
   const { table } = written(140_000);
-  expect(table.rowsWith('owner', 39_999)).toEqual([39_999, 89_999, 139_999]);
+  expect(table.rowsWith('owner', [39_999])).toEqual([39_999, 89_999, 139_999]);
   expect([...table.pick('time', [139_999, 2, 513, 514, 1])]).toEqual([139_999.5, 2.5, 513.5, 514.5, 1.5]);
   expect(table.read([1])).toEqual([{ time: 1.5, owner: 1, flag: 9 }]);
   expect(() => table.pick('time', [140_000])).toThrow('no row 140000');
@@ -56,3 +56,13 @@ it('gives each word one code, and none the code 0', () => {
   expect(codes).toEqual([1, 0, 2, 1]);
   expect(codes.map((code) => wordOf(dictionary.words, code))).toEqual(['a', undefined, '', 'a']);
 });
+
+it.each([[[]], [[9, 7, 9]], [[49_999, 3, 15_536, 8, 1, 60_000]]])(
+  'finds the rows that have any of %j, in order',
+  (wanted) => {
+    const { table } = written(140_000);
+    const rows = [...table.range('owner').entries()].filter(([, owner]) => wanted.includes(owner)).map(([row]) => row);
+    expect(table.rowsWith('owner', wanted)).toEqual(rows);
+    expect(table.rowsWith('owner', wanted, 8, 100_009)).toEqual(rows.filter((row) => row >= 8 && row < 100_009));
+  },
+);

@@ -2,6 +2,7 @@
 import { appendFileSync, closeSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DispatchError, unreadable } from '../errors';
+import { searchFor } from './search';
 
 export const ARRAYS = { u8: Uint8Array, u16: Uint16Array, u32: Uint32Array, f64: Float64Array } as const;
 type ArrayOf = { u8: Uint8Array; u16: Uint16Array; u32: Uint32Array; f64: Float64Array };
@@ -87,12 +88,10 @@ export class Table<C extends Columns> {
     });
   }
 
-  /** The rows whose value in a column is `value`, in order. */
-  rowsWith(name: keyof C & string, value: number): number[] {
-    const rows: number[] = [];
-    this.scan(name, (values, first) => {
-      for (let at = values.indexOf(value); at !== -1; at = values.indexOf(value, at + 1)) rows.push(first + at);
-    });
+  /** The rows from `from` up to `to` whose value in a column is one of `wanted`, in order. */
+  rowsWith(name: keyof C & string, wanted: readonly number[], from = 0, to: number = this.rows): number[] {
+    const [search, rows] = [searchFor(wanted), [] as number[]];
+    if (wanted.length > 0) this.scan(name, (values, first) => search(values, first, rows), from, to);
     return rows;
   }
 

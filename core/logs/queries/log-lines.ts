@@ -61,5 +61,5 @@ export function linesAround(index: LineIndex, { file, line }: LinePlace, reach: 
 
 /** The numbers under which the index knows a subscriber: that of its SUPI, and those of the SUCIs that stood for it. */
 export function numbersOf(index: LineIndex, identity: string): number[] {
-  return index.named.rowsWith('code', codeOf(subscriberKey(identity))).map((row) => row + 1);
+  return index.named.rowsWith('code', [codeOf(subscriberKey(identity))]).map((row) => row + 1);
 }

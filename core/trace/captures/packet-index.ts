@@ -4,6 +4,7 @@ import { unreadable } from '../../errors';
 import { wordOf } from '../dictionary';
 import { indexFolder } from '../lines';
 import { Paged } from '../paged';
+import { searchFor } from '../search';
 import { type Columns, type Layout, Table } from '../table';
 import {
   ALIASES,
@@ -54,26 +55,10 @@ export class PacketIndex {
     return this.pagedTables.get(layout.name) as Paged<C>;
   }
 
-  /** The rows from `from` up to `to` whose number in a column has a 1 in `wanted`. */
-  rowsAmong<C extends Columns>(
-    layout: Layout<C>,
-    name: keyof C & string,
-    wanted: Uint8Array,
-    from = 1,
-    to?: number,
-  ): number[] {
-    const rows: number[] = [];
-    this.table(layout).scan(name, (values, first) => collect(values, wanted, first, rows), from, to);
-    return rows;
-  }
-
-  /** For `rowsAmong`: the aliases of some subscribers. */
-  aliasesOf(subscribers: Iterable<number>): Uint8Array {
-    const all = this.subscribers;
-    const [isChosen, wanted] = [new Uint8Array(all.length), new Uint8Array(all.length)];
-    for (const subscriber of subscribers) isChosen[subscriber] = 1;
-    for (let alias = 1; alias < all.length; alias++) wanted[alias] = isChosen[all[alias] as number] as number;
-    return wanted;
+  aliasesOf(subscribers: Iterable<number>): number[] {
+    const aliases: number[] = [];
+    searchFor([...subscribers])(this.subscribers.subarray(1), 1, aliases);
+    return aliases;
   }
 
   fileName(file: number): string {
@@ -108,10 +93,6 @@ export class PacketIndex {
     this.pages.set(key, page);
     return page.subarray(offset - first, offset - first + length);
   }
-}
-
-function collect(values: ArrayLike<number>, wanted: Uint8Array, first: number, rows: number[]): void {
-  for (let at = 0; at < values.length; at++) if (wanted[values[at] as number] === 1) rows.push(first + at);
 }
 
 export function readRange(path: string, offset: number, length: number, into = Buffer.allocUnsafe(length)): Buffer {

@@ -50,14 +50,14 @@ export class Flow {
   ) {
     const messages = index.table(MESSAGES);
     const [{ firstMessage = 0, lastMessage = 0 } = {}] = index.table(SUBSCRIBERS).read([subscriber]);
-    this.all = index.rowsAmong(MESSAGES, 'alias', index.aliasesOf([subscriber]), firstMessage, lastMessage + 1);
+    this.all = messages.rowsWith('alias', index.aliasesOf([subscriber]), firstMessage, lastMessage + 1);
     const shown = this.withoutRelays(this.all);
     const times = messages.pick('time', shown);
     const order = [...shown.keys()].sort((a, b) => (times[a] as number) - (times[b] as number));
     this.rows = order.map((at) => shown[at] as number);
     this.times = order.map((at) => times[at] as number);
     const silences = index.table(SILENCES);
-    const own = silences.read(silences.rowsWith('subscriber', subscriber));
+    const own = silences.read(silences.rowsWith('subscriber', [subscriber]));
     this.silences = new Set(own.map(({ file, frame }) => `${file} ${frame}`));
   }
 

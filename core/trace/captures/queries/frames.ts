@@ -125,21 +125,13 @@ function* framesOf(
 
 /** By the numbers of their file and frame. */
 function messagesIn(index: PacketIndex, places: readonly FramePlace[]): Map<string, Message[]> {
-  const [table, rows] = [index.table(MESSAGES), rowsNumbered(index, places)];
+  const [table, frames] = [index.table(MESSAGES), places.map(({ frame }) => frame)];
+  const rows = table.rowsWith('frame', frames, 1);
   // Every file of a rotated set has a frame of each number.
   const files = new Set(places.map(({ file }) => index.fileNamed(file)));
   const fileOf = table.pick('file', rows);
   const messages = table.read(rows.filter((_, at) => files.has(fileOf[at] as number)));
   return Map.groupBy(messages, ({ file, frame }) => `${file} ${frame}`);
-}
-
-/** The search for a single number is several times as fast. */
-function rowsNumbered(index: PacketIndex, places: readonly FramePlace[]): number[] {
-  const [first, second] = places;
-  if (first && !second) return index.table(MESSAGES).rowsWith('frame', first.frame);
-  const wanted = new Uint8Array(places.reduce((last, { frame }) => Math.max(last, frame), 0) + 1);
-  for (const { frame } of places) wanted[frame] = 1;
-  return index.rowsAmong(MESSAGES, 'frame', wanted);
 }
 
 /** On N2 it is the NAS that was deciphered. */

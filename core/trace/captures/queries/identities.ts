@@ -26,11 +26,11 @@ const textsPath = ({ trace }: PacketIndex): string => join(indexFolder(trace), I
 export function identitiesOf(
   index: PacketIndex,
   subscribers: readonly number[],
-  aliases: Uint8Array,
+  aliases: readonly number[],
 ): Map<number, Identity[]> {
   const found = new Map(subscribers.map((subscriber) => [subscriber, new Map<string, Identity>()]));
-  const path = textsPath(index);
-  for (const { alias, text, time } of index.table(IDENTITIES).read(index.rowsAmong(IDENTITIES, 'alias', aliases))) {
+  const [path, table] = [textsPath(index), index.table(IDENTITIES)];
+  for (const { alias, text, time } of table.read(table.rowsWith('alias', aliases))) {
     const bytes = index.read(path, text, LONGEST_IDENTITY);
     const identity = bytes.toString('latin1', 0, bytes.includes(0x0a) ? bytes.indexOf(0x0a) : bytes.length);
     const own = found.get(index.subscribers[alias] as number);
@@ -124,17 +124,16 @@ function sessionsWith(index: PacketIndex, text: string): number[] {
   const [sessions, tunnels] = [index.table(SESSIONS), index.table(TUNNELS)];
   if (isIPv4(text)) {
     const address = numberOfIpv4(text);
-    return address === 0 ? [] : sessions.rowsWith('address', address);
+    return address === 0 ? [] : sessions.rowsWith('address', [address]);
   }
   if (isIPv6(text)) {
     // A UE is given a /64, and picks the rest of its address itself (TS 23.501, clause 5.8.2.2.3).
     const codes = index.manifest.addresses.flatMap((each, at) =>
       isIPv6(each) && prefixOf(each) === prefixOf(text) ? at + 1 : [],
     );
-    return codes.flatMap((code) => sessions.rowsWith('ipv6Address', code));
+    return sessions.rowsWith('ipv6Address', codes);
   }
-  const rows = teidsIn(text).flatMap((teid) => tunnels.rowsWith('teid', teid));
-  return [...tunnels.pick('session', rows)];
+  return [...tunnels.pick('session', tunnels.rowsWith('teid', teidsIn(text)))];
 }
 
 function prefixOf(address: string): string {

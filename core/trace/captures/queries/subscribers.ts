@@ -64,9 +64,9 @@ export function subscribersAt(index: PacketIndex, subscribers: readonly number[]
   });
 }
 
-function sessionsOf(index: PacketIndex, aliases: Uint8Array): Map<number, SessionRow[]> {
+function sessionsOf(index: PacketIndex, aliases: readonly number[]): Map<number, SessionRow[]> {
   const { dnns, slices, addresses } = index.manifest;
-  const rows = index.rowsAmong(SESSIONS, 'alias', aliases);
+  const rows = index.table(SESSIONS).rowsWith('alias', aliases);
   const tunnels = tunnelsOf(index, rows);
   const found = new Map<number, SessionRow[]>();
   for (const [at, session] of index.table(SESSIONS).read(rows).entries()) {
@@ -93,9 +93,7 @@ function sessionsOf(index: PacketIndex, aliases: Uint8Array): Map<number, Sessio
 
 function tunnelsOf(index: PacketIndex, sessions: readonly number[]): Map<number, SessionTunnel[]> {
   const found = new Map<number, SessionTunnel[]>(sessions.map((session) => [session, []]));
-  const wanted = new Uint8Array(index.table(SESSIONS).rows);
-  for (const session of sessions) wanted[session] = 1;
-  const rows = sessions.length > 0 ? index.rowsAmong(TUNNELS, 'session', wanted) : [];
+  const rows = index.table(TUNNELS).rowsWith('session', sessions);
   for (const { session, end, address, teid, time } of index.table(TUNNELS).read(rows)) {
     const host = wordOf(index.manifest.addresses, address) ?? '';
     found.get(session)?.push({ end: TUNNEL_ENDS[end] ?? 'upf', address: host, teid, time });
