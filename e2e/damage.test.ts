@@ -66,6 +66,20 @@ it.each([0.001, 0.01, 0.05])('raises nothing on a busy core whose capture drops 
   expect(kpis.procedures.registration.attempts).toBeGreaterThan(100);
 });
 
+it.each([
+  ['mongodb_down', 'N2', 3],
+  ['pcf_down', 'SBI', 0.5],
+])('does not call %s healthy where the capture was blind while it failed, as %s shows', async (name, plane, after) => {
+  const packets = packetsOf(name);
+  const { facts } = await gatherHere({ paths: capturesIn(recording(name)), baseline: null });
+  const times = facts.evidence.filter(({ alarm }) => alarm).map(({ time }) => time);
+  const lastOfN2 = plane === 'SBI' ? packets.findLast((each) => protocolOf(each) === SCTP).time : 0;
+  const [from, to] = [Math.min(...times) - 3, Math.max(lastOfN2, ...times) + after];
+  const { answer, notes } = await answerTo([packets.filter(({ time }) => time < from || time > to)]);
+  expect(answer.verdict).toBe('inconclusive');
+  expect(notes).toContain(`lacks too much of ${plane}`);
+});
+
 it('still names a silent UPF in a capture that drops packets, less surely', async () => {
   const { answer } = await answerTo(lossy(0.02, 5)(packetsOf('n4_upf_timeout')));
   expect(answer).toMatchObject({ nf: 'upf', confidence: 'medium', remedy: 'restart' });

@@ -55,7 +55,7 @@ export interface SctpAuditor {
   oneWay(flow: SctpFlow, origin: Origin): void;
   /** The answers to `flow` come from an address that it did not send to. */
   translated(flow: SctpFlow, origin: Origin): void;
-  seen(flow: SctpFlow, chunks: number): void;
+  seen(flow: SctpFlow, chunks: number, until: number): void;
 }
 
 interface Direction extends SctpFlow {
@@ -140,7 +140,7 @@ export class Sctp {
   audit(auditor: SctpAuditor, now: number): void {
     for (const direction of this.directions()) {
       const { sender, partner, first, lastSent, hasRepeated } = direction;
-      auditor.seen(direction, sender.chunks);
+      auditor.seen(direction, sender.chunks, lastSent);
       for (const origin of sender.missed?.values() ?? []) auditor.missed(direction, origin);
       if (sender.chunks === 0 || hasRepeated) continue;
       if (!partner) auditor.oneWay(direction, first);

@@ -2,7 +2,8 @@
 import { CORE_NFS, nfLabel } from '../flows/nf';
 import { describeCitation } from './citation';
 import type { Source } from './facts';
-import { is, isLostGnb } from './observation';
+import type { LogReport } from './logs/sightings';
+import { is, isLostGnb, type Observation } from './observation';
 import { describeInstance } from './sentences';
 import type { Sighting } from './sighting';
 
@@ -17,7 +18,7 @@ export function describeAbsence(sightings: readonly Sighting[], sources: readonl
       (is(what, 'left', 'association-ended', 'started', 'ready') ||
         (is(what, 'completed') && what.procedure !== undefined)),
   );
-  const stops = lives.filter(({ what }) => is(what, 'left') && what.about === what.reporter);
+  const stops = lives.filter(({ what }) => isOwnStop(what));
   const hasStopped = (nf: string, since: number): boolean =>
     stops.some(({ what, end }) => what.about === nf && end >= since);
   const carriesOn = ({ end: since }: Sighting, isWitness: (nf: string) => boolean): boolean =>
@@ -61,6 +62,16 @@ export function describeAbsence(sightings: readonly Sighting[], sources: readonl
   );
   return unannounced && sentence('The gNB lost its AMF', unannounced, "the AMF's log does not say that it was stopped");
 }
+
+/** An AMF with no gNB serves nobody. Only a stop signal near it shows that this was meant. */
+export function describeDesertion({ lastGnb, sightings }: LogReport): string | undefined {
+  if (!lastGnb) return undefined;
+  const isStopNear = ({ what, end }: Sighting): boolean => isOwnStop(what) && end >= lastGnb.end - CARRIED_ON_SECONDS;
+  if (sightings.some(isStopNear)) return undefined;
+  return sentence(`The ${describeInstance(lastGnb.what)} left the AMF`, lastGnb, 'no other gNB is seen there');
+}
+
+const isOwnStop = (what: Observation): boolean => is(what, 'left') && what.about === what.reporter;
 
 function sentence(what: string, sighting: Sighting, why: string): string {
   const last = sighting.proof().citations.at(-1);

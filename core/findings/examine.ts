@@ -8,7 +8,7 @@ import type { ProcedureKind } from '../flows/procedure';
 import type { Logs } from '../logs/reader';
 import { PLANES } from '../protocols/messages';
 import { unique } from '../wording';
-import { describeAbsence } from './absences';
+import { describeAbsence, describeDesertion } from './absences';
 import { sightCalls } from './captures/calls';
 import { Lookout } from './captures/lookout';
 import { captureNotes, describeHidden, describeOverdue, describeTraffic, isFourG } from './captures/notes';
@@ -86,6 +86,7 @@ export function examine(material: Material): { facts: Facts; members: Members; f
     : ((flows && describeOverdue(flows)) ??
       fromLogs.overdue ??
       describeAbsence(fromLogs.sightings, sources) ??
+      describeDesertion(fromLogs) ??
       describeFlapping(fromCaptures, fromLogs.departures));
   const hidden =
     (captured && describeBlindness(captured)) ?? (flows && describeHidden(flows)) ?? traffic.doubt ?? overdue;

@@ -7,7 +7,7 @@ import type { Defect } from '../facts';
 
 const where = ({ file, frame }: Origin): string => `${file} frame ${frame}`;
 
-/** Past this share of N2, a whole failed procedure may be among what is missing. */
+/** Past this share of a plane, a whole failed procedure may be among what is missing. */
 const MOST_MISSED = 0.01;
 
 /** Below this share, they are TCP's own probes, which look the same. */
@@ -33,8 +33,7 @@ export function defectOf({
 
 /** Why the captures cannot show that all is well, whatever they do show. */
 export function describeBlindness(flows: Flows): string | undefined {
-  const { oneWay, missed, seen } = flows.quality.n2;
-  const [absent] = oneWay;
+  const [absent] = flows.quality.n2.oneWay;
   if (absent) {
     const whose = absent.fromAmf ? `the AMF sends to the gNB ${absent.gnb}` : `the gNB ${absent.gnb} sends`;
     return `Only one direction of N2 was captured: nothing is seen of what ${whose} (${where(absent.origin)}). Capture both, as with tcpdump -i any.`;
@@ -43,11 +42,29 @@ export function describeBlindness(flows: Flows): string | undefined {
     return 'The snap length cut the signalling short, so a refusal would not show. Capture again with tcpdump -s 0.';
   if (flows.messages.n2 === 0 && flows.quality.isSbiPartlyHidden)
     return 'TLS hides a part of SBI, and a failure may lie there. Add the key logs of those NFs, or N2.';
-  // A procedure that is missing whole takes a request and its answer with it, unless ciphering hides the answer anyway.
-  const couldHideOne = flows.losses.cipheredMessages || new Set(missed.map(({ fromAmf }) => fromAmf)).size > 1;
-  if (couldHideOne && missed.length > Math.max(1, seen * MOST_MISSED))
-    return 'The capture lacks too much of N2 to show that all is well. Capture again with a larger buffer, as with tcpdump -B 65536.';
-  return undefined;
+  if (lacksMuchOfN2(flows)) return tooLittleOf('N2');
+  return lacksMuchOfSbi(flows) ? tooLittleOf('SBI') : undefined;
+}
+
+const tooLittleOf = (plane: string): string =>
+  `The capture lacks too much of ${plane} to show that all is well. Capture again with a larger buffer, as with tcpdump -B 65536.`;
+
+const isMuch = (lost: number, seen: number): boolean => lost > Math.max(1, seen * MOST_MISSED);
+
+/**
+ * A procedure that is missing whole takes a request and its answer with it, unless ciphering hides the answer anyway.
+ * After the last message in view, nothing would show that the other direction lacks any.
+ */
+function lacksMuchOfN2({ quality: { n2 }, losses }: Flows): boolean {
+  const isBothWays = new Set(n2.missed.map(({ fromAmf }) => fromAmf)).size > 1;
+  const isAtEnd = n2.missed.some(({ origin }) => origin.time > n2.until);
+  return (losses.cipheredMessages !== undefined || isBothWays || isAtEnd) && isMuch(n2.missed.length, n2.seen);
+}
+
+/** Where N2 goes on past the holes, it shows how the procedures ended. A snap length and a pause between recordings leave holes too. */
+function lacksMuchOfSbi({ losses: { gaps }, quality: { n2 }, messages, captures, recordings }: Flows): boolean {
+  if (!gaps || recordings.length > 1 || captures.some(mayCutSignalling)) return false;
+  return gaps.first.time > n2.until && isMuch(gaps.count, messages.sbi);
 }
 
 export function qualityNotes({ captures, quality: { n2, copies, skews } }: Flows): string[] {

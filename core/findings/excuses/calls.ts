@@ -10,10 +10,10 @@ import { endOf, overlap, type Span, startOf, Timeline } from '../spans';
 import { waitedForDatabase } from './database';
 import { deviceWasThere } from './devices';
 import { idleGateway } from './gateways';
-import { foundSince } from './records';
+import { foundSince, isOnlyFoundElsewhere } from './records';
 import { costlessRestart, strandedOnPurpose } from './restarts';
 import { beingStopped } from './stopping';
-import { countOf, type Rule, type Surroundings } from './surroundings';
+import { countOf, mayGoOnIn, type Rule, type Surroundings } from './surroundings';
 
 export const UNREACHABLE: readonly Signal[] = ['unanswered', 'undelivered', 'refused', 'not-registered', 'no-upf'];
 /** NFs that start together find each other within this time. */
@@ -30,10 +30,6 @@ const registeredSince: Rule = ({ what }) => callOf(what)?.registered_since && 't
 const retried: Rule = ({ what }) => callOf(what)?.retried && 'it was sent again at once, and answered';
 
 const isCellFound = ({ what }: Sighting): boolean => what.reporter === 'ue';
-
-/** A log that begins after another ends may be the same phone's, started again. Two that run at once are two phones'. */
-const mayGoOnIn = (log: Log | undefined, next: Log | undefined): boolean =>
-  log === next || (next?.start?.time ?? Infinity) >= (log?.end?.time ?? 0);
 
 function lastUnnamedCell(around: Surroundings, log: Log | undefined): number {
   const signs = [...around.of('alive'), ...around.of('completed')];
@@ -172,6 +168,7 @@ const optionalLookUp: Rule = (sighting, around) =>
   (sighting.what.source === 'pcap' || sighting.count < 3) &&
   !around.cost(sighting) &&
   wentOnWithout(sighting, around) &&
+  !isOnlyFoundElsewhere(sighting, around) &&
   'the procedures went on without it';
 
 /** A refusal of real work, and not only of something that is not there. */

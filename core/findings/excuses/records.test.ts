@@ -40,3 +40,14 @@ it.each([
 ])('answers for a subscriber who was missed and then registered, where %s', async (_, lines, answer) => {
   expect(await answerTo(...madeGood, ...lines)).toEqual(answer);
 });
+
+it.each([
+  ['another UDR, which ran beside it', [lookUp(1, 200, 2)], 'incident'],
+  ['the next file of its log', [], 'healthy'],
+])('answers for a subscriber who was missed, and then found by %s', async (_, before, verdict) => {
+  const { facts } = await triageOfLogs({
+    'udr-a.log': miss(0, 1) + lookUp(10, 200, 2),
+    'udr-b.log': [...before, lookUp(20, 200, 1), registered(21, 1)].join(''),
+  });
+  expect(facts.verdict).toBe(verdict);
+});

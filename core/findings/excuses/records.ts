@@ -1,10 +1,17 @@
 // A subscriber whom the UDR once missed, and has found since.
 import { NOBODY, type Sighting } from '../sighting';
 import { overlap } from '../spans';
-import type { Rule, Surroundings } from './surroundings';
+import { mayGoOnIn, type Rule, type Surroundings } from './surroundings';
+
+const findsAfter = (miss: Sighting, around: Surroundings): Sighting[] =>
+  around.own(miss, 'alive').filter(({ what, end }) => what.about === 'udr' && end > miss.end);
 
 const wasFoundAfter = (miss: Sighting, around: Surroundings): boolean =>
-  around.own(miss, 'alive').some(({ what, end }) => what.about === 'udr' && end > miss.end);
+  findsAfter(miss, around).some(({ what, log }) => miss.what.reporter !== what.reporter || mayGoOnIn(miss.log, log));
+
+/** Two UDRs' databases may differ. Then a subscriber gets on only when the call happens to reach the right one. */
+export const isOnlyFoundElsewhere = (miss: Sighting, around: Surroundings): boolean =>
+  miss.what.signal === 'subscriber-unknown' && findsAfter(miss, around).length > 0 && !wasFoundAfter(miss, around);
 
 /** free5GC's UDR tells of a miss in two lines, and names the subscriber only in one. */
 function namedMissesOf(miss: Sighting, around: Surroundings): Sighting[] {

@@ -1,4 +1,5 @@
 import type { Signal } from '../../flows/signal';
+import type { Log } from '../../logs/log';
 import { BySubscriber } from '../by-subscriber';
 import { NOBODY, type Roster, type Sighting } from '../sighting';
 import { overlap, type Span, Timeline } from '../spans';
@@ -99,3 +100,7 @@ export function mayConclude(completion: Sighting, trouble: Span): boolean {
 export function countOf(sightings: readonly Sighting[]): number {
   return sightings.reduce((sum, { count }) => sum + count, 0);
 }
+
+/** A log that begins after another ends may be the same element's, started again. Two that run at once are two elements'. */
+export const mayGoOnIn = (log: Log | undefined, next: Log | undefined): boolean =>
+  log === next || (next?.start?.time ?? Infinity) >= (log?.end?.time ?? 0);

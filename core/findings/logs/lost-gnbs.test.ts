@@ -7,6 +7,7 @@ const starts = (seconds) => info(seconds, 'AMF initialize...done');
 const joins = (seconds, gnb) => info(seconds, `gNB-N2 accepted[10.0.1.${gnb}] in master_sm module`);
 const leaves = (seconds, gnb) => info(seconds, `gNB-N2[10.0.1.${gnb}] connection refused!!!`);
 const serves = (seconds) => info(seconds, `[${imsiOf(1)}] Registration complete`);
+const signsOff = (seconds) => info(seconds, `[${imsiOf(1)}] Deregistration request`);
 const pagesInVain = (seconds) => amfLine(seconds, 'WARNING', `[${imsiOf(1)}] Paging failed. Stop`);
 const twoGnbs = [starts(0), joins(1, 1), joins(2, 2), serves(3)];
 const judged = (lines) => triageOfLogs({ 'amf.log': lines.join('') });
@@ -25,6 +26,33 @@ it.each([
   expect(facts.notes[0]).toContain(`The gNB 10.0.1.2 left the AMF (amf.log line ${last + 1}), and has not come back.`);
 });
 
+it.each([
+  ['it was the only one', [starts(0), joins(1, 1), serves(3), leaves(10, 1)]],
+  ['all go', [...twoGnbs, leaves(10, 2), leaves(20, 1)]],
+  ['all go, with a phone served between', [...twoGnbs, leaves(10, 2), serves(15), leaves(20, 1)]],
+  ['a phone signs off and comes back first', [...twoGnbs, signsOff(4), serves(5), leaves(10, 2), leaves(20, 1)]],
+  ['the log begins midway', [serves(3), leaves(10, 1), serves(10.5)]],
+])('is not healthy with no gNB left, where %s', async (_, lines) => {
+  const { facts } = await judged(lines);
+  const last = lines.findLastIndex((line) => line.includes('connection refused'));
+  expect(facts.verdict).toBe('inconclusive');
+  expect(facts.notes[0]).toContain(
+    `The gNB 10.0.1.1 left the AMF (amf.log line ${last + 1}), and no other gNB is seen`,
+  );
+});
+
+it.each([
+  [2025, 'healthy'],
+  [100, 'inconclusive'],
+])('weighs a stop of the SMF at %i s against the last gNB going at 2,000 s', async (seconds, verdict) => {
+  const smf = (at, text) => info(at, text).replaceAll('amf', 'smf');
+  const { facts } = await triageOfLogs({
+    'amf.log': [starts(0), joins(1, 1), serves(1900), leaves(2000, 1)].join(''),
+    'smf.log': smf(0, 'SMF initialize...done') + smf(seconds, 'SIGTERM received'),
+  });
+  expect(facts.verdict).toBe(verdict);
+});
+
 it('counts the others that have gone, after the first', async () => {
   const { facts } = await judged([...twoGnbs, leaves(10, 7), leaves(11, 2), leaves(12, 8)]);
   expect(facts.notes[0]).toMatch(/^The gNB 10\.0\.1\.7 left .* nor have 2 more\./);
@@ -36,11 +64,9 @@ it.each([
   ['it had set up a new association first', [...twoGnbs, joins(10, 2), leaves(20, 2)]],
   ['it may have, in a log that begins midway', [joins(10, 2), leaves(40, 2), serves(50)]],
   ['it was only a probe', [...twoGnbs, joins(10, 9), leaves(10.1, 9)]],
-  ['all are switched off', [...twoGnbs, leaves(10, 2), leaves(20, 1)]],
-  ['all are switched off, with a phone served between', [...twoGnbs, leaves(10, 2), serves(15), leaves(20, 1)]],
+  ['the phones sign off, and then all go', [...twoGnbs, signsOff(8), leaves(10, 2), leaves(20, 1)]],
   ['the AMF is stopped next', [...twoGnbs, leaves(10, 2), info(20, 'SIGTERM received')]],
   ['it was in an earlier run', [...twoGnbs, leaves(10, 2), starts(100), joins(101, 1), serves(102)]],
-  ['nothing shows another', [serves(3), leaves(10, 2), serves(10.5)]],
 ])('stays healthy after a gNB leaves, where %s', async (_, lines) => {
   expect((await judged(lines)).facts.verdict).toBe('healthy');
 });

@@ -17,12 +17,13 @@ export interface LostGnb {
   readonly ending: Statement;
 }
 
-/** The gNBs that left an AMF which goes on serving others. */
 export interface Departures {
-  /** Those that have not come back. */
+  /** The gNBs that have not come back to an AMF which goes on serving others. */
   readonly lost: readonly LostGnb[];
   /** Each time that any did in the last hour, whether it came back or not. */
   readonly lately: readonly LostGnb[];
+  /** The last to go, where that leaves the AMF with none and the phones had not signed off. */
+  readonly last?: LostGnb;
 }
 
 const NONE: Departures = { lost: [], lately: [] };
@@ -31,13 +32,13 @@ export function departuresIn(statements: Statements, timeOf: (each: Statement) =
   if (!statements.topics.some((topic) => stepOfAssociation(topic) === 'ends')) return NONE;
   const ofAmf = statements.topics.map((topic) => reporterOf(topic) === 'amf');
   const changes: Statement[] = [];
-  let lastServed = 0;
+  let [lastServed, lastSignOff] = [0, 0];
   statements.each((statement) => {
     const { topic, time } = statement;
     if (!ofAmf[topic.id] || time === 0) return;
     if (stepOfAssociation(topic) || isOwnLife(topic)) changes.push({ ...statement });
-    else if (topic.phrase.signal === 'completed' && topic.phrase.procedure !== 'ng_setup')
-      lastServed = Math.max(lastServed, timeOf(statement));
+    else if (topic.phrase.procedure === 'deregistration') lastSignOff = Math.max(lastSignOff, timeOf(statement));
+    else if (isService(topic)) lastServed = Math.max(lastServed, timeOf(statement));
   });
 
   changes.sort((a, b) => timeOf(a) - timeOf(b));
@@ -50,11 +51,13 @@ export function departuresIn(statements: Statements, timeOf: (each: Statement) =
     else if (address) roll.leave({ address, time: timeOf(change), ending: change });
   }
   const lost = roll.lost();
-  // A lab's gNBs are switched off one after another.
   const servesOthers = roll.hasAny() || lastServed > (lost.at(-1)?.time ?? 0) + TRAILING_SECONDS;
   const isLate = ({ ending: { topic, time } }: LostGnb): boolean => topic.writer.latest - time < EPISODE_GAP_SECONDS;
-  return servesOthers ? { lost, lately: roll.besideOthers.filter(isLate) } : NONE;
+  if (servesOthers) return { lost, lately: roll.besideOthers.filter(isLate) };
+  return lastSignOff > lastServed ? NONE : { ...NONE, last: lost.at(-1) };
 }
+
+const isService = ({ phrase }: Topic): boolean => phrase.signal === 'completed' && phrase.procedure !== 'ng_setup';
 
 const stepOfAssociation = ({ phrase }: Topic): string | undefined => (phrase.procedure ? undefined : phrase.step);
 

@@ -16,7 +16,7 @@ import { overlap } from '../spans';
 import { bystandersIn } from './bystanders';
 import { alignClocks } from './clocks';
 import { Instances } from './instances';
-import { departuresIn } from './lost-gnbs';
+import { departuresIn, type LostGnb } from './lost-gnbs';
 import { addressBook, harmless, observe } from './observing';
 import { ownersOf } from './owners';
 import { quietRestartsIn } from './quiet-restarts';
@@ -38,6 +38,8 @@ export interface LogReport {
   readonly overdue: string | undefined;
   /** Each time that a gNB has lately left the AMF while others stayed. */
   readonly departures: readonly Departure[];
+  /** The going of the AMF's last gNB. It is none of the `sightings`, since a lab is switched off in the same way. */
+  readonly lastGnb: Sighting | undefined;
 }
 
 const RESTARTED_UPF: Observation = { source: 'log', signal: 'restarted', reporter: 'upf', about: 'upf' };
@@ -86,12 +88,13 @@ export function sightLogs(
   }
   const takenAs = (statement: Statement, what: Observation): Sighting =>
     Object.assign(found.alone(statement, timeOf(statement)), { what: observations.of(what) });
+  const sightLoss = ({ address, ending }: LostGnb): Sighting => takenAs(ending, { ...LOST_GNB, address });
   const inferred = [
     ...unfinished.map((attempt) =>
       sightUnfinished(attempt, found.alone(attempt.first, timeOf(attempt.first), attempt.last), observations),
     ),
     ...restarts.map((start) => takenAs(start, RESTARTED_UPF)),
-    ...lostGnbs.map(({ address, ending }) => takenAs(ending, { ...LOST_GNB, address })),
+    ...lostGnbs.map(sightLoss),
   ];
   return {
     sightings: [...streaks.filter(({ remark }) => !remark.values.names), ...inferred],
@@ -105,6 +108,7 @@ export function sightLogs(
       count: 1,
       place: `${topic.log.name} line ${line}`,
     })),
+    lastGnb: departures.last && !isCaptured(departures.last.time) ? sightLoss(departures.last) : undefined,
   };
 }
 

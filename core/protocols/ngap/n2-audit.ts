@@ -12,6 +12,8 @@ export interface Miss {
 export interface N2Audit {
   /** DATA chunks that are there. */
   seen: number;
+  /** When the last of them was sent, or 0. */
+  until: number;
   readonly missed: Miss[];
   /** They are there, but cut short by the snap length. */
   readonly unread: Miss[];

@@ -104,13 +104,15 @@ export class N2Reader {
 
   /** `now` is how far the capture has run. */
   audit(sctp: Sctp, now: number): N2Audit {
-    const audit: N2Audit = { seen: 0, missed: [], unread: [...this.unread], oneWay: [], translated: [] };
+    const audit: N2Audit = { seen: 0, until: 0, missed: [], unread: [...this.unread], oneWay: [], translated: [] };
     const isN2 = ({ association, source, destination }: SctpFlow): boolean =>
       this.amfs.has(association.id) || source.port === NGAP_PORT || destination.port === NGAP_PORT;
     sctp.audit(
       {
-        seen: (flow, chunks) => {
-          if (isN2(flow)) audit.seen += chunks;
+        seen: (flow, chunks, until) => {
+          if (!isN2(flow)) return;
+          audit.seen += chunks;
+          audit.until = Math.max(audit.until, until);
         },
         missed: (flow, origin) => isN2(flow) && audit.missed.push(this.missOf(flow, origin)),
         oneWay: (flow, origin) => {
