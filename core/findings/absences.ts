@@ -6,12 +6,28 @@ import type { LogReport } from './logs/sightings';
 import { is, isLostGnb, type Observation } from './observation';
 import { describeInstance } from './sentences';
 import type { Sighting } from './sighting';
+import { endOf } from './spans';
 
 /** Longer than it takes to stop a lab by hand, one terminal after another. */
 const CARRIED_ON_SECONDS = 120;
 const GOES_ON = 'the logs go on with no sign of it';
 
-export function describeAbsence(sightings: readonly Sighting[], sources: readonly Source[]): string | undefined {
+/** Beside `alarms`, it tells only of what went after the last of them. Their cause may have healed, and this has not. */
+export function describeAbsence(
+  logs: LogReport,
+  sources: readonly Source[],
+  alarms: readonly Sighting[],
+): string | undefined {
+  const since = alarms.length > 0 ? endOf(alarms) + CARRIED_ON_SECONDS : Number.NEGATIVE_INFINITY;
+  const isLater = ({ end }: Sighting): boolean => end > since;
+  const later = logs.sightings.filter(isLater);
+  return (
+    describeLoss(later, sources) ??
+    (logs.lastGnb && isLater(logs.lastGnb) ? describeDesertion(logs.lastGnb, later) : undefined)
+  );
+}
+
+function describeLoss(sightings: readonly Sighting[], sources: readonly Source[]): string | undefined {
   const lives = sightings.filter(
     ({ what }) =>
       what.source === 'log' &&
@@ -64,8 +80,7 @@ export function describeAbsence(sightings: readonly Sighting[], sources: readonl
 }
 
 /** An AMF with no gNB serves nobody. Only a stop signal near it shows that this was meant. */
-export function describeDesertion({ lastGnb, sightings }: LogReport): string | undefined {
-  if (!lastGnb) return undefined;
+function describeDesertion(lastGnb: Sighting, sightings: readonly Sighting[]): string | undefined {
   const isStopNear = ({ what, end }: Sighting): boolean => isOwnStop(what) && end >= lastGnb.end - CARRIED_ON_SECONDS;
   if (sightings.some(isStopNear)) return undefined;
   return sentence(`The ${describeInstance(lastGnb.what)} left the AMF`, lastGnb, 'no other gNB is seen there');

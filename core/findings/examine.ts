@@ -8,7 +8,7 @@ import type { ProcedureKind } from '../flows/procedure';
 import type { Logs } from '../logs/reader';
 import { PLANES } from '../protocols/messages';
 import { unique } from '../wording';
-import { describeAbsence, describeDesertion } from './absences';
+import { describeAbsence } from './absences';
 import { sightCalls } from './captures/calls';
 import { Lookout } from './captures/lookout';
 import { captureNotes, describeHidden, describeOverdue, describeTraffic, isFourG } from './captures/notes';
@@ -81,12 +81,12 @@ export function examine(material: Material): { facts: Facts; members: Members; f
   const evidence = findings.filter(({ citations }) => resolves(citations, sources, kpis));
 
   const hasAlarm = evidence.some(({ alarm }) => alarm);
+  const absence = describeAbsence(fromLogs, sources, hasAlarm ? examined : []);
   const overdue = hasAlarm
-    ? undefined
+    ? absence
     : ((flows && describeOverdue(flows)) ??
       fromLogs.overdue ??
-      describeAbsence(fromLogs.sightings, sources) ??
-      describeDesertion(fromLogs) ??
+      absence ??
       describeFlapping(fromCaptures, fromLogs.departures));
   const hidden =
     (captured && describeBlindness(captured)) ?? (flows && describeHidden(flows)) ?? traffic.doubt ?? overdue;

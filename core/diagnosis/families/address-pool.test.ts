@@ -87,3 +87,21 @@ it('accounts for the abort that the shortage brings, and offers no restart', () 
   ];
   expect(answerTo(scenario)).toEqual(['smf', 'pool-exhausted', 'high', 'config smf']);
 });
+
+it.each([
+  ['at once', [], 101, 'passing-shortage'],
+  ['a minute later', [], 160, 'pool-exhausted'],
+  ['once another has left', [completed('deregistration', 1, { at: 100.5 })], 101, 'pool-exhausted'],
+  ["at once, against the SMF's own word", [line('smf', 'pool-exhausted')], 101, 'pool-exhausted'],
+])('weighs a refused subscriber who is served %s', (_, more, at, category) => {
+  const served = completed(SESSION, 3, { at, dnn: 'internet' });
+  expect(causeOf([earlier, refused(), ...more, served]).category).toBe(category);
+});
+
+it('asks after another UPF before it adds a subnet to one', () => {
+  const { nf, remedy } = causeOf([earlier, line('upf', 'no-subnet', { dnn: 'meters' })]);
+  expect([nf, remedy.steps[0]]).toEqual([
+    'upf',
+    expect.stringContaining('If another UPF is meant to serve DNN "meters"'),
+  ]);
+});

@@ -5,9 +5,9 @@ import { nfLabel } from '../../flows/nf';
 import { SESSION } from '../../flows/procedure';
 import { isCause } from '../../protocols/causes';
 import { unique } from '../../wording';
-import { type Ground, ground, rival } from '../grounds';
+import { type Ground, ground, rival, unseen } from '../grounds';
 import { EXITS, type Family, type Hypothesis, manual, OUTAGES, reconfigure } from '../hypothesis';
-import { firstOf, type Item, type Scene } from '../scene';
+import { firstOf, type Item, recovered, type Scene } from '../scene';
 import { WAIT_SECONDS } from '../waiting';
 
 /** PFCP's "All dynamic addresses are occupied". */
@@ -18,6 +18,16 @@ const ONLY_ONE_REFUSED = rival(
   'The subscription asks for an IP version or a static address that no pool holds',
   'It is refused in the same words, and nobody else is seen to be refused.',
 );
+
+/** Open5GS's SMF takes any UPF that is associated, if the one for the DNN is not (`selected_upf_node`). */
+const OTHER_UPF_AWAY = rival(
+  'upf',
+  'The DNN belongs on another UPF, which is not associated',
+  'Nothing shows another to be away.',
+);
+
+/** Too short for sessions to have ended by themselves. */
+const AT_ONCE_SECONDS = 5;
 
 interface Shortage {
   readonly nf: 'smf' | 'upf';
@@ -38,7 +48,9 @@ export const addressPool: Family = (scene) => {
   if (causes.length === 0) return [];
   const upfAllocates =
     stated.some(({ about }) => about === 'upf') && !logged.some(({ reporter }) => reporter === 'smf');
-  const exhausted = shortOfAddresses(scene, { nf: upfAllocates ? 'upf' : 'smf', stated, rejects, answers, causes });
+  const shortage: Shortage = { nf: upfAllocates ? 'upf' : 'smf', stated, rejects, answers, causes };
+  const [exhausted, retried] = [shortOfAddresses(scene, shortage), servedAtOnce(scene, shortage)];
+  if (retried.length > 0) return [passingShortage(exhausted, retried)];
   const onWire = rejects.filter(({ source }) => source === 'pcap');
   const refused = onWire.length > 0 ? onWire : logged;
   const served = exhausted.category === 'pool-exhausted' && servedMeanwhile(scene, refused);
@@ -130,6 +142,40 @@ function groundsOf(
   ];
 }
 
+/** With only the reject to go by: those who were refused get their sessions at the next try, and none was given back. */
+function servedAtOnce(scene: Scene, { stated, rejects }: Shortage): Item[] {
+  const during = { start: startOf(rejects), end: endOf(rejects) };
+  // A phone's own log gives the cause, and the AMF's the subscriber.
+  const failures = scene.failures(SESSION).filter((each) => overlap(each, during));
+  const freed = [...scene.completions('pdu_session_release'), ...scene.completions('deregistration')];
+  if (
+    stated.length > 0 ||
+    !recovered(failures, SESSION) ||
+    freed.some((each) => overlap(each, during, AT_ONCE_SECONDS))
+  )
+    return [];
+  const isSoon = ({ end }: Pick<Item, 'end'>): boolean => end > during.end && end < during.end + AT_ONCE_SECONDS;
+  const refused = scene.supis(failures);
+  return scene.completions(SESSION).filter(({ shares }) => refused.someIn({ shares: shares.filter(isSoon) }));
+}
+
+function passingShortage(exhausted: Hypothesis, served: readonly Item[]): Hypothesis {
+  return {
+    ...exhausted,
+    category: 'passing-shortage',
+    title: 'SMF refuses for lack of resources',
+    summary:
+      'The SMF refused for lack of resources, and served the next try with no address given back. It does so while it has no UPF, as just after a start.',
+    grounds: [
+      ...exhausted.grounds.filter(({ basis }) => basis === 'position' || basis === 'against'),
+      ...unseen("The SMF's own reason."),
+    ],
+    support: served,
+    rivals: [rival('smf', 'Its pool was used up', 'The next try gets an address at once.', served)],
+    remedy: manual("Read the SMF's log for that moment."),
+  };
+}
+
 /** One subscriber is refused, who is never seen with an address, and nothing tells the size of the pool. */
 function mayBeOwnFault(scene: Scene, { nf, causes, rejects }: Shortage): boolean {
   const refused = scene.supis([...causes, ...rejects]);
@@ -215,7 +261,12 @@ function shortOfAddresses(scene: Scene, shortage: Shortage): Hypothesis {
         : [],
     rivals: [
       rival('udr', `The subscription should not allow ${name}`, 'It was allowed on purpose more often than not.'),
+      ...(nf === 'upf' ? [OTHER_UPF_AWAY] : []),
     ],
-    remedy: reconfigure(nf, `Add a subnet for ${name}, on the SMF and on the UPF.`),
+    remedy: reconfigure(
+      nf,
+      ...(nf === 'upf' ? [`If another UPF is meant to serve ${name}, mend its PFCP association instead.`] : []),
+      `Add a subnet for ${name}, on the SMF and on the UPF.`,
+    ),
   };
 }

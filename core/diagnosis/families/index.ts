@@ -10,6 +10,7 @@ import { crash } from './crash';
 import { cutOffNf } from './cut-off-nf';
 import { database } from './database';
 import { foreignPlmn } from './foreign-plmn';
+import { lapsedTogether } from './lapsed-together';
 import { lostAssociation } from './lost-association';
 import { lostN2 } from './lost-n2';
 import { lostPing } from './lost-ping';
@@ -62,6 +63,7 @@ export const FAMILIES: readonly Family[] = [
   accessTokens,
   sliceSelection,
   missingNf,
+  lapsedTogether,
   registrationError,
   restartedPeer,
   subscriberRecord,

@@ -55,9 +55,9 @@ const isMuch = (lost: number, seen: number): boolean => lost > Math.max(1, seen 
  * A procedure that is missing whole takes a request and its answer with it, unless ciphering hides the answer anyway.
  * After the last message in view, nothing would show that the other direction lacks any.
  */
-function lacksMuchOfN2({ quality: { n2 }, losses }: Flows): boolean {
+function lacksMuchOfN2({ quality: { n2 }, losses, recordings }: Flows): boolean {
   const isBothWays = new Set(n2.missed.map(({ fromAmf }) => fromAmf)).size > 1;
-  const isAtEnd = n2.missed.some(({ origin }) => origin.time > n2.until);
+  const isAtEnd = recordings.length < 2 && n2.missed.some(({ origin }) => origin.time > n2.until);
   return (losses.cipheredMessages !== undefined || isBothWays || isAtEnd) && isMuch(n2.missed.length, n2.seen);
 }
 

@@ -12,12 +12,10 @@ import { deviceWasThere } from './devices';
 import { idleGateway } from './gateways';
 import { foundSince, isOnlyFoundElsewhere } from './records';
 import { costlessRestart, strandedOnPurpose } from './restarts';
-import { beingStopped } from './stopping';
+import { beingStopped, START_UP_SECONDS } from './stopping';
 import { countOf, mayGoOnIn, type Rule, type Surroundings } from './surroundings';
 
 export const UNREACHABLE: readonly Signal[] = ['unanswered', 'undelivered', 'refused', 'not-registered', 'no-upf'];
-/** NFs that start together find each other within this time. */
-const START_UP_SECONDS = 120;
 const AT_ONCE_SECONDS = 1;
 const STRAY_ATTEMPTS = 3;
 /** PFCP's "Session context not found". */

@@ -69,6 +69,12 @@ describe('NFs that the NRF misses one after another, as Compose kills them', () 
     ['in a core that goes on working', [...wave, restart[1]], 'alarm'],
     ['while a phone fails', [...wave, ...restart, failed('registration', 1, { at: 155 })], 'alarm'],
     ['while one of them still calls it', [...wave, ...restart, gaveUp(130)], 'alarm'],
+    ['where one registers again', [...wave, line('ausf', 'alive', { about: 'nrf', at: 155 })], 'alarm'],
+    [
+      'where one registers again after a start',
+      [...wave, line('ausf', 'started', { at: 20, until: 900 }), line('ausf', 'alive', { about: 'nrf', at: 155 })],
+      'excused',
+    ],
     ['where they are only two', [...wave.slice(0, 2), ...restart], 'alarm'],
     ['where the first went long before', [dropped('udm', 40), ...wave, ...restart], 'alarm'],
   ])('%s', (_, scenario, fate) => {

@@ -6,7 +6,9 @@ import type { Rule, Surroundings } from './surroundings';
 
 /** How long a core takes to be stopped, one NF after another. */
 export const STOPPING_SECONDS = 30;
-/** How long one NF takes. */
+/** NFs that start together find each other within this time. */
+export const START_UP_SECONDS = 120;
+/** How long one NF takes to stop. */
 const EXITING_SECONDS = 5;
 const LEFT_BEHIND: readonly Signal[] = ['unanswered', 'undelivered', 'refused', 'not-registered', 'no-upf', 'dropped'];
 
@@ -116,13 +118,27 @@ function wasStop(around: Surroundings, wave: Span): boolean {
   const wasRunning = (drop: Sighting): boolean => {
     // One that still gave up on a call so shortly before was running, and cut off.
     const calls = around.of('unanswered').filter((each) => each.what.reporter === drop.what.about && !isOnN4(each));
+    const dropped = Math.min(drop.end, wave.end);
     const since = Math.max(drop.start, wave.start) - STILL_RUNNING_SECONDS;
-    return momentsOf(calls).some((time) => time > since && time < restart);
+    return (
+      momentsOf(calls).some((time) => time > since && time < restart) ||
+      registersAgain(drop.what.about, { start: dropped, end: restart }, around)
+    );
   };
   if (new Set(drops.flatMap(({ what }) => what.about ?? [])).size < 3 || drops.some(wasRunning)) return false;
   if (!Number.isFinite(restart)) return around.once(lastActivity, undefined) <= wave.start;
   const attempts = around.once(timesOfAttempts, undefined);
   return countUpTo(attempts, restart) === countUpTo(attempts, wave.start);
+}
+
+/** An NF reaches the NRF in that time, with no start of its own shortly before or since. */
+function registersAgain(nf: string | null, { start, end }: Span, around: Surroundings): boolean {
+  const own = (signal: Signal): Sighting[] => around.of(signal).filter(({ what }) => what.reporter === nf);
+  // A run of starts is known only by its first and its last.
+  const starts = own('started').filter((run) => run.end > start - START_UP_SECONDS);
+  const until = Math.min(end, ...starts.map((run) => run.start));
+  const signs = momentsOf(own('alive').filter(({ what }) => what.about === 'nrf'));
+  return nf !== null && signs.some((time) => time > start && time < until);
 }
 
 const timesOfAttempts = (around: Surroundings): Float64Array =>

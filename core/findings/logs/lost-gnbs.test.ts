@@ -53,6 +53,15 @@ it.each([
   expect(facts.verdict).toBe(verdict);
 });
 
+it.each([
+  [9000, true],
+  [60, false],
+])('tells of a gNB that goes %i s after a fault that has healed: %s', async (seconds, isTold) => {
+  const rejects = amfLine(4, 'WARNING', `[${imsiOf(1)}] Registration reject [7]`);
+  const { facts } = await judged([starts(0), joins(1, 1), rejects, serves(20), leaves(seconds, 1)]);
+  expect([facts.verdict, facts.notes.some((note) => note.includes('left the AMF'))]).toEqual(['incident', isTold]);
+});
+
 it('counts the others that have gone, after the first', async () => {
   const { facts } = await judged([...twoGnbs, leaves(10, 7), leaves(11, 2), leaves(12, 8)]);
   expect(facts.notes[0]).toMatch(/^The gNB 10\.0\.1\.7 left .* nor have 2 more\./);

@@ -337,6 +337,16 @@ export const FREE5GC_LIFE: readonly Phrase[] = [
     about: 'self',
   },
   {
+    id: 'free5gc.association-refused',
+    seen: 'SMF v1.4.4',
+    match: /^Failed to setup an association with UPF\[+(?<address>[^\][]+).*Association Setup Not Accepted/,
+    samples: [
+      'Failed to setup an association with UPF[10.0.0.8], error:received PFCP Association Setup Not Accepted Response from UPF[10.0.0.8]',
+    ],
+    signal: 'failed',
+    about: 'upf',
+  },
+  {
     id: 'free5gc.upf-silent',
     seen: 'SMF v1.4.4',
     match:

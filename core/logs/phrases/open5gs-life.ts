@@ -19,6 +19,15 @@ export const OPEN5GS_LIFE: readonly Phrase[] = [
     values: { reason: 'the phone asked for an optional item that the SMF skips' },
   },
   {
+    id: 'open5gs.unknown-patch',
+    seen: 'v2.8.0',
+    match: /^Unknown PatchItem\.(?:Operation|Path) \[/,
+    samples: ['Unknown PatchItem.Path [/nfServices/0/load]', 'Unknown PatchItem.Operation [add]'],
+    signal: 'benign',
+    by: 'nrf',
+    values: { reason: 'the NRF skips that item of an update, and accepts the rest' },
+  },
+  {
     id: 'open5gs.already-there',
     seen: 'v2.8.0',
     match: /has already been (?:associated|added|allocated)/,

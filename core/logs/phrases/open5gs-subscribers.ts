@@ -326,6 +326,22 @@ export const OPEN5GS_SUBSCRIBERS: readonly Phrase[] = [
     about: 'self',
   },
   {
+    id: 'open5gs.handover-failed',
+    seen: 'v2.8.0',
+    match: /Action: NG handover failure/,
+    samples: ['Action: NG handover failure'],
+    signal: 'failed',
+    procedure: 'handover',
+  },
+  // Warnings count only where they are known. These tell of something refused, and not of what it cost.
+  {
+    id: 'open5gs.refused',
+    seen: 'v2.8.0',
+    match: /^PDUSessionResourceSetupResponse\(Unsuccessful\)|^RANConfigurationUpdate failure/,
+    samples: ['PDUSessionResourceSetupResponse(Unsuccessful)', 'RANConfigurationUpdate failure:'],
+    signal: 'error',
+  },
+  {
     id: 'open5gs.phone-misbehaves',
     seen: 'v2.8.0',
     match: /^Non cleartext IEs|^Cannot decode NGAP|^No Mobile Identity|Retransmission.* failed\. Stop/,

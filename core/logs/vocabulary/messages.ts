@@ -33,6 +33,14 @@ function failure(id: string, seen: string, name: string, outcome: Omit<Outcome, 
   return [passing(id, seen, name, { signal: 'failed', ...outcome }), { ...named, signal: 'failed', ...outcome }];
 }
 
+const MISCARRIED = /\b(?:fail(?:s|ed|ure)?|error|unable|cannot|can't|could not|couldn't)\b/i;
+
+/** A message that ends its procedure well, unless the line says that it could not be sent or read. */
+function success(id: string, seen: string, name: string, procedure: Phrase['procedure']): Phrase {
+  const reads: Phrase['reads'] = (text) => (MISCARRIED.test(text) ? undefined : {});
+  return passing(id, seen, name, { signal: 'completed', procedure, reads });
+}
+
 const [NAS, NGAP] = ['TS 24.501', 'TS 38.413'];
 
 export const MESSAGES: readonly Phrase[] = [
@@ -51,9 +59,9 @@ export const MESSAGES: readonly Phrase[] = [
   ...failure('ng-setup-failure', NGAP, 'NG Setup Failure', { procedure: 'ng_setup', reads: ngap }),
   ...failure('handover-preparation', NGAP, 'Handover Preparation Failure', { procedure: 'handover' }),
   ...failure('path-switch', NGAP, 'Path Switch Request Failure', { procedure: 'path_switch' }),
-  passing('registration-complete', NAS, 'Registration Complete', { signal: 'completed', procedure: 'registration' }),
-  passing('session-accept', NAS, 'PDU Session Establishment Accept', { signal: 'completed', procedure: SESSION }),
-  passing('ng-setup-response', NGAP, 'NG Setup Response', { signal: 'completed', procedure: 'ng_setup' }),
+  success('registration-complete', NAS, 'Registration Complete', 'registration'),
+  success('session-accept', NAS, 'PDU Session Establishment Accept', SESSION),
+  success('ng-setup-response', NGAP, 'NG Setup Response', 'ng_setup'),
   {
     id: 'message.session-successful',
     seen: "srsUE's console",
