@@ -13,9 +13,8 @@ import { SESSION } from './procedure';
 const NAME = 'n4_upf_timeout';
 const { affected_supis, healthy_supis } = truthOf(NAME);
 
-async function traced() {
+async function traced(paths = ['n2', 'n4', 'sbi'].map((plane) => recording(NAME, `${plane}.pcap`))) {
   const keep = scratch();
-  const paths = ['n2', 'n4', 'sbi'].map((plane) => recording(NAME, `${plane}.pcap`));
   const { kept, exhibits } = await gatherHere({ paths, baseline: null, keep });
   return { indexes: openTrace(join(keep, kept)), exhibits };
 }
@@ -75,5 +74,17 @@ it('keeps every message of a subscriber, with its ends and what came of it', asy
     [affected_supis[1], true, 0, 2],
     [affected_supis[0], true, 0, 2],
     [healthy_supis[0], false, 0, 2],
+  ]);
+});
+
+it('marks only the request as unanswered, of two messages in one frame', async () => {
+  const { indexes } = await traced([recording('pdu_session_rsp_timeout', 'all.pcapng')]);
+  const marks = truthOf('pdu_session_rsp_timeout')
+    .affected_supis.flatMap((subscriber) => flowPage(indexes, { subscriber, withLines: false }).steps)
+    .filter(({ frame }) => frame === 849)
+    .map(({ label, mark }) => [label, mark]);
+  expect(marks).toEqual([
+    ['Registration complete', 'request'],
+    ['PDU session establishment request', 'unanswered'],
   ]);
 });

@@ -128,9 +128,12 @@ export class Flow {
   }
 
   /** Every retransmission of a PFCP request that went unanswered did too. */
-  private isUnanswered({ file, frame, request, flags }: Message): boolean {
+  private isUnanswered({ file, frame, request, flags, view }: Message): boolean {
+    const plane = PLANES[flags & FLAG.plane];
+    // SCTP bundles messages, and one that belongs to no procedure waits for nothing.
+    if (plane === 'n2' && view === 0) return false;
     if (this.silences.has(`${file} ${frame}`)) return true;
-    if (request === 0 || PLANES[flags & FLAG.plane] !== 'n4') return false;
+    if (request === 0 || plane !== 'n4') return false;
     const messages = this.index.paged(MESSAGES);
     return this.silences.has(`${messages.get('file', request)} ${messages.get('frame', request)}`);
   }
