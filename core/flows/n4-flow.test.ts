@@ -137,3 +137,17 @@ it.each([
   wire.listener.connectFailed({ plane: 'n4', client, server, attempt: at, refusal: at, reason });
   expect(Array.from(wire.flows().failedCalls.values(), ({ failure }) => failure)).toEqual(failures);
 });
+
+it.each([
+  ['its tunnel, for the same address', 1, 7, imsi(1)],
+  ['its tunnel, for another address', 1, 8, undefined],
+  ['another tunnel', 2, 7, undefined],
+])("names an anchor UPF's session after the first UPF's, where it sends into %s", (_, teid, ueAddress, name) => {
+  const wire = new Wire();
+  const tunnels = [{ address: '10.9.0.7', teid: 1 }];
+  wire.pfcp(PFCP.establishmentRequest, { supi: imsi(1), ueAddress: 7, tunnels }, '10.0.0.7').answer();
+  const onwardTunnels = [{ address: '10.9.0.7', teid }];
+  wire.pfcp(PFCP.establishmentRequest, { ueAddress, onwardTunnels }, '10.0.0.8').answer();
+  const { sessions, subscribers } = wire.flows();
+  expect(subscribers.nameOf(sessions.rows.columns.alias[2])).toBe(name);
+});

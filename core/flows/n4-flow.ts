@@ -161,6 +161,7 @@ export class N4Flow {
       for (const tunnel of tunnels) peers.party(tunnel.address, 'upf').sameAs = server;
       procedure.complete(origin);
     }
+    for (const tunnel of pdu.onwardTunnels) sessions.leadsInto(context.session, tunnel);
     if (pdu.downlinkTunnel) sessions.downlink(context.session, pdu.downlinkTunnel, origin.time);
   }
 }

@@ -104,6 +104,14 @@ export class Sessions {
     this.rows.columns.downlink[session] = this.addTunnel(session, 'gnb', tunnel, time);
   }
 
+  /** Each UPF on a path has a session of its own. One that sends into another's tunnel, for the same address, is the same phone's. */
+  leadsInto(session: Session, tunnel: Tunnel): void {
+    const next = this.live(this.byTunnel.get(this.keyOf(tunnel)));
+    const { address, alias } = this.rows.columns;
+    if (next !== 0 && address[next] !== 0 && address[next] === address[session])
+      this.subscribers.merge(alias[next] as number, alias[session] as number);
+  }
+
   hasAddress(address: string): boolean {
     return isIPv4(address) && this.live(this.byAddress.get(numberOfIpv4(address))) !== 0;
   }

@@ -3,6 +3,7 @@ import { formatAddress } from '../../capture/address';
 import { u8, u16, u24, u32 } from '../../capture/bytes';
 import { LIMITS } from '../../capture/limits';
 import { readDigits, readTunnel, type Tunnel } from '../identities';
+import { appended } from '../lists';
 import { PFCP, PFCP_NAMES } from './names';
 
 const FLAG = { seid: 0x01, followOn: 0x04, versionAndSpare: 0xf8, version1: 0x20 } as const;
@@ -51,6 +52,8 @@ export class PfcpPdu {
   tunnels: Tunnel[] = [];
   /** Where the UPF is told to send the downlink. */
   downlinkTunnel: Tunnel | undefined;
+  /** Every tunnel that it is told to send into, of a gNB or of another UPF. */
+  onwardTunnels: readonly Tunnel[] = [];
   damaged = false;
   followedByAnother = false;
 
@@ -104,16 +107,26 @@ function seidAt(bytes: Buffer, at: number): string {
 }
 
 function readIes(pdu: PfcpPdu, bytes: Buffer, start: number, end: number, depth: number): void {
-  let at = start;
+  let [at, isDownlink] = [start, true];
   while (at + 4 <= end && at + 4 + u16(bytes, at + 2) <= end && depth <= LIMITS.messageNesting) {
     const size = u16(bytes, at + 2);
     const type = u16(bytes, at);
-    // What follows it in the same rule is about another interface.
-    if (type === IE.destinationInterface && size > 0 && (u8(bytes, at + 4) & 15) !== ACCESS) return;
-    if (size > 0) readIe(pdu, type, bytes, at + 4, size, depth);
+    if (type === IE.destinationInterface && size > 0) isDownlink = (u8(bytes, at + 4) & 15) === ACCESS;
+    else if (type === IE.outerHeader) readOuterHeader(pdu, bytes, at + 4, size, isDownlink);
+    else if (size > 0) readIe(pdu, type, bytes, at + 4, size, depth);
     at += 4 + size;
   }
   if (at !== end) pdu.damaged = true;
+}
+
+/** Clause 8.2.56: GTP-U over IPv4, or over IPv6. */
+function readOuterHeader(pdu: PfcpPdu, bytes: Buffer, at: number, size: number, isDownlink: boolean): void {
+  const flags = u8(bytes, at);
+  const addressSize = flags & 1 ? 4 : 16;
+  if (size < 6 + addressSize || !(flags & 3)) return;
+  const tunnel = readTunnel(bytes, at + 6, addressSize, u32(bytes, at + 2));
+  pdu.onwardTunnels = appended(pdu.onwardTunnels, tunnel);
+  if (isDownlink) pdu.downlinkTunnel ??= tunnel;
 }
 
 function readIe(pdu: PfcpPdu, type: number, bytes: Buffer, at: number, size: number, depth: number): void {
@@ -155,13 +168,6 @@ function readIe(pdu: PfcpPdu, type: number, bytes: Buffer, at: number, size: num
         if (!pdu.tunnels.some(({ address, teid }) => address === tunnel.address && teid === tunnel.teid))
           pdu.tunnels.push(tunnel);
       }
-      break;
-    }
-    case IE.outerHeader: {
-      // Clause 8.2.56: GTP-U over IPv4, or over IPv6.
-      const addressSize = flags & 1 ? 4 : 16;
-      if (flags & 3 && size >= 6 + addressSize)
-        pdu.downlinkTunnel ??= readTunnel(bytes, at + 6, addressSize, u32(bytes, at + 2));
       break;
     }
     case IE.ueAddress: {
