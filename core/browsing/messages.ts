@@ -6,11 +6,12 @@ import { FLAG, MARKS, type Mark, MESSAGES, PROCEDURES, SILENCES, VIEWS } from '.
 import type { FramePlace } from '../trace/captures/queries/frames';
 import { identitiesOf, nameAmong } from '../trace/captures/queries/identities';
 import { wordOf } from '../trace/dictionary';
+import { marksAt, marksUpToHighest } from '../trace/search';
 import { unique } from '../wording';
 import { NO_ANSWER, NO_CAUSE, proceduresMeeting } from './facets';
 import { isGiven, TraceFilter } from './filter';
 import type { OpenTrace } from './open-trace';
-import { codesWhere, marksAt, Selection } from './selection';
+import { codesWhere, Selection } from './selection';
 
 export const MessagesRequest = z.object({
   filter: TraceFilter,
@@ -59,7 +60,7 @@ function markUnanswered(trace: OpenTrace, marks: Uint8Array): void {
   const [silentFiles, silentFrames] = [trace.column(SILENCES, 'file'), trace.column(SILENCES, 'frame')];
   const placeOf = (file: number | undefined, frame: number | undefined): number => (file ?? 0) * 2 ** 32 + (frame ?? 0);
   const silent = new Set(Array.from(silentFrames, (frame, at) => placeOf(silentFiles[at], frame)));
-  const maybe = marksAt(silentFrames, silentFrames.reduce((last, frame) => Math.max(last, frame)) + 1);
+  const maybe = marksUpToHighest(silentFrames);
   const [files, frames] = [trace.column(MESSAGES, 'file'), trace.column(MESSAGES, 'frame')];
   const [requests, flags] = [trace.column(MESSAGES, 'request'), trace.column(MESSAGES, 'flags')];
   const n4 = PLANES.indexOf('n4');
@@ -146,7 +147,7 @@ export function messagePage(trace: OpenTrace, { filter, from, limit }: MessagesR
   const rows = [...all.subarray(from, from + limit)];
   const [messages, marks] = [packets.table(MESSAGES).read(rows), marksOf(trace)];
   const owners = unique(messages.flatMap(({ alias }) => packets.subscribers[alias] || []));
-  const identities = identitiesOf(packets, owners, packets.aliasesOf(owners));
+  const identities = identitiesOf(packets, owners);
   const names = trace.column(MESSAGES, 'name');
   const isHttpAnswer = ({ flags }: { flags: number }): boolean =>
     PLANES[flags & FLAG.plane] === 'sbi' && (flags & FLAG.mark) >> FLAG.markShift !== REQUEST;

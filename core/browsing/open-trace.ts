@@ -8,10 +8,11 @@ import { partsIn, shownAs } from '../trace/captures/queries/parts';
 import { wordOf } from '../trace/dictionary';
 import type { LineIndex } from '../trace/line-index';
 import { linesManifestPath } from '../trace/lines';
+import { marksAt } from '../trace/search';
 import type { Block, Columns, Layout } from '../trace/table';
 import { isElement } from './elements';
 import { type Indexes, openIndexes } from './indexes';
-import { codesWhere, marksAt } from './selection';
+import { codesWhere } from './selection';
 import { type Subscriber, Subscribers } from './subscribers';
 
 /** The columns of a large trace are hundreds of megabytes, which a window at rest should not hold. */

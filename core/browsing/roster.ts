@@ -148,7 +148,7 @@ class Roster {
   describe(numbers: readonly number[]): Listed[] {
     const { packets } = this.trace;
     const inCaptures = numbers.filter((number) => number <= this.captured);
-    const identities = packets && identitiesOf(packets, inCaptures, packets.aliasesOf(inCaptures));
+    const identities = packets && identitiesOf(packets, inCaptures);
     const onlyLogged = numbers
       .filter((number) => number > this.captured && number < this.firstStranger)
       .map((number) => number - this.captured);

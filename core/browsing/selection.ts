@@ -8,12 +8,6 @@ export function codesWhere<Word>(words: readonly Word[], test: (word: Word) => b
   return wanted;
 }
 
-export function marksAt(places: Iterable<number>, length: number): Uint8Array {
-  const marks = new Uint8Array(length);
-  for (const place of places) marks[place] = 1;
-  return marks;
-}
-
 type Codes = Uint8Array | Uint16Array | Uint32Array;
 
 export class Selection {

@@ -29,12 +29,13 @@ export function tunnelsOf(trace: OpenTrace): readonly MapPath[] {
       add('n3', [gnb, upf], stop === 'n3');
       if (stop === 'dn') add('n6', [upf, 'dn'], true);
     };
+    const { instances } = trace;
     for (let session = 1; session < aliases.length; session++) {
       const owner = owners?.[aliases[session] as number] ?? 0;
       const upf = wordOf(upfs, atUpf[session] as number);
       // A gNB's N3 address is often not the one that it signals from.
       const byAddress = wordOf(gnbs, atGnb[session] as number);
-      const gnb = trace.instances.get(byAddress ?? '')?.alive
+      const gnb = instances.get(byAddress ?? '')?.alive
         ? byAddress
         : (wordOf(signalling, sites[session] as number)?.[0] ?? byAddress);
       if (!upf || !gnb || atGnb[session] === 0) continue;

@@ -63,7 +63,7 @@ function laddersOf(index: PacketIndex, chosen: readonly Chosen[]): Ladder[] {
     index,
     chosen.map(({ name }) => name),
   );
-  const identities = identitiesOf(index, [...numbers.values()], index.aliasesOf(numbers.values()));
+  const identities = identitiesOf(index, [...numbers.values()]);
   const paths = new Paths(index);
   return chosen.flatMap(({ name, failed, since }) => {
     const subscriber = numbers.get(name);

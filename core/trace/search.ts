@@ -1,13 +1,25 @@
 // Finds some numbers in a column.
 
-/** A typed array's own search is about five times as fast as a loop, so it is used once for each of a few. */
+/** A typed array's own search is several times as fast as a loop, so it is used once for each of a few. */
 const FEW = 4;
 
 interface Values extends ArrayLike<number> {
   indexOf(value: number, from?: number): number;
 }
 
-export type Search = (values: Values, firstRow: number, found: number[]) => void;
+export function marksAt(places: Iterable<number>, length: number): Uint8Array {
+  const marks = new Uint8Array(length);
+  for (const place of places) marks[place] = 1;
+  return marks;
+}
+
+export function marksUpToHighest(places: Uint32Array | readonly number[]): Uint8Array {
+  let highest = 0;
+  for (const place of places) highest = Math.max(highest, place);
+  return marksAt(places, highest + 1);
+}
+
+type Search = (values: Values, firstRow: number, found: number[]) => void;
 
 /** It adds the rows that have any of `wanted` to `found`, in order. Many are marked in an array as long as the highest. */
 export function searchFor(wanted: readonly number[]): Search {
@@ -24,8 +36,7 @@ function eachInTurn(wanted: ReadonlySet<number>): Search {
 }
 
 function allAtOnce(wanted: readonly number[]): Search {
-  const marks = new Uint8Array(wanted.reduce((highest, value) => Math.max(highest, value)) + 1);
-  for (const value of wanted) marks[value] = 1;
+  const marks = marksUpToHighest(wanted);
   return (values, firstRow, found) => collect(values, marks, firstRow, found);
 }
 

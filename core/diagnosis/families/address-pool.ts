@@ -57,11 +57,16 @@ export const addressPool: Family = (scene) => {
   return [served ? ownAddress(scene, exhausted, refused, served) : exhausted];
 };
 
+/** The procedures that give an address back. */
+const releasesIn = (scene: Scene): Item[] => [
+  ...scene.completions('pdu_session_release'),
+  ...scene.completions('deregistration'),
+];
+
 /** A session that got an address on the same DNN while these were being refused, with none given back in between. */
 function servedMeanwhile(scene: Scene, refused: readonly Item[]): Item | undefined {
   const [first, supis] = [startOf(refused), scene.supis(refused)];
-  const freed = [...scene.completions('pdu_session_release'), ...scene.completions('deregistration')];
-  if (supis.count === 0 || freed.some(({ end }) => end > first)) return undefined;
+  if (supis.count === 0 || releasesIn(scene).some(({ end }) => end > first)) return undefined;
   return scene
     .completions(SESSION)
     .filter(
@@ -147,13 +152,8 @@ function servedAtOnce(scene: Scene, { stated, rejects }: Shortage): Item[] {
   const during = { start: startOf(rejects), end: endOf(rejects) };
   // A phone's own log gives the cause, and the AMF's the subscriber.
   const failures = scene.failures(SESSION).filter((each) => overlap(each, during));
-  const freed = [...scene.completions('pdu_session_release'), ...scene.completions('deregistration')];
-  if (
-    stated.length > 0 ||
-    !recovered(failures, SESSION) ||
-    freed.some((each) => overlap(each, during, AT_ONCE_SECONDS))
-  )
-    return [];
+  const wasAnyFreed = releasesIn(scene).some((each) => overlap(each, during, AT_ONCE_SECONDS));
+  if (stated.length > 0 || wasAnyFreed || !recovered(failures, SESSION)) return [];
   const isSoon = ({ end }: Pick<Item, 'end'>): boolean => end > during.end && end < during.end + AT_ONCE_SECONDS;
   const refused = scene.supis(failures);
   return scene.completions(SESSION).filter(({ shares }) => refused.someIn({ shares: shares.filter(isSoon) }));

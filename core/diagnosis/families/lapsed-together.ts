@@ -16,13 +16,9 @@ export const lapsedTogether: Family = (scene) => {
   const wave = { start: startOf(drops), end: endOf(drops) };
   const first = drops.filter(({ start }) => start <= wave.start + OVERDUE_SECONDS);
   if (unique(first.map(({ about }) => about)).length < SEVERAL) return [];
-  const signs = nfs.map((nf) => {
-    const dropped = startOf(scene.about(nf, 'dropped'));
-    return scene.about('nrf', 'alive').find(({ reporter, end }) => reporter === nf && end > dropped);
-  });
-  const again = signs.filter((sign) => sign !== undefined);
+  const again = nfs.flatMap((nf) => registrationAfterDrop(scene, nf) ?? []);
   const silences = scene.of(...DIRECT).filter((each) => each.alarm && overlap(each, wave, OVERDUE_SECONDS));
-  if (again.length < nfs.length || wasAnyAway(scene, drops) || !silences.every((each) => isAlongside(each, nfs)))
+  if (again.length < nfs.length || wasAnyAway(scene, wave.start) || !silences.every((each) => isAlongside(each, nfs)))
     return [];
   return [
     {
@@ -48,10 +44,14 @@ export const lapsedTogether: Family = (scene) => {
   ];
 };
 
+function registrationAfterDrop(scene: Scene, nf: string | null): Item | undefined {
+  const dropped = startOf(scene.about(nf, 'dropped'));
+  return scene.about('nrf', 'alive').find(({ reporter, end }) => reporter === nf && end > dropped);
+}
+
 /** An element that stopped or started tells more than the heartbeats do. */
-function wasAnyAway(scene: Scene, drops: readonly Item[]): boolean {
-  const isDuring = ({ end }: Item): boolean => end > startOf(drops) - OVERDUE_SECONDS;
-  return scene.of('left', 'crash', 'started', 'ready', 'restarted').some(isDuring);
+function wasAnyAway(scene: Scene, since: number): boolean {
+  return scene.of('left', 'crash', 'started', 'ready', 'restarted').some(({ end }) => end > since - OVERDUE_SECONDS);
 }
 
 /** The NRF's own calls time out too, and so do PFCP's heartbeats to an SMF that lapsed. */

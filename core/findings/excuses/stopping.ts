@@ -118,11 +118,10 @@ function wasStop(around: Surroundings, wave: Span): boolean {
   const wasRunning = (drop: Sighting): boolean => {
     // One that still gave up on a call so shortly before was running, and cut off.
     const calls = around.of('unanswered').filter((each) => each.what.reporter === drop.what.about && !isOnN4(each));
-    const dropped = Math.min(drop.end, wave.end);
     const since = Math.max(drop.start, wave.start) - STILL_RUNNING_SECONDS;
     return (
       momentsOf(calls).some((time) => time > since && time < restart) ||
-      registersAgain(drop.what.about, { start: dropped, end: restart }, around)
+      registersAgain(drop.what.about, { start: Math.min(drop.end, wave.end), end: restart }, around)
     );
   };
   if (new Set(drops.flatMap(({ what }) => what.about ?? [])).size < 3 || drops.some(wasRunning)) return false;

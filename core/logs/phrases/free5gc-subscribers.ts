@@ -368,7 +368,7 @@ export const FREE5GC_SUBSCRIBERS: readonly Phrase[] = [
     signal: 'failed',
     procedure: 'handover',
   },
-  // Warnings count only where they are known. These tell of something given up, and not of what it cost.
+  // These warnings tell of something given up, and not of what it cost.
   {
     id: 'free5gc.given-up',
     seen: 'AMF v1.4.5',

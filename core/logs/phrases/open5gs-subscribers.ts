@@ -333,7 +333,7 @@ export const OPEN5GS_SUBSCRIBERS: readonly Phrase[] = [
     signal: 'failed',
     procedure: 'handover',
   },
-  // Warnings count only where they are known. These tell of something refused, and not of what it cost.
+  // These warnings tell of something refused, and not of what it cost.
   {
     id: 'open5gs.refused',
     seen: 'v2.8.0',

@@ -26,7 +26,7 @@ const textsPath = ({ trace }: PacketIndex): string => join(indexFolder(trace), I
 export function identitiesOf(
   index: PacketIndex,
   subscribers: readonly number[],
-  aliases: readonly number[],
+  aliases: readonly number[] = index.aliasesOf(subscribers),
 ): Map<number, Identity[]> {
   const found = new Map(subscribers.map((subscriber) => [subscriber, new Map<string, Identity>()]));
   const [path, table] = [textsPath(index), index.table(IDENTITIES)];

@@ -47,7 +47,7 @@ export function proceduresAt(index: PacketIndex, rows: readonly number[]): Proce
   const { traits, sites, servers } = index.manifest;
   const page = index.table(PROCEDURES).read(rows);
   const subscribers = unique(page.map(({ alias }) => index.subscribers[alias] as number));
-  const identities = identitiesOf(index, subscribers, index.aliasesOf(subscribers));
+  const identities = identitiesOf(index, subscribers);
   return page.map((row) => {
     const { kind, plane, outcome, timed, cause, dnn, slice } = wordOf(
       traits,
